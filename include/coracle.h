@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-version.h>
+
+#include <coracle/ccl-arg.h>
+#include <coracle/ccl-buffer.h>
+#include <coracle/ccl-context.h>
+#include <coracle/ccl-device-query.h>
+#include <coracle/ccl-device-selector.h>
+#include <coracle/ccl-device.h>
+#include <coracle/ccl-error.h>
+#include <coracle/ccl-event.h>
+#include <coracle/ccl-image.h>
+#include <coracle/ccl-kernel.h>
+#include <coracle/ccl-memobj.h>
+#include <coracle/ccl-platform.h>
+#include <coracle/ccl-platforms.h>
+#include <coracle/ccl-profiler.h>
+#include <coracle/ccl-program.h>
+#include <coracle/ccl-queue.h>
+#include <coracle/ccl-sampler.h>
+#include <coracle/ccl-wrapper.h>

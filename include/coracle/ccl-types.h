@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <glib-object.h>
+
+#include "ccl-opencl.h"
+
+#if defined _WIN32 && defined CCL_STATIC
+#define CCL_EXPORT
+#elif defined _WIN32 && defined CCL_COMPILATION
+#define CCL_EXPORT __declspec(dllexport)
+#elif defined _WIN32
+#define CCL_EXPORT __declspec(dllimport)
+#elif defined __GNUC__
+#define CCL_EXPORT __attribute__ ((visibility ("default")))
+#else
+#define CCL_EXPORT
+#endif
+
+#define CCL_NO_EXPORT G_GNUC_INTERNAL
+#define CCL_DEPRECATED G_DEPRECATED
+#define CCL_DEPRECATED_EXPORT CCL_EXPORT CCL_DEPRECATED
+#define CCL_DEPRECATED_NO_EXPORT CCL_NO_EXPORT CCL_DEPRECATED
+
+/**
+ * CCL_UNUSED:
+ * @x: a variable
+ *
+ * Silences the warning that @x is not used.
+ */
+#define CCL_UNUSED(x) ((void) (x))
+
+G_BEGIN_DECLS
+
+typedef struct ccl_wrapper CCLWrapper;
+typedef struct ccl_dev_container CCLDevContainer;
+typedef struct ccl_memobj CCLMemObj;
+typedef struct ccl_buffer CCLBuffer;
+typedef struct ccl_context CCLContext;
+typedef struct ccl_device CCLDevice;
+typedef struct ccl_event CCLEvent;
+typedef struct ccl_image CCLImage;
+typedef struct ccl_kernel CCLKernel;
+typedef struct ccl_platform CCLPlatform;
+typedef struct ccl_program CCLProgram;
+typedef struct ccl_sampler CCLSampler;
+typedef struct ccl_queue CCLQueue;
+typedef struct ccl_platforms CCLPlatforms;
+
+/**
+ * CCLEventWaitList: (skip)
+ *
+ * Events that a command waits for. The variable starts as %NULL and is passed by address. Every
+ * call that waits on it consumes it, also when it fails, and leaves it %NULL.
+ */
+typedef GPtrArray *CCLEventWaitList;
+
+CCL_EXPORT void ccl_common_version_print (const char *name);
+CCL_EXPORT void ccl_strv_clear (char **strv);
+
+G_END_DECLS
