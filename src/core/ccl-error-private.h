@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-error.h>
+
+const char *ccl_gettext (const char *msgid) G_GNUC_FORMAT (1);
+
+/* Messages keep to ASCII quotes: g_printerr() shows others as "?" unless the program set a locale. */
+#define _(msgid) ccl_gettext (msgid)
+#define N_(msgid) msgid
+
+/* Errors stick: a call that finds one returns its failure value, before any guard. */
+static inline gboolean
+ccl_failed (GError **err)
+{
+  return G_UNLIKELY (err != NULL && *err != NULL);
+}
+
+/* These keep an earlier error, and make the message valid UTF-8 whatever a path or driver holds. */
+void ccl_set_error (GError **err, CCLErrorCode code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* Whether @status is success. The message's arguments are evaluated only if it is not. */
+#define ccl_check_status(status, err, ...)                                                         \
+  (G_LIKELY ((status) == CL_SUCCESS)                                                               \
+   || (ccl_set_status_error ((err), (status), __VA_ARGS__), FALSE))
+
+/* Adds lines of detail below the message. */
+void ccl_error_append (GError **err, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* Reads a file or pipe of at most @limit bytes. A NUL follows the data. Fails in G_FILE_ERROR. */
+GBytes *ccl_file_read (const char *path, gsize limit, GError **err);
+
+/* Replaces a regular file atomically, through links; a pipe or device is just written. Fails in
+ * G_FILE_ERROR. */
+gboolean ccl_file_write (const char *path, const void *data, gsize size, GError **err);

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-wrapper.h>
+
+#include "core/ccl-error-private.h"
+
+typedef struct CCLInfoCache CCLInfoCache;
+typedef struct CCLHold CCLHold;
+
+struct ccl_wrapper
+{
+  GObject parent;
+
+  gpointer handle;
+  CCLClass kind;
+  gboolean registered; /* atomic */
+  GMutex lock;         /* guards the subclass's fields */
+  GWeakRef weak;       /* the registry's reference */
+  cl_context context;  /* atomic; NULL until known */
+  CCLInfoCache *info;  /* atomic */
+  CCLHold *hold;       /* atomic; once set, it owns the handle */
+};
+
+typedef struct
+{
+  GObjectClass parent;
+
+  CCLClass kind;
+  const char *name;
+
+  /* Both NULL where OpenCL does not count references. */
+  void (*retain) (gpointer handle);
+  void (*release) (gpointer handle);
+
+  /* The query that gives the object's cl_context, if it has one. */
+  CCLInfo context_kind;
+  cl_uint context_param;
+
+  /* Refuses a query that the driver could not survive. Optional. */
+  gboolean (*check_query) (CCLWrapper *self, CCLWrapper *second, CCLInfo kind, GError **err);
+} CCLWrapperClass;
+
+#define CCL_WRAPPER_GET_CLASS(obj) ((CCLWrapperClass *) ((GTypeInstance *) (obj))->g_class)
+
+#define CCL_DEFINE_HANDLE_FUNCS(Object)                                                            \
+  static void retain_handle (gpointer handle)                                                      \
+  {                                                                                                \
+    clRetain##Object (handle);                                                                     \
+  }                                                                                                \
+  static void release_handle (gpointer handle)                                                     \
+  {                                                                                                \
+    clRelease##Object (handle);                                                                    \
+  }
+
+/* A type check cheap enough for the launch path. */
+static inline gboolean
+ccl_is_kind (gconstpointer object, CCLClass kind)
+{
+  return object != NULL && ((const CCLWrapper *) object)->kind == kind;
+}
+
+/* The handle, for a call to the driver. Use ccl_wrapper_unwrap() where the user may see it. */
+static inline gpointer
+ccl_handle (gconstpointer object)
+{
+  return ((const CCLWrapper *) object)->handle;
+}
+
+/* A new array of the handles of @objects, with NULL for NULL. */
+gpointer ccl_handles (gconstpointer objects, guint n_objects);
+
+/* Both give a new reference to the one wrapper of @handle. If they have to make it, the first takes
+ * over the caller's OpenCL reference, and the second retains the handle. */
+gpointer ccl_wrapper_adopt (GType type, gpointer handle);
+gpointer ccl_wrapper_obtain (GType type, gpointer handle);
+
+/* Wraps a handle that nobody else knows. It enters the registry when it is first unwrapped. */
+gpointer ccl_wrapper_new_unregistered (GType type, gpointer handle);
+
+/* Drops a reference; ignores NULL. */
+void ccl_wrapper_drop (gpointer object);
+
+/* Leaves the registry and releases the handle, for a finalizer whose fields must outlive it. */
+void ccl_wrapper_release (gpointer object);
+
+cl_context ccl_wrapper_find_context (CCLWrapper *self, GError **err);
+
+/* The context of an object that has one. */
+static inline cl_context
+ccl_wrapper_get_context (gpointer object, GError **err)
+{
+  CCLWrapper *self = object;
+  cl_context context = g_atomic_pointer_get (&self->context);
+
+  return G_LIKELY (context != NULL) ? context : ccl_wrapper_find_context (self, err);
+}
+
+/* Stores @object in *@slot unless another thread was first, and gives what the slot holds. */
+gpointer ccl_publish (gpointer slot, gpointer object, GDestroyNotify destroy);
+
+/* A hold keeps a handle valid past its wrapper's end, and moves no count that a user can read. */
+CCLHold *ccl_hold_new (CCLWrapper *wrapper);
+gpointer ccl_hold_get_handle (const CCLHold *hold);
+gboolean ccl_hold_is_orphan (const CCLHold *hold);
+void ccl_hold_free (CCLHold *hold);

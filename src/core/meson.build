@@ -1,0 +1,7 @@
+sources += files(
+  'ccl-common.c',
+  'ccl-error.c',
+  'ccl-file.c',
+  'ccl-info.c',
+  'ccl-wrapper.c',
+)
