@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-device-selector.h>
+#include <coracle/ccl-platform.h>
+
+#include "core/ccl-info-private.h"
+
+/* A device's name for a message, for g_free(). It makes no wrapper. */
+static inline char *
+ccl_device_id_dup_name (cl_device_id device)
+{
+  return ccl_info_ask_string (device, CCL_INFO_DEVICE, CL_DEVICE_NAME, NULL);
+}
+
+/* Fails with CCL_ERROR_UNSUPPORTED_OCL unless @version is at least @needed; both are as 120 for
+ * 1.2. A @version of 0 stands for a query that failed, and has set @err. Mark @feature with N_(). */
+gboolean ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err);
+
+/* "<index>. <device> [<platform>]" for each of @devices. */
+GStrv ccl_devsel_describe (CCLDevSelDevices devices, GError **err);

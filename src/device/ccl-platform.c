@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include <coracle/ccl-platform.h>
+
+#include "device/ccl-dev-container-private.h"
+
+/**
+ * CCLPlatform:
+ *
+ * A `cl_platform_id`: one installed driver.
+ */
+
+struct ccl_platform
+{
+  CCLDevContainer parent;
+};
+
+typedef CCLDevContainerClass CCLPlatformClass;
+
+G_DEFINE_FINAL_TYPE (CCLPlatform, ccl_platform, CCL_TYPE_DEV_CONTAINER)
+
+static const CCLWrapperInfo *
+list_devices (CCLWrapper *self, GError **err)
+{
+  /* A driver may set its devices up on the first request, and not expect a second meanwhile. */
+  static GMutex lock;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  cl_uint count = 0;
+  cl_int status = clGetDeviceIDs (self->handle, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+  g_autofree cl_device_id *handles = g_new0 (cl_device_id, count);
+
+  if (status == CL_SUCCESS)
+    status = count > 0 ? clGetDeviceIDs (self->handle, CL_DEVICE_TYPE_ALL, count, handles, NULL)
+                       : CL_DEVICE_NOT_FOUND;
+  if (!ccl_check_status (status, err, _ ("Cannot list the devices of platform '%s'"),
+                         ccl_platform_get_info_string (self, CL_PLATFORM_NAME, NULL)))
+    return NULL;
+
+  return ccl_info_keep (self, handles, count * sizeof (cl_device_id));
+}
+
+static void
+ccl_platform_class_init (CCLPlatformClass *klass)
+{
+  klass->parent.kind = CCL_PLATFORM;
+  klass->parent.name = "Platform";
+  klass->list_devices = list_devices;
+}
+
+static void
+ccl_platform_init (CCLPlatform *self G_GNUC_UNUSED)
+{
+}
+
+/**
+ * ccl_platform_new_wrap: (skip)
+ * @handle: the OpenCL handle
+ *
+ * Gives the wrapper of @handle. If it has none yet, the new wrapper takes over the caller's OpenCL
+ * reference; otherwise only the wrapper's count goes up.
+ *
+ * Returns: (transfer full): the platform
+ */
+CCLPlatform *
+ccl_platform_new_wrap (cl_platform_id handle)
+{
+  return ccl_wrapper_adopt (CCL_TYPE_PLATFORM, handle);
+}
+
+/**
+ * ccl_platform_destroy: (skip)
+ * @platform: (transfer full) (nullable): a platform
+ *
+ * Drops a reference to @platform. The last one frees the wrapper and lets go of all that it holds.
+ */
+void
+ccl_platform_destroy (CCLPlatform *platform)
+{
+  ccl_wrapper_drop (platform);
+}
+
+/**
+ * ccl_platform_new_from_device:
+ * @device: a device
+ * @err: return location for an error
+ *
+ * Gives the platform of @device.
+ *
+ * Returns: (transfer full): the platform, or %NULL on error
+ */
+CCLPlatform *
+ccl_platform_new_from_device (CCLDevice *device, GError **err)
+{
+  cl_platform_id handle =
+      ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, err);
+
+  return handle != NULL ? ccl_platform_new_wrap (handle) : NULL;
+}
+
+/**
+ * ccl_platform_get_opencl_version:
+ * @platform: a platform
+ * @err: return location for an error
+ *
+ * Gives the OpenCL version that @platform supports.
+ *
+ * Returns: the version, such as 120 for 1.2, or 0 on error
+ */
+cl_uint
+ccl_platform_get_opencl_version (CCLPlatform *platform, GError **err)
+{
+  return ccl_info_get_version (platform, CCL_INFO_PLATFORM, CL_PLATFORM_VERSION, err);
+}
+
+/**
+ * ccl_platform_get_all_devices: (skip)
+ * @platform: a platform
+ * @err: return location for an error
+ *
+ * Lists the devices of @platform, in the driver's order. A platform that has none fails with
+ * `CL_DEVICE_NOT_FOUND`.
+ *
+ * Returns: (transfer none): an array with no terminator, valid as long as @platform, or %NULL on
+ *   error
+ */
+CCLDevice *const *
+ccl_platform_get_all_devices (CCLPlatform *platform, GError **err)
+{
+  return ccl_dev_container_get_all_devices (platform, err);
+}
+
+/**
+ * ccl_platform_get_device:
+ * @platform: a platform
+ * @index: a position, from 0
+ * @err: return location for an error
+ *
+ * Gives one device of @platform.
+ *
+ * Returns: (transfer none): the device, or %NULL on error
+ */
+CCLDevice *
+ccl_platform_get_device (CCLPlatform *platform, cl_uint index, GError **err)
+{
+  return ccl_dev_container_get_device (platform, index, err);
+}
+
+/**
+ * ccl_platform_get_num_devices:
+ * @platform: a platform
+ * @err: return location for an error
+ *
+ * Counts the devices of @platform.
+ *
+ * Returns: their number, or 0 on error
+ */
+cl_uint
+ccl_platform_get_num_devices (CCLPlatform *platform, GError **err)
+{
+  return ccl_dev_container_get_num_devices (platform, err);
+}

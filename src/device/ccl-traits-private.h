@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-types.h>
+
+typedef enum
+{
+  /* It runs kernels in an interpreter, whatever type it claims. */
+  CCL_TRAIT_SIMULATOR = 1 << 0,
+  /* The device is on another machine. */
+  CCL_TRAIT_REMOTE = 1 << 1,
+  /* Its logs count the lines of the text given, whatever #line says. */
+  CCL_TRAIT_LOG_IGNORES_LINE = 1 << 2,
+  /* Its -I takes no quoted path. */
+  CCL_TRAIT_NO_QUOTED_PATHS = 1 << 3,
+  /* It has a cache of its own, about as fast as ours would be. */
+  CCL_TRAIT_FAST_CACHE = 1 << 4,
+} CCLTraitFlags;
+
+/* What sets one driver apart. */
+typedef struct
+{
+  /* Patterns for the platform's name and version, and for the device's version. */
+  const char *platform_name, *platform_version, *device_version;
+
+  CCLTraitFlags flags;
+
+  /* A pattern for what its logs call the text given; NULL if that is not known. */
+  const char *source_name;
+} CCLTraits;
+
+/* Never NULL: a driver that is not known gets a row of zeros. */
+const CCLTraits *ccl_traits_get (cl_device_id device);

@@ -1,0 +1,10 @@
+sources += files(
+  'ccl-context.c',
+  'ccl-dev-container.c',
+  'ccl-device-menu.c',
+  'ccl-device-selector.c',
+  'ccl-device.c',
+  'ccl-platform.c',
+  'ccl-platforms.c',
+  'ccl-traits.c',
+)
