@@ -1,0 +1,419 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include <coracle/ccl-buffer.h>
+
+#include "memory/ccl-memobj-private.h"
+
+/**
+ * CCLBuffer:
+ *
+ * A `cl_mem` that is a run of bytes.
+ */
+
+struct ccl_buffer
+{
+  CCLMemObj parent;
+};
+
+typedef CCLMemObjClass CCLBufferClass;
+
+G_DEFINE_FINAL_TYPE (CCLBuffer, ccl_buffer, CCL_TYPE_MEMOBJ)
+
+static void
+ccl_buffer_class_init (CCLBufferClass *klass)
+{
+  klass->kind = CCL_BUFFER;
+  klass->name = "Buffer";
+}
+
+static void
+ccl_buffer_init (CCLBuffer *self G_GNUC_UNUSED)
+{
+}
+
+/**
+ * ccl_buffer_new_wrap: (skip)
+ * @handle: the OpenCL handle
+ *
+ * Gives the wrapper of @handle. If it has none yet, the new wrapper takes over the caller's OpenCL
+ * reference; otherwise only the wrapper's count goes up.
+ *
+ * Returns: (transfer full): the buffer
+ */
+CCLBuffer *
+ccl_buffer_new_wrap (cl_mem handle)
+{
+  return ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);
+}
+
+/**
+ * ccl_buffer_destroy: (skip)
+ * @buffer: (transfer full) (nullable): a buffer
+ *
+ * Drops a reference to @buffer. The last one frees the wrapper and lets go of all that it holds.
+ */
+void
+ccl_buffer_destroy (CCLBuffer *buffer)
+{
+  ccl_wrapper_drop (buffer);
+}
+
+/**
+ * ccl_buffer_new:
+ * @ctx: a context
+ * @flags: `CL_MEM_*` flags
+ * @size: the size in bytes
+ * @host_ptr: (nullable): the host memory that @flags refers to
+ * @err: return location for an error
+ *
+ * Makes a buffer, as `clCreateBuffer()` does.
+ *
+ * Returns: (transfer full): the buffer, or %NULL on error
+ */
+CCLBuffer *
+ccl_buffer_new (CCLContext *ctx, cl_mem_flags flags, size_t size, void *host_ptr, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
+
+  cl_int status;
+  cl_mem handle = clCreateBuffer (ccl_handle (ctx), flags, size, host_ptr, &status);
+
+  if (!ccl_check_status (status, err, _ ("Cannot create a buffer of %zu bytes with flags 0x%X"),
+                         size, (guint) flags))
+    return NULL;
+
+  CCLWrapper *self = ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);
+  self->context = ccl_handle (ctx);
+  return (CCLBuffer *) self;
+}
+
+/**
+ * ccl_buffer_new_from_region:
+ * @buffer: a buffer
+ * @flags: `CL_MEM_*` flags, or 0 for those of @buffer
+ * @origin: where the part starts, in bytes
+ * @size: the size in bytes
+ * @err: return location for an error
+ *
+ * Makes a sub-buffer that shares a part of @buffer. Needs OpenCL 1.1.
+ *
+ * Returns: (transfer full): the buffer, or %NULL on error
+ */
+CCLBuffer *
+ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin, size_t size,
+                            GError **err)
+{
+  if (!ccl_require_version (buffer, 110, N_ ("sub-buffers"), err))
+    return NULL;
+
+  const cl_buffer_region region = { origin, size };
+  cl_int status;
+  cl_mem handle = clCreateSubBuffer (ccl_handle (buffer), flags, CL_BUFFER_CREATE_TYPE_REGION,
+                                     &region, &status);
+
+  if (!ccl_check_status (
+          status, err,
+          _ ("Cannot create a sub-buffer of %zu bytes at offset %zu of a buffer of %zu"), size,
+          origin, ccl_memobj_size (buffer)))
+    return NULL;
+
+  return ccl_buffer_new_wrap (handle);
+}
+
+/**
+ * ccl_buffer_enqueue_read:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Reads from @buffer into host memory, as `clEnqueueReadBuffer()` does.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
+                         size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (buffer, queue, err))
+    return NULL;
+
+  cl_int status = clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, offset,
+                                       size, ptr, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = size;
+  return ccl_command_end (&command, queue, status, err,
+                          _ ("Cannot read %zu bytes at offset %zu of a buffer of %zu"), size,
+                          offset, ccl_memobj_size (buffer));
+}
+
+/**
+ * ccl_buffer_enqueue_write:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Writes host memory into @buffer, as `clEnqueueWriteBuffer()` does.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_write (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
+                          size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (buffer, queue, err))
+    return NULL;
+
+  cl_int status = clEnqueueWriteBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, offset,
+                                        size, ptr, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = size;
+  return ccl_command_end (&command, queue, status, err,
+                          _ ("Cannot write %zu bytes at offset %zu of a buffer of %zu"), size,
+                          offset, ccl_memobj_size (buffer));
+}
+
+/**
+ * ccl_buffer_enqueue_map:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @map_flags: `CL_MAP_*` flags
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @event_out: (out) (optional) (transfer none): the event, owned by @queue
+ * @err: return location for an error
+ *
+ * Maps a part of @buffer into host memory, as `clEnqueueMapBuffer()` does.
+ *
+ * Returns: (transfer none): the address, to give to ccl_buffer_enqueue_unmap(), or %NULL on error
+ */
+void *
+ccl_buffer_enqueue_map (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
+                        cl_map_flags map_flags, size_t offset, size_t size, CCLEventWaitList *wait,
+                        CCLEvent **event_out, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+
+  if (event_out != NULL)
+    *event_out = NULL;
+  if (!ccl_memobj_check (buffer, queue, err))
+    return NULL;
+
+  cl_int status;
+  void *ptr = clEnqueueMapBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, map_flags,
+                                  offset, size, CCL_COMMAND_EVENTS (command), &status);
+  command.n_bytes = size;
+  CCLEvent *event = ccl_command_end (&command, queue, status, err,
+                                     _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"),
+                                     size, offset, ccl_memobj_size (buffer));
+
+  if (event_out != NULL)
+    *event_out = event;
+  return event != NULL ? ptr : NULL;
+}
+
+/**
+ * ccl_buffer_enqueue_copy:
+ * @src: the source
+ * @dst: the destination
+ * @queue: a queue
+ * @src_offset: where to start in @src, in bytes
+ * @dst_offset: where to start in @dst, in bytes
+ * @size: the size in bytes
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Copies between buffers, as `clEnqueueCopyBuffer()` does.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_copy (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue, size_t src_offset,
+                         size_t dst_offset, size_t size, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err))
+    return NULL;
+
+  cl_int status = clEnqueueCopyBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
+                                       src_offset, dst_offset, size, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = size;
+  return ccl_command_end (
+      &command, queue, status, err,
+      _ ("Cannot copy %zu bytes from offset %zu of a buffer of %zu to offset %zu of one of %zu"),
+      size, src_offset, ccl_memobj_size (src), dst_offset, ccl_memobj_size (dst));
+}
+
+/**
+ * ccl_buffer_enqueue_read_rect:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @buffer_origin: (array fixed-size=3): where to start in @buffer
+ * @host_origin: (array fixed-size=3): where to start in @ptr
+ * @region: (array fixed-size=3): the width, height and depth
+ * @buffer_row_pitch: bytes per row in @buffer, or 0 if rows are packed
+ * @buffer_slice_pitch: bytes per slice in @buffer, or 0 if slices are packed
+ * @host_row_pitch: bytes per row in @ptr, or 0 if rows are packed
+ * @host_slice_pitch: bytes per slice in @ptr, or 0 if slices are packed
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Reads a box of @buffer, as `clEnqueueReadBufferRect()` does. Needs OpenCL 1.1.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_read_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
+                              const size_t *buffer_origin, const size_t *host_origin,
+                              const size_t *region, size_t buffer_row_pitch,
+                              size_t buffer_slice_pitch, size_t host_row_pitch,
+                              size_t host_slice_pitch, void *ptr, CCLEventWaitList *wait,
+                              GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (buffer, queue, err)
+      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
+    return NULL;
+
+  cl_int status =
+      clEnqueueReadBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking, buffer_origin,
+                               host_origin, region, buffer_row_pitch, buffer_slice_pitch,
+                               host_row_pitch, host_slice_pitch, ptr, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = ccl_region_size (region);
+  return ccl_command_end (&command, queue, status, err,
+                          _ ("Cannot read %zu x %zu x %zu bytes of a buffer of %zu"),
+                          CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+}
+
+/**
+ * ccl_buffer_enqueue_write_rect:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @buffer_origin: (array fixed-size=3): where to start in @buffer
+ * @host_origin: (array fixed-size=3): where to start in @ptr
+ * @region: (array fixed-size=3): the width, height and depth
+ * @buffer_row_pitch: bytes per row in @buffer, or 0 if rows are packed
+ * @buffer_slice_pitch: bytes per slice in @buffer, or 0 if slices are packed
+ * @host_row_pitch: bytes per row in @ptr, or 0 if rows are packed
+ * @host_slice_pitch: bytes per slice in @ptr, or 0 if slices are packed
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Writes a box of @buffer, as `clEnqueueWriteBufferRect()` does. Needs OpenCL 1.1.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_write_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
+                               const size_t *buffer_origin, const size_t *host_origin,
+                               const size_t *region, size_t buffer_row_pitch,
+                               size_t buffer_slice_pitch, size_t host_row_pitch,
+                               size_t host_slice_pitch, void *ptr, CCLEventWaitList *wait,
+                               GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (buffer, queue, err)
+      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
+    return NULL;
+
+  cl_int status = clEnqueueWriteBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking,
+                                            buffer_origin, host_origin, region, buffer_row_pitch,
+                                            buffer_slice_pitch, host_row_pitch, host_slice_pitch,
+                                            ptr, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = ccl_region_size (region);
+  return ccl_command_end (&command, queue, status, err,
+                          _ ("Cannot write %zu x %zu x %zu bytes of a buffer of %zu"),
+                          CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+}
+
+/**
+ * ccl_buffer_enqueue_copy_rect:
+ * @src: the source
+ * @dst: the destination
+ * @queue: a queue
+ * @src_origin: (array fixed-size=3): where to start in @src
+ * @dst_origin: (array fixed-size=3): where to start in @dst
+ * @region: (array fixed-size=3): the width, height and depth
+ * @src_row_pitch: bytes per row in @src, or 0 if rows are packed
+ * @src_slice_pitch: bytes per slice in @src, or 0 if slices are packed
+ * @dst_row_pitch: bytes per row in @dst, or 0 if rows are packed
+ * @dst_slice_pitch: bytes per slice in @dst, or 0 if slices are packed
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Copies a box between buffers, as `clEnqueueCopyBufferRect()` does. Needs OpenCL 1.1.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_copy_rect (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue,
+                              const size_t *src_origin, const size_t *dst_origin,
+                              const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
+                              size_t dst_row_pitch, size_t dst_slice_pitch, CCLEventWaitList *wait,
+                              GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err)
+      || !ccl_require_version (src, 110, N_ ("rectangle transfers"), err))
+    return NULL;
+
+  cl_int status = clEnqueueCopyBufferRect (
+      ccl_handle (queue), ccl_handle (src), ccl_handle (dst), src_origin, dst_origin, region,
+      src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = ccl_region_size (region);
+  return ccl_command_end (
+      &command, queue, status, err,
+      _ ("Cannot copy %zu x %zu x %zu bytes from a buffer of %zu to one of %zu"),
+      CCL_REGION_ARGS (region), ccl_memobj_size (src), ccl_memobj_size (dst));
+}
+
+/**
+ * ccl_buffer_enqueue_fill:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @pattern: (array length=pattern_size) (element-type guint8): the bytes to repeat
+ * @pattern_size: their number
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Fills a part of @buffer with a pattern, as `clEnqueueFillBuffer()` does. Needs OpenCL 1.2.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_fill (CCLBuffer *buffer, CCLQueue *queue, const void *pattern,
+                         size_t pattern_size, size_t offset, size_t size, CCLEventWaitList *wait,
+                         GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  if (!ccl_memobj_check (buffer, queue, err)
+      || !ccl_require_version (buffer, 120, N_ ("fills"), err))
+    return NULL;
+
+  cl_int status = clEnqueueFillBuffer (ccl_handle (queue), ccl_handle (buffer), pattern,
+                                       pattern_size, offset, size, CCL_COMMAND_EVENTS (command));
+  command.n_bytes = size;
+  return ccl_command_end (
+      &command, queue, status, err,
+      _ ("Cannot fill %zu bytes at offset %zu of a buffer of %zu with a pattern of %zu"), size,
+      offset, ccl_memobj_size (buffer), pattern_size);
+}

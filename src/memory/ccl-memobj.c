@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "memory/ccl-memobj-private.h"
+
+/**
+ * CCLMemObj:
+ *
+ * A `cl_mem`: the base class of buffers and images. It does not hold its context's wrapper.
+ */
+
+G_DEFINE_ABSTRACT_TYPE (CCLMemObj, ccl_memobj, CCL_TYPE_WRAPPER)
+
+CCL_DEFINE_HANDLE_FUNCS (MemObject)
+
+static gboolean
+check_query (CCLWrapper *self, CCLWrapper *second G_GNUC_UNUSED, CCLInfo kind, GError **err)
+{
+  return kind == CCL_INFO_PIPE
+         && ccl_memobj_get_info_scalar (self, CL_MEM_TYPE, cl_mem_object_type, err)
+                == CL_MEM_OBJECT_PIPE;
+}
+
+static void
+ccl_memobj_class_init (CCLMemObjClass *klass)
+{
+  klass->retain = retain_handle;
+  klass->release = release_handle;
+  klass->context_kind = CCL_INFO_MEMOBJ;
+  klass->context_param = CL_MEM_CONTEXT;
+  klass->check_query = check_query;
+}
+
+static void
+ccl_memobj_init (CCLMemObj *self G_GNUC_UNUSED)
+{
+}
+
+/**
+ * ccl_memobj_get_opencl_version:
+ * @mem: a buffer or image
+ * @err: return location for an error
+ *
+ * Gives the OpenCL version of the platform of @mem.
+ *
+ * Returns: the version, such as 120 for 1.2, or 0 on error
+ */
+cl_uint
+ccl_memobj_get_opencl_version (CCLMemObj *mem, GError **err)
+{
+  return ccl_get_opencl_version (mem, err);
+}
+
+/**
+ * ccl_memobj_enqueue_unmap:
+ * @mem: a buffer or image
+ * @queue: a queue
+ * @mapped_ptr: what mapping gave
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Ends a mapping, as `clEnqueueUnmapMemObject()` does.
+ *
+ * It unmaps even if @err is already set, so that a run of calls leaves nothing mapped. The first
+ * error is kept.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCLEventWaitList *wait,
+                          GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+
+  if (ccl_failed (err) && (mem == NULL || queue == NULL || mapped_ptr == NULL))
+    return NULL;
+  if (!ccl_memobj_check (mem, queue, NULL))
+    return NULL;
+
+  cl_int status = clEnqueueUnmapMemObject (ccl_handle (queue), ccl_handle (mem), mapped_ptr,
+                                           CCL_COMMAND_EVENTS (command));
+  CCLEvent *event =
+      ccl_command_end (&command, queue, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+
+  return ccl_failed (err) ? NULL : event;
+}
+
+/**
+ * ccl_memobj_set_destructor_callback: (skip)
+ * @mem: a buffer or image
+ * @callback: the function
+ * @data: (nullable): data for @callback
+ * @err: return location for an error
+ *
+ * Has @callback run when the driver frees @mem, which may be after its wrapper is gone. Needs
+ * OpenCL 1.1.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_memobj_set_destructor_callback (CCLMemObj *mem, ccl_memobj_destructor_callback callback,
+                                    void *data, GError **err)
+{
+  if (!ccl_require_version (mem, 110, N_ ("destructor callbacks"), err))
+    return CL_FALSE;
+
+  cl_int status = clSetMemObjectDestructorCallback (ccl_handle (mem), callback, data);
+  return ccl_check_status (status, err, _ ("Cannot set a memory object's destructor callback"));
+}
+
+/**
+ * ccl_memobj_enqueue_migrate:
+ * @mems: (array length=n_mems): the buffers and images
+ * @n_mems: their number
+ * @queue: a queue
+ * @flags: `CL_MIGRATE_MEM_OBJECT_*` flags
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Moves memory objects to the device of @queue, as `clEnqueueMigrateMemObjects()` does. Needs
+ * OpenCL 1.2.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
+                            cl_mem_migration_flags flags, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+
+  if (!ccl_command_check (queue, err))
+    return NULL;
+  g_return_val_if_fail (mems != NULL && n_mems > 0, NULL);
+  if (!ccl_require_version (mems[0], 120, N_ ("migration"), err))
+    return NULL;
+
+  g_autofree cl_mem *handles = ccl_handles (mems, n_mems);
+  cl_int status = clEnqueueMigrateMemObjects (ccl_handle (queue), n_mems, handles, flags,
+                                              CCL_COMMAND_EVENTS (command));
+
+  return ccl_command_end (&command, queue, status, err, _ ("Cannot migrate %u memory objects"),
+                          n_mems);
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'ccl-buffer.c',
+  'ccl-image.c',
+  'ccl-memobj.c',
+  'ccl-sampler.c',
+)

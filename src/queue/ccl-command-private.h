@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What every enqueue function does around its call to the driver:
+ *
+ *   g_auto (CCLCommand) command = ccl_command_begin (wait);
+ *   if (!ccl_command_check (queue, err))
+ *     return NULL;
+ *   cl_int status = clEnqueue... (ccl_handle (queue), ..., CCL_COMMAND_EVENTS (command));
+ *   return ccl_command_end (&command, queue, status, err, _("Cannot ..."));
+ */
+
+#pragma once
+
+#include "queue/ccl-queue-private.h"
+
+typedef struct
+{
+  GPtrArray *wait;
+  cl_uint n_wait;
+  const cl_event *wait_events;
+
+  cl_event event;
+  size_t n_bytes; /* of a transfer; 0 if it is none */
+} CCLCommand;
+
+#define CCL_COMMAND_EVENTS(command) (command).n_wait, (command).wait_events, &(command).event
+
+/* Takes the wait list, so that it is consumed however the function returns. */
+static inline CCLCommand
+ccl_command_begin (CCLEventWaitList *wait)
+{
+  CCLCommand command = { .n_wait = ccl_event_wait_list_get_num_events (wait),
+                         .wait_events = ccl_event_wait_list_get_clevents (wait) };
+
+  if (wait != NULL)
+    command.wait = g_steal_pointer (wait);
+  return command;
+}
+
+static inline void
+ccl_command_clear (CCLCommand *command)
+{
+  if (command->wait != NULL)
+    g_ptr_array_unref (command->wait);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLCommand, ccl_command_clear)
+
+/* Looks for a sticky error, then guards @queue. */
+static inline gboolean
+ccl_command_check (CCLQueue *queue, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), FALSE);
+  return TRUE;
+}
+
+/* Gives the event of a command that the driver took to @queue. */
+static inline CCLEvent *
+ccl_command_submit (CCLCommand *command, CCLQueue *queue)
+{
+  return ccl_queue_add_event (queue, command->event);
+}
+
+/* The command's event; or NULL, with the message, if @status is a failure. */
+#define ccl_command_end(command, queue, status, err, ...)                                          \
+  (ccl_check_status ((status), (err), __VA_ARGS__) ? ccl_command_submit ((command), (queue)) : NULL)

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "queue/ccl-queue-private.h"
+
+#include "device/ccl-context-private.h"
+
+/**
+ * CCLQueue:
+ *
+ * A `cl_command_queue`. Several threads may enqueue on it at once.
+ *
+ * It holds its context and device, and the event of each `enqueue` call until ccl_queue_gc() or
+ * ccl_prof_calc(). A long loop should call the first, or ccl_queue_set_event_limit().
+ */
+
+#define HOST_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
+
+typedef CCLWrapperClass CCLQueueClass;
+
+G_DEFINE_FINAL_TYPE (CCLQueue, ccl_queue, CCL_TYPE_WRAPPER)
+
+CCL_DEFINE_HANDLE_FUNCS (CommandQueue)
+
+static void
+ccl_queue_finalize (GObject *object)
+{
+  CCLQueue *self = (CCLQueue *) object;
+
+  ccl_queue_gc (self);
+  g_ptr_array_unref (self->events);
+  g_ptr_array_unref (self->spares);
+
+  ccl_wrapper_release (self);
+  g_clear_object (&self->context);
+  g_clear_object (&self->device);
+
+  G_OBJECT_CLASS (ccl_queue_parent_class)->finalize (object);
+}
+
+static void
+ccl_queue_class_init (CCLQueueClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ccl_queue_finalize;
+  klass->kind = CCL_QUEUE;
+  klass->name = "Queue";
+  klass->retain = retain_handle;
+  klass->release = release_handle;
+  klass->context_kind = CCL_INFO_QUEUE;
+  klass->context_param = CL_QUEUE_CONTEXT;
+}
+
+static void
+ccl_queue_init (CCLQueue *self)
+{
+  self->events = g_ptr_array_new ();
+  self->spares = g_ptr_array_new_with_free_func (ccl_wrapper_drop);
+}
+
+/**
+ * ccl_queue_new_wrap: (skip)
+ * @handle: the OpenCL handle
+ *
+ * Gives the wrapper of @handle. If it has none yet, the new wrapper takes over the caller's OpenCL
+ * reference; otherwise only the wrapper's count goes up.
+ *
+ * Returns: (transfer full): the queue
+ */
+CCLQueue *
+ccl_queue_new_wrap (cl_command_queue handle)
+{
+  return ccl_wrapper_adopt (CCL_TYPE_QUEUE, handle);
+}
+
+/**
+ * ccl_queue_destroy: (skip)
+ * @queue: (transfer full) (nullable): a queue
+ *
+ * Drops a reference to @queue. The last one frees the wrapper and lets go of all that it holds.
+ */
+void
+ccl_queue_destroy (CCLQueue *queue)
+{
+  ccl_wrapper_drop (queue);
+}
+
+/* What OpenCL 1.x can take of a property list. */
+static cl_command_queue_properties
+to_bit_field (const cl_queue_properties *props)
+{
+  cl_command_queue_properties bits = 0;
+  gboolean others = FALSE;
+
+  for (; props != NULL && props[0] != 0; props += 2)
+    {
+      if (props[0] == CL_QUEUE_PROPERTIES)
+        bits = props[1];
+      else
+        others = TRUE;
+    }
+
+  if (others || (bits & ~HOST_PROPERTIES) != 0)
+    g_warning ("Queue properties that need OpenCL 2.0 are ignored on this platform");
+  return bits & HOST_PROPERTIES;
+}
+
+/**
+ * ccl_queue_new_full: (skip)
+ * @ctx: a context
+ * @device: (nullable): a device of @ctx, or %NULL for its first
+ * @props: (nullable): keys and values, ended by 0
+ * @err: return location for an error
+ *
+ * Makes a queue. Below OpenCL 2.0 only the out-of-order and profiling bits count; anything else is
+ * dropped with a warning.
+ *
+ * Returns: (transfer full): the queue, or %NULL on error
+ */
+CCLQueue *
+ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_properties *props,
+                    GError **err)
+{
+  cl_uint version = ccl_context_get_opencl_version (ctx, err);
+  if (version == 0)
+    return NULL;
+
+  if (device == NULL)
+    device = ccl_context_get_device (ctx, 0, err);
+  g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
+
+  cl_int status;
+  cl_command_queue handle =
+      version >= 200 ? clCreateCommandQueueWithProperties (ccl_handle (ctx), ccl_handle (device),
+                                                           props, &status)
+                     : clCreateCommandQueue (ccl_handle (ctx), ccl_handle (device),
+                                             to_bit_field (props), &status);
+
+  if (!ccl_check_status (status, err, _ ("Cannot create a queue on device '%s'"),
+                         ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL)))
+    return NULL;
+
+  CCLQueue *self = ccl_queue_new_wrap (handle);
+  ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
+  ccl_publish (&self->device, g_object_ref (device), g_object_unref);
+  return self;
+}
+
+/**
+ * ccl_queue_new:
+ * @ctx: a context
+ * @device: (nullable): a device of @ctx, or %NULL for its first
+ * @props: `CL_QUEUE_*` bits, such as `CL_QUEUE_PROFILING_ENABLE`
+ * @err: return location for an error
+ *
+ * Makes a queue.
+ *
+ * Returns: (transfer full): the queue, or %NULL on error
+ */
+CCLQueue *
+ccl_queue_new (CCLContext *ctx, CCLDevice *device, cl_command_queue_properties props, GError **err)
+{
+  const cl_queue_properties list[] = { CL_QUEUE_PROPERTIES, props, 0 };
+
+  return ccl_queue_new_full (ctx, device, list, err);
+}
+
+/* Gives the wrapper in @slot, filling it first with the queue's answer to @param. */
+static gpointer
+get_related (CCLQueue *self, gpointer slot, cl_uint param, GType (*get_type) (void), GError **err)
+{
+  gpointer related = g_atomic_pointer_get ((gpointer *) slot);
+  if (related != NULL)
+    return related;
+
+  gpointer handle = ccl_queue_get_info_scalar (self, param, gpointer, err);
+  return handle != NULL
+             ? ccl_publish (slot, ccl_wrapper_obtain (get_type (), handle), g_object_unref)
+             : NULL;
+}
+
+/**
+ * ccl_queue_get_context:
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Gives the context of @queue.
+ *
+ * Returns: (transfer none): the context, or %NULL on error
+ */
+CCLContext *
+ccl_queue_get_context (CCLQueue *queue, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), NULL);
+
+  return get_related (queue, &queue->context, CL_QUEUE_CONTEXT, ccl_context_get_type, err);
+}
+
+/**
+ * ccl_queue_get_device:
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Gives the device of @queue.
+ *
+ * Returns: (transfer none): the device, or %NULL on error
+ */
+CCLDevice *
+ccl_queue_get_device (CCLQueue *queue, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), NULL);
+
+  return get_related (queue, &queue->device, CL_QUEUE_DEVICE, ccl_device_get_type, err);
+}
+
+/**
+ * ccl_queue_flush:
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Sends the commands enqueued so far to the device.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_queue_flush (CCLQueue *queue, GError **err)
+{
+  if (ccl_failed (err))
+    return CL_FALSE;
+  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
+
+  cl_int status = clFlush (ccl_handle (queue));
+  return ccl_check_status (status, err, _ ("Cannot flush the queue"));
+}
+
+/**
+ * ccl_queue_finish:
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Blocks until the commands enqueued so far have completed.
+ *
+ * It waits even if @err is already set, so that the memory they use can then be freed. The first
+ * error is kept.
+ *
+ * Returns: whether there is no error
+ */
+cl_bool
+ccl_queue_finish (CCLQueue *queue, GError **err)
+{
+  if (ccl_failed (err) && queue == NULL)
+    return CL_FALSE;
+  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
+
+  cl_int status = clFinish (ccl_handle (queue));
+  return ccl_check_status (status, err, _ ("Cannot finish the queue")) && !ccl_failed (err);
+}

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* A wait list is a GPtrArray of cl_event: macros in built programs read it as one. It retains each
+ * handle, so that it outlasts the wrappers. */
+
+#include "queue/ccl-command-private.h"
+
+static void
+release_event (gpointer handle)
+{
+  clReleaseEvent (handle);
+}
+
+static void
+append (CCLEventWaitList *wait, CCLEvent *event)
+{
+  cl_event handle = ccl_event_unwrap (event);
+
+  if (*wait == NULL)
+    *wait = g_ptr_array_new_with_free_func (release_event);
+  clRetainEvent (handle);
+  g_ptr_array_add (*wait, handle);
+}
+
+/**
+ * ccl_event_wait_list_add: (skip)
+ * @wait: the address of a wait list
+ * @...: events, then %NULL
+ *
+ * Appends events to a wait list. They stay valid there even if their wrappers are freed.
+ *
+ * Returns: @wait, so that the call can stand as an argument
+ */
+CCLEventWaitList *
+ccl_event_wait_list_add (CCLEventWaitList *wait, ...)
+{
+  g_return_val_if_fail (wait != NULL, NULL);
+
+  va_list args;
+  va_start (args, wait);
+  for (CCLEvent *event; (event = va_arg (args, CCLEvent *)) != NULL;)
+    append (wait, event);
+  va_end (args);
+  return wait;
+}
+
+/**
+ * ccl_event_wait_list_add_v: (skip)
+ * @wait: the address of a wait list
+ * @events: (array zero-terminated=1): the events
+ *
+ * Like ccl_event_wait_list_add(), from an array.
+ *
+ * Returns: @wait
+ */
+CCLEventWaitList *
+ccl_event_wait_list_add_v (CCLEventWaitList *wait, CCLEvent **events)
+{
+  g_return_val_if_fail (wait != NULL, NULL);
+  g_return_val_if_fail (events != NULL, NULL);
+
+  for (; *events != NULL; events++)
+    append (wait, *events);
+  return wait;
+}
+
+/**
+ * ccl_event_wait_list_clear: (skip)
+ * @wait: (nullable): the address of a wait list
+ *
+ * Frees a wait list without waiting, and leaves the variable %NULL.
+ */
+void
+ccl_event_wait_list_clear (CCLEventWaitList *wait)
+{
+  if (wait != NULL)
+    g_clear_pointer (wait, g_ptr_array_unref);
+}
+
+/**
+ * ccl_event_wait: (skip)
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Blocks until all the events have completed. An empty list fails with `CL_INVALID_VALUE`.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_event_wait (CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_begin (wait);
+
+  if (ccl_failed (err))
+    return CL_FALSE;
+
+  cl_int status =
+      command.n_wait > 0 ? clWaitForEvents (command.n_wait, command.wait_events) : CL_INVALID_VALUE;
+  return ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), command.n_wait);
+}

@@ -1,0 +1,7 @@
+sources += files(
+  'ccl-command.c',
+  'ccl-event.c',
+  'ccl-queue-events.c',
+  'ccl-queue.c',
+  'ccl-wait-list.c',
+)
