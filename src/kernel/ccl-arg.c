@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The arguments of cf4ocl's calls. They are made and freed for every launch, so each is one
+ * allocation. */
+
+#include "kernel/ccl-arg-private.h"
+
+#include <string.h>
+
+const CCLPlainArg ccl_skipped_arg = { { NULL }, 0, NULL };
+const CCLArg *ccl_arg_skip = (const CCLArg *) &ccl_skipped_arg;
+
+/**
+ * ccl_arg_new: (skip)
+ * @value: (nullable): the bytes to copy, or %NULL for local memory or a null buffer
+ * @size: their number, above 0
+ *
+ * Makes a kernel argument. Passing it to a kernel gives it away.
+ *
+ * Returns: (transfer full): the argument
+ */
+CCLArg *
+ccl_arg_new (void *value, size_t size)
+{
+  g_return_val_if_fail (size > 0, NULL);
+
+  CCLPlainArg *arg = g_malloc (sizeof *arg + (value != NULL ? size : 0));
+
+  arg->instance.g_class = NULL;
+  arg->size = size;
+  arg->value = value != NULL ? memcpy (arg->bytes, value, size) : NULL;
+  return (CCLArg *) arg;
+}
+
+/**
+ * ccl_arg_destroy: (skip)
+ * @arg: (transfer full) (nullable): an argument
+ *
+ * Frees an argument that was never passed to a kernel. It ignores a wrapper and %ccl_arg_skip.
+ */
+void
+ccl_arg_destroy (CCLArg *arg)
+{
+  if (arg != NULL && !ccl_arg_is_wrapper (arg) && (gconstpointer) arg != &ccl_skipped_arg)
+    g_free (arg);
+}
+
+/**
+ * ccl_arg_size: (skip)
+ * @arg: (nullable): an argument or a wrapper
+ *
+ * Gives the size that `clSetKernelArg()` takes for @arg.
+ *
+ * Returns: the size in bytes
+ */
+size_t
+ccl_arg_size (CCLArg *arg)
+{
+  if (arg == NULL)
+    return 0;
+  return ccl_arg_is_wrapper (arg) ? sizeof (void *) : ((CCLPlainArg *) arg)->size;
+}
+
+/**
+ * ccl_arg_value: (skip)
+ * @arg: (nullable): an argument or a wrapper
+ *
+ * Gives the address that `clSetKernelArg()` takes for @arg.
+ *
+ * Returns: (transfer none) (nullable): the copied bytes or the wrapper's handle; %NULL for local
+ *   memory
+ */
+void *
+ccl_arg_value (CCLArg *arg)
+{
+  if (arg == NULL)
+    return NULL;
+  return ccl_arg_is_wrapper (arg) ? (void *) &arg->handle : ((CCLPlainArg *) arg)->value;
+}
+
+void
+ccl_arg_list_init (CCLArgList *list, void **args)
+{
+  list->args = args;
+  list->n_args = list->next = 0;
+  list->overflow = NULL;
+  while (args != NULL && args[list->n_args] != NULL)
+    list->n_args++;
+}
+
+void
+ccl_arg_list_init_va (CCLArgList *list, va_list args)
+{
+  guint count = 0;
+  void *arg;
+
+  ccl_arg_list_init (list, NULL);
+  list->args = list->room;
+  while ((arg = va_arg (args, void *)) != NULL && count < G_N_ELEMENTS (list->room))
+    list->room[count++] = arg;
+  list->n_args = count;
+  if (G_LIKELY (arg == NULL))
+    return;
+
+  list->overflow = g_ptr_array_new ();
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (list->overflow, list->room[i]);
+  for (; arg != NULL; arg = va_arg (args, void *))
+    g_ptr_array_add (list->overflow, arg);
+  list->args = list->overflow->pdata;
+  list->n_args = list->overflow->len;
+}
+
+void
+ccl_arg_list_clear (CCLArgList *list)
+{
+  for (; list->next < list->n_args; list->next++)
+    ccl_arg_destroy (list->args[list->next]);
+  g_clear_pointer (&list->overflow, g_ptr_array_unref);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-kernel.h>
+
+#include "kernel/ccl-arg-private.h"
+#include "program/ccl-signature-private.h"
+#include "queue/ccl-command-private.h"
+
+/* The wrapper's lock is held from a launch's first argument to its enqueue. */
+struct ccl_kernel
+{
+  CCLWrapper parent;
+
+  CCLSignature *signature; /* atomic; NULL until needed */
+  GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
+};
+
+/* The function's name, valid as long as @self; empty if the driver does not say. */
+const char *ccl_kernel_get_name (CCLKernel *self);
+
+const CCLSignature *ccl_kernel_get_signature (CCLKernel *self, GError **err);
+
+/* Sends the driver @args, which it takes, and the arguments that are pending. */
+gboolean ccl_kernel_send_args_locked (CCLKernel *self, CCLArgList *args, GError **err);
+
+typedef struct
+{
+  cl_uint dims;
+  const size_t *offset, *global, *local;
+} CCLWorkSizes;
+
+/* Launches with @args, which it takes. Takes care of sticky errors and of NULL. */
+CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
+                              CCLEventWaitList *wait, CCLArgList *args, GError **err);
+
+/* Sets @err for a launch that the driver refused, with the rule that it broke. */
+void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
+                                cl_int status, GError **err);
+
+/* What a device, and a kernel on it, allow of a work-group. */
+typedef struct
+{
+  cl_uint dims;
+  const size_t *items; /* the most in each dimension; valid as long as the device */
+  size_t group;        /* the most in all */
+  size_t multiple;     /* the preferred one */
+  size_t required[3];  /* zeros if the kernel requires no size */
+} CCLGroupLimits;
+
+/* @kernel may be NULL. */
+gboolean ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *device,
+                                GError **err);
+
+/* "64 x 64", for a message. */
+char *ccl_format_sizes (cl_uint dims, const size_t *sizes);

@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "kernel/ccl-kernel-private.h"
+
+#include "program/ccl-program-private.h"
+
+/**
+ * CCLKernel:
+ *
+ * A `cl_kernel`. It holds neither its program's wrapper nor those of its arguments.
+ *
+ * Threads may share a kernel as long as each launch carries all its arguments.
+ */
+
+typedef CCLWrapperClass CCLKernelClass;
+
+G_DEFINE_FINAL_TYPE (CCLKernel, ccl_kernel, CCL_TYPE_WRAPPER)
+
+CCL_DEFINE_HANDLE_FUNCS (Kernel)
+
+static gboolean
+check_query (CCLWrapper *self, CCLWrapper *device, CCLInfo kind, GError **err)
+{
+  if (kind != CCL_INFO_KERNEL_SUBGROUP
+      || !ccl_require_version (self, 210, N_ ("sub-group queries"), err))
+    return FALSE;
+  if (device == NULL
+      || ccl_device_get_info_scalar (device, CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, NULL) > 0)
+    return device != NULL;
+
+  ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
+                 _ ("Cannot ask about sub-groups: device '%s' has none"),
+                 ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
+  return FALSE;
+}
+
+static void
+ccl_kernel_finalize (GObject *object)
+{
+  CCLKernel *self = (CCLKernel *) object;
+
+  g_clear_pointer (&self->slots, g_array_unref);
+  g_clear_pointer (&self->signature, ccl_signature_free);
+
+  G_OBJECT_CLASS (ccl_kernel_parent_class)->finalize (object);
+}
+
+static void
+ccl_kernel_class_init (CCLKernelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ccl_kernel_finalize;
+  klass->kind = CCL_KERNEL;
+  klass->name = "Kernel";
+  klass->retain = retain_handle;
+  klass->release = release_handle;
+  klass->context_kind = CCL_INFO_KERNEL;
+  klass->context_param = CL_KERNEL_CONTEXT;
+  klass->check_query = check_query;
+}
+
+static void
+ccl_kernel_init (CCLKernel *self G_GNUC_UNUSED)
+{
+}
+
+/**
+ * ccl_kernel_new_wrap: (skip)
+ * @handle: the OpenCL handle
+ *
+ * Gives the wrapper of @handle. If it has none yet, the new wrapper takes over the caller's OpenCL
+ * reference; otherwise only the wrapper's count goes up.
+ *
+ * Returns: (transfer full): the kernel
+ */
+CCLKernel *
+ccl_kernel_new_wrap (cl_kernel handle)
+{
+  return ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+}
+
+/**
+ * ccl_kernel_destroy: (skip)
+ * @kernel: (transfer full) (nullable): a kernel
+ *
+ * Drops a reference to @kernel. The last one frees the wrapper and lets go of all that it holds.
+ */
+void
+ccl_kernel_destroy (CCLKernel *kernel)
+{
+  ccl_wrapper_drop (kernel);
+}
+
+static void
+explain_creation (CCLProgram *program, const char *name, cl_int status, GError **err)
+{
+  g_autofree char *what = ccl_program_describe (program);
+
+  if (status == CL_INVALID_PROGRAM_EXECUTABLE)
+    ccl_set_status_error (err, status, _ ("Cannot create kernel '%s': %s is not built"), name,
+                          what);
+  else if (status == CL_INVALID_KERNEL_NAME && ccl_get_opencl_version (program, NULL) >= 120)
+    {
+      g_autofree char *list = ccl_info_ask_string (ccl_handle (program), CCL_INFO_PROGRAM,
+                                                   CL_PROGRAM_KERNEL_NAMES, NULL);
+      g_auto (GStrv) names = g_strsplit (list, ";", -1);
+      g_autofree char *known = g_strjoinv (", ", names);
+
+      if (*known != '\0')
+        ccl_set_status_error (err, status,
+                              _ ("Cannot find kernel '%s' in %s, whose kernels are: %s"), name,
+                              what, known);
+      else
+        ccl_set_status_error (
+            err, status, _ ("Cannot find kernel '%s' in %s, which has no kernels"), name, what);
+    }
+  else
+    ccl_set_status_error (err, status, _ ("Cannot create kernel '%s' of %s"), name, what);
+}
+
+/**
+ * ccl_kernel_new:
+ * @program: a built program
+ * @name: the kernel function's name
+ * @err: return location for an error
+ *
+ * Makes a kernel of its own, apart from the one that ccl_program_get_kernel() shares. An unknown
+ * name fails with `CL_INVALID_KERNEL_NAME`, and the message lists the kernels that exist.
+ *
+ * Returns: (transfer full): the kernel, or %NULL on error
+ */
+CCLKernel *
+ccl_kernel_new (CCLProgram *program, const char *name, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  cl_int status;
+  cl_kernel handle = clCreateKernel (ccl_handle (program), name, &status);
+
+  if (status != CL_SUCCESS)
+    {
+      explain_creation (program, name, status, err);
+      return NULL;
+    }
+  return ccl_kernel_new_wrap (handle);
+}
+
+const char *
+ccl_kernel_get_name (CCLKernel *self)
+{
+  return ccl_kernel_get_info_array (self, CL_KERNEL_FUNCTION_NAME, char, NULL);
+}
+
+const CCLSignature *
+ccl_kernel_get_signature (CCLKernel *self, GError **err)
+{
+  const CCLSignature *signature = g_atomic_pointer_get (&self->signature);
+  if (signature != NULL)
+    return signature;
+
+  cl_uint version = ccl_get_opencl_version (self, err);
+  g_autoptr (GVariant) params =
+      version > 0 ? ccl_params_ask (ccl_handle (self), version, err) : NULL;
+
+  return params != NULL ? ccl_publish (&self->signature, ccl_signature_new (params),
+                                       (GDestroyNotify) ccl_signature_free)
+                        : NULL;
+}
+
+/**
+ * ccl_kernel_get_opencl_version:
+ * @kernel: a kernel
+ * @err: return location for an error
+ *
+ * Gives the OpenCL version of the platform of @kernel.
+ *
+ * Returns: the version, such as 120 for 1.2, or 0 on error
+ */
+cl_uint
+ccl_kernel_get_opencl_version (CCLKernel *kernel, GError **err)
+{
+  return ccl_get_opencl_version (kernel, err);
+}
+
+/**
+ * ccl_kernel_get_arg_info:
+ * @kernel: a kernel
+ * @index: the parameter's position, from 0
+ * @param: the `CL_*` constant to ask for
+ * @err: return location for an error
+ *
+ * Asks `clGetKernelArgInfo()`. Needs OpenCL 1.2, and on most drivers a build with
+ * `-cl-kernel-arg-info`.
+ *
+ * Returns: (transfer none): the answer, valid as long as @kernel, or %NULL on error
+ */
+CCLWrapperInfo *
+ccl_kernel_get_arg_info (CCLKernel *kernel, cl_uint index, cl_kernel_arg_info param, GError **err)
+{
+  if (!ccl_require_version (kernel, 120, N_ ("argument information"), err))
+    return NULL;
+
+  return ccl_info_get (CCL_WRAPPER (kernel), (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, FALSE,
+                       err);
+}

@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The rules for work-group sizes: choosing sizes that keep them, and saying which one broke. */
+
+#include <coracle/ccl-device.h>
+#include <string.h>
+
+#include "kernel/ccl-kernel-private.h"
+
+gboolean
+ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *device, GError **err)
+{
+  const CCLWrapperInfo *items = ccl_device_get_info (device, CL_DEVICE_MAX_WORK_ITEM_SIZES, err);
+  if (items == NULL)
+    return FALSE;
+
+  const CCLWrapperInfo *group =
+      kernel != NULL
+          ? ccl_kernel_get_workgroup_info (kernel, device, CL_KERNEL_WORK_GROUP_SIZE, err)
+          : ccl_device_get_info (device, CL_DEVICE_MAX_WORK_GROUP_SIZE, err);
+  if (group == NULL)
+    return FALSE;
+
+  *limits = (CCLGroupLimits){ .dims = items->size / sizeof (size_t),
+                              .items = items->value,
+                              .group = MAX (*(size_t *) group->value, 1) };
+
+  if (kernel != NULL)
+    {
+      const CCLWrapperInfo *required =
+          ccl_kernel_get_workgroup_info (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, err);
+      if (required == NULL)
+        return FALSE;
+      memcpy (limits->required, required->value, MIN (required->size, sizeof limits->required));
+
+      /* OpenCL 1.0 has no such query. */
+      limits->multiple = ccl_kernel_get_workgroup_info_scalar (
+          kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, NULL);
+    }
+  if (limits->multiple == 0)
+    limits->multiple = limits->group;
+  return TRUE;
+}
+
+char *
+ccl_format_sizes (cl_uint dims, const size_t *sizes)
+{
+  GString *text = g_string_new (NULL);
+
+  for (cl_uint i = 0; i < dims; i++)
+    g_string_append_printf (text, "%s%zu", i > 0 ? " x " : "", sizes[i]);
+  return g_string_free (text, FALSE);
+}
+
+/* The product, or SIZE_MAX if it is more. */
+static size_t
+count_items (cl_uint dims, const size_t *sizes)
+{
+  gsize product = 1;
+
+  for (cl_uint i = 0; i < dims; i++)
+    if (!g_size_checked_mul (&product, product, sizes[i]))
+      return SIZE_MAX;
+  return product;
+}
+
+static gboolean
+is_required_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *local)
+{
+  for (cl_uint i = 0; i < 3; i++)
+    if ((i < dims ? local[i] : 1) != MAX (limits->required[i], 1))
+      return FALSE;
+  return TRUE;
+}
+
+static char *
+find_broken_rule (const CCLGroupLimits *limits, const CCLWorkSizes *sizes)
+{
+  if (limits->required[0] != 0
+      && (sizes->local == NULL || !is_required_size (limits, sizes->dims, sizes->local)))
+    {
+      g_autofree char *required = ccl_format_sizes (3, limits->required);
+      return g_strdup_printf (_ ("the kernel's required work-group size is %s"), required);
+    }
+  if (sizes->local == NULL)
+    return NULL;
+
+  size_t n_items = count_items (sizes->dims, sizes->local);
+  if (n_items > limits->group)
+    return g_strdup_printf (_ ("a group of %zu work-items is over the kernel's limit of %zu"),
+                            n_items, limits->group);
+
+  for (cl_uint i = 0; i < sizes->dims; i++)
+    {
+      if (sizes->local[i] > limits->items[i])
+        return g_strdup_printf (_ ("in dimension %u, %zu is over the device's limit of %zu"), i,
+                                sizes->local[i], limits->items[i]);
+      if (sizes->local[i] == 0 || sizes->global[i] % sizes->local[i] != 0)
+        return g_strdup_printf (_ ("in dimension %u, %zu is not a divisor of %zu"), i,
+                                sizes->local[i], sizes->global[i]);
+    }
+  return NULL;
+}
+
+void
+ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
+                           cl_int status, GError **err)
+{
+  const char *name = ccl_kernel_get_name (self);
+  CCLDevice *device = ccl_queue_get_device (queue, NULL);
+  CCLGroupLimits limits;
+  gboolean known = device != NULL && ccl_group_limits_init (&limits, self, device, NULL);
+
+  if (sizes->global == NULL || sizes->dims == 0 || sizes->dims > (known ? limits.dims : 3))
+    {
+      ccl_set_status_error (
+          err, status,
+          sizes->global == NULL
+              ? _ ("Cannot launch kernel '%s' in %u dimensions with no global size")
+              : _ ("Cannot launch kernel '%s' in %u dimensions"),
+          name, sizes->dims);
+      return;
+    }
+
+  g_autofree char *global = ccl_format_sizes (sizes->dims, sizes->global);
+  g_autofree char *local = sizes->local != NULL ? ccl_format_sizes (sizes->dims, sizes->local)
+                                                : g_strdup (_ ("left to the driver"));
+  g_autofree char *cause = NULL;
+
+  if (known && (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE))
+    cause = find_broken_rule (&limits, sizes);
+  else if (status == CL_INVALID_KERNEL_ARGS)
+    cause = g_strdup_printf (_ ("not all of its %u arguments are set"),
+                             ccl_kernel_get_info_scalar (self, CL_KERNEL_NUM_ARGS, cl_uint, NULL));
+
+  ccl_set_status_error (err, status,
+                        _ ("Cannot launch kernel '%s' with global size %s and local size %s%s%s"),
+                        name, global, local, cause != NULL ? ": " : "", cause != NULL ? cause : "");
+}
+
+static gboolean
+use_required_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *real, gboolean may_pad,
+                   size_t *lws)
+{
+  for (cl_uint i = 0; i < MAX (dims, 3); i++)
+    {
+      size_t size = i < 3 ? MAX (limits->required[i], 1) : 1;
+
+      if (i >= dims ? size > 1
+                    : (lws[i] != 0 && size > lws[i]) || (!may_pad && real[i] % size != 0))
+        return FALSE;
+    }
+  for (cl_uint i = 0; i < dims; i++)
+    lws[i] = i < 3 ? MAX (limits->required[i], 1) : 1;
+  return TRUE;
+}
+
+/* Only ever halves, so that powers of two stay so. */
+static void
+choose_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *real, gboolean may_pad,
+             size_t *lws)
+{
+  for (cl_uint i = 0; i < dims; i++)
+    {
+      size_t most = MIN (limits->multiple, MAX (limits->items[i], 1));
+
+      lws[i] = lws[i] != 0 ? MIN (lws[i], most) : most;
+      while (lws[i] > MAX (real[i], 1))
+        lws[i] /= 2;
+    }
+
+  while (count_items (dims, lws) > limits->group)
+    {
+      cl_uint largest = 0;
+
+      for (cl_uint i = 1; i < dims; i++)
+        if (lws[i] >= lws[largest])
+          largest = i;
+      lws[largest] /= 2;
+    }
+
+  for (cl_uint i = 0; i < dims && !may_pad; i++)
+    while (real[i] % lws[i] != 0)
+      lws[i]--;
+}
+
+/**
+ * ccl_kernel_suggest_worksizes: (skip)
+ * @kernel: (nullable): a kernel
+ * @device: a device
+ * @dims: the number of dimensions
+ * @real: (array length=dims): how many work-items are needed
+ * @gws: (nullable): receives @real rounded up to the local size; if it is %NULL, the local size
+ *   divides @real
+ * @lws: on entry an upper limit for each dimension, or 0; receives the local size
+ * @err: return location for an error
+ *
+ * Chooses a legal local size near the kernel's preferred multiple or, with no kernel, near the
+ * largest group. A size that the kernel requires is kept; if it cannot be, the error is
+ * %CCL_ERROR_OTHER.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_kernel_suggest_worksizes (CCLKernel *kernel, CCLDevice *device, cl_uint dims,
+                              const size_t *real, size_t *gws, size_t *lws, GError **err)
+{
+  CCLGroupLimits limits;
+
+  if (!ccl_group_limits_init (&limits, kernel, device, err))
+    return CL_FALSE;
+  g_return_val_if_fail (dims > 0 && real != NULL && lws != NULL, CL_FALSE);
+
+  if (dims > limits.dims)
+    {
+      ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
+                     _ ("Cannot suggest work sizes in %u dimensions: the device has %u"), dims,
+                     limits.dims);
+      return CL_FALSE;
+    }
+
+  if (limits.required[0] == 0)
+    choose_size (&limits, dims, real, gws != NULL, lws);
+  else if (!use_required_size (&limits, dims, real, gws != NULL, lws))
+    {
+      g_autofree char *wanted = ccl_format_sizes (dims, real);
+      g_autofree char *required = ccl_format_sizes (3, limits.required);
+
+      ccl_set_error (err, CCL_ERROR_OTHER,
+                     _ ("No work size fits %s: kernel '%s' has a required work-group size of %s"),
+                     wanted, ccl_kernel_get_name (kernel), required);
+      return CL_FALSE;
+    }
+
+  for (cl_uint i = 0; i < dims && gws != NULL; i++)
+    if (!g_size_checked_add (&gws[i], real[i], (lws[i] - real[i] % lws[i]) % lws[i]))
+      {
+        ccl_set_error (err, CCL_ERROR_OTHER,
+                       _ ("No work size fits %zu: it is too large to round up"), real[i]);
+        return CL_FALSE;
+      }
+  return CL_TRUE;
+}

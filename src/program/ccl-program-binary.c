@@ -1,0 +1,322 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* A driver's own binaries: fetching, saving and loading them. */
+
+#include "program/ccl-program-private.h"
+
+#include "core/ccl-file-private.h"
+
+#define MAX_BINARY_SIZE ((gsize) 1 << 30)
+
+/* It is a record in the info cache of its program. */
+struct ccl_program_binary
+{
+  CCLWrapperInfo bytes;
+};
+
+/* The current binary of each device, in the order of ccl_dev_container_list(). */
+static GPtrArray *
+fetch_binaries (CCLProgram *self, GError **err)
+{
+  g_autofree CCLWrapperInfo *record = ccl_info_ask (
+      ccl_handle (self), (CCLQuery){ CCL_INFO_PROGRAM, CL_PROGRAM_BINARY_SIZES, 0 }, err);
+  if (record == NULL)
+    return NULL;
+
+  /* Drivers do not all skip a NULL entry, so every device gets room. */
+  const size_t *sizes = record->value;
+  guint count = record->size / sizeof *sizes;
+  g_autofree guchar **buffers = g_new (guchar *, count);
+  g_autoptr (GPtrArray) binaries = g_ptr_array_new_full (count, (GDestroyNotify) g_bytes_unref);
+  size_t total = 0;
+
+  for (guint i = 0; i < count; i++)
+    {
+      buffers[i] = g_malloc0 (sizes[i] + 1);
+      g_ptr_array_add (binaries, g_bytes_new_take (buffers[i], sizes[i]));
+      total += sizes[i];
+    }
+
+  cl_int status = total > 0 ? clGetProgramInfo (ccl_handle (self), CL_PROGRAM_BINARIES,
+                                                count * sizeof *buffers, buffers, NULL)
+                            : CL_SUCCESS;
+  return ccl_check_status (status, err, _ ("Cannot get the program's binaries"))
+             ? g_steal_pointer (&binaries)
+             : NULL;
+}
+
+static GBytes *
+fetch_binary (CCLProgram *self, CCLDevice *device, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
+  g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
+
+  cl_uint n_devices, index = 0;
+  const cl_device_id *devices = ccl_dev_container_list (self, &n_devices, err);
+  if (devices == NULL)
+    return NULL;
+
+  while (index < n_devices && devices[index] != ccl_handle (device))
+    index++;
+  if (index == n_devices)
+    {
+      ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND,
+                     _ ("Cannot get a binary for device '%s': it is not one of the program's"),
+                     ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
+      return NULL;
+    }
+
+  g_autoptr (GPtrArray) binaries = fetch_binaries (self, err);
+  if (binaries == NULL)
+    return NULL;
+  return index < binaries->len ? g_bytes_ref (binaries->pdata[index]) : g_bytes_new (NULL, 0);
+}
+
+/**
+ * ccl_program_get_binary: (skip)
+ * @program: a program
+ * @device: a device
+ * @err: return location for an error
+ *
+ * Fetches the current binary for one device.
+ *
+ * Returns: (transfer none): the binary, valid as long as @program, or %NULL on error
+ */
+CCLProgramBinary *
+ccl_program_get_binary (CCLProgram *program, CCLDevice *device, GError **err)
+{
+  g_autoptr (GBytes) bytes = fetch_binary (program, device, err);
+  if (bytes == NULL)
+    return NULL;
+
+  return (CCLProgramBinary *) ccl_info_keep (CCL_WRAPPER (program), g_bytes_get_data (bytes, NULL),
+                                             g_bytes_get_size (bytes));
+}
+
+static gboolean
+check_not_empty (GBytes *binary, const char *path, GError **err)
+{
+  if (binary != NULL && g_bytes_get_size (binary) > 0)
+    return TRUE;
+
+  ccl_set_error (
+      err, CCL_ERROR_INVALID_DATA,
+      _ ("Cannot save '%s': the binary is empty, as the program is not built for that device"),
+      path);
+  return FALSE;
+}
+
+static gboolean
+write_binary (GBytes *binary, const char *path, GError **err)
+{
+  return ccl_file_write (path, g_bytes_get_data (binary, NULL), g_bytes_get_size (binary), err);
+}
+
+/**
+ * ccl_program_save_binary:
+ * @program: a program
+ * @device: a device
+ * @path: (type filename): a file name
+ * @err: return location for an error
+ *
+ * Saves the driver's own bytes for one device. A failure leaves an older file as it was.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_program_save_binary (CCLProgram *program, CCLDevice *device, const char *path, GError **err)
+{
+  g_autoptr (GBytes) binary = fetch_binary (program, device, err);
+  if (binary == NULL)
+    return CL_FALSE;
+  g_return_val_if_fail (path != NULL, CL_FALSE);
+
+  return check_not_empty (binary, path, err) && write_binary (binary, path, err);
+}
+
+/**
+ * ccl_program_save_all_binaries:
+ * @program: a program
+ * @prefix: (type filename): what the file names start with
+ * @suffix: (type filename): what they end with
+ * @paths_out: (out) (optional) (transfer full) (array zero-terminated=1) (element-type filename):
+ *   the names, in device order; %NULL on error
+ * @err: return location for an error
+ *
+ * Saves a binary for each device, as `<prefix><device name>_<NN><suffix>`. `NN` is the device's
+ * position. In its name, all but ASCII letters, digits and `.` become `_`.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const char *suffix,
+                               char ***paths_out, GError **err)
+{
+  if (paths_out != NULL)
+    *paths_out = NULL;
+
+  cl_uint n_devices = ccl_program_get_num_devices (program, err);
+  if (n_devices == 0)
+    return CL_FALSE;
+  g_return_val_if_fail (prefix != NULL && suffix != NULL, CL_FALSE);
+
+  g_autoptr (GPtrArray) binaries = fetch_binaries (program, err);
+  if (binaries == NULL)
+    return CL_FALSE;
+
+  g_auto (GStrv) paths = g_new0 (char *, n_devices + 1);
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      const CCLWrapperInfo *info =
+          ccl_device_get_info (ccl_program_get_device (program, i, NULL), CL_DEVICE_NAME, err);
+      if (info == NULL)
+        return CL_FALSE;
+
+      g_autofree char *name =
+          g_strcanon (g_strdup (info->value), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".", '_');
+      paths[i] = g_strdup_printf ("%s%s_%02u%s", prefix, name, i, suffix);
+      if (!check_not_empty (i < binaries->len ? binaries->pdata[i] : NULL, paths[i], err))
+        return CL_FALSE;
+    }
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    if (!write_binary (binaries->pdata[i], paths[i], err))
+      return CL_FALSE;
+
+  if (paths_out != NULL)
+    *paths_out = g_steal_pointer (&paths);
+  return CL_TRUE;
+}
+
+static CCLProgram *
+create_with_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
+                      GBytes *const *binaries, const char *path, cl_int *status_out, GError **err)
+{
+  if (!ccl_program_check_devices (ctx, n_devices, devices, err))
+    return NULL;
+
+  g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
+  g_autofree const guchar **data = g_new (const guchar *, n_devices);
+  g_autofree size_t *sizes = g_new (size_t, n_devices);
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    data[i] = g_bytes_get_data (binaries[i], &sizes[i]);
+
+  cl_int status;
+  cl_program handle = clCreateProgramWithBinary (ccl_handle (ctx), n_devices, handles, sizes, data,
+                                                 status_out, &status);
+
+  if (!ccl_check_status (status, err, _ ("Cannot create a program from binary '%s' of %zu bytes"),
+                         path != NULL ? path : "-", sizes[0]))
+    return NULL;
+  return ccl_program_adopt (handle, path);
+}
+
+/**
+ * ccl_program_new_from_binaries: (skip)
+ * @ctx: a context
+ * @n_devices: the number of devices
+ * @devices: (array length=n_devices): the devices
+ * @binaries: (array length=n_devices): what ccl_program_get_binary() gave
+ * @status_out: (nullable): receives a status for each device
+ * @err: return location for an error
+ *
+ * Makes a program, not yet built, of a binary for each device.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_new_from_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
+                               CCLProgramBinary **binaries, cl_int *status_out, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
+  g_return_val_if_fail (n_devices > 0 && binaries != NULL, NULL);
+
+  g_autoptr (GPtrArray) bytes = g_ptr_array_new_full (n_devices, (GDestroyNotify) g_bytes_unref);
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      g_return_val_if_fail (binaries[i] != NULL, NULL);
+      g_ptr_array_add (bytes, g_bytes_new (binaries[i]->bytes.value, binaries[i]->bytes.size));
+    }
+  return create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, NULL, status_out,
+                               err);
+}
+
+/**
+ * ccl_program_new_from_binary: (skip)
+ * @ctx: a context
+ * @device: a device
+ * @binary: what ccl_program_get_binary() gave
+ * @status_out: (out) (optional): the binary's status
+ * @err: return location for an error
+ *
+ * Like ccl_program_new_from_binaries(), for one device.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_new_from_binary (CCLContext *ctx, CCLDevice *device, CCLProgramBinary *binary,
+                             cl_int *status_out, GError **err)
+{
+  return ccl_program_new_from_binaries (ctx, 1, &device, &binary, status_out, err);
+}
+
+/**
+ * ccl_program_new_from_binary_files: (skip)
+ * @ctx: a context
+ * @n_devices: the number of devices
+ * @devices: (array length=n_devices): the devices
+ * @paths: (array length=n_devices) (element-type filename): the files
+ * @status_out: (nullable): receives a status for each device
+ * @err: return location for an error
+ *
+ * Makes a program, not yet built, of a saved binary for each device. A file that cannot be read
+ * fails in %G_FILE_ERROR.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_new_from_binary_files (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
+                                   const char **paths, cl_int *status_out, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
+  g_return_val_if_fail (n_devices > 0 && paths != NULL, NULL);
+
+  g_autoptr (GPtrArray) bytes = g_ptr_array_new_full (n_devices, (GDestroyNotify) g_bytes_unref);
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      g_return_val_if_fail (paths[i] != NULL, NULL);
+
+      GBytes *binary = ccl_file_read (paths[i], MAX_BINARY_SIZE, err);
+      if (binary == NULL)
+        return NULL;
+      g_ptr_array_add (bytes, binary);
+    }
+  return create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, paths[0],
+                               status_out, err);
+}
+
+/**
+ * ccl_program_new_from_binary_file:
+ * @ctx: a context
+ * @device: a device
+ * @path: (type filename): a file name
+ * @status_out: (out) (optional): the binary's status
+ * @err: return location for an error
+ *
+ * Like ccl_program_new_from_binary_files(), for one device.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_new_from_binary_file (CCLContext *ctx, CCLDevice *device, const char *path,
+                                  cl_int *status_out, GError **err)
+{
+  return ccl_program_new_from_binary_files (ctx, 1, &device, &path, status_out, err);
+}

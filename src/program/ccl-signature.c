@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What a kernel's parameters are, worked out from the driver's words for them. */
+
+#include "program/ccl-signature-private.h"
+
+#include <string.h>
+
+#include "core/ccl-info-private.h"
+
+static const struct
+{
+  const char *name, *long_name;
+  size_t size;
+} scalars[] = {
+  [CCL_SCALAR_CHAR] = { "char", "signed char", 1 },
+  [CCL_SCALAR_UCHAR] = { "uchar", "unsigned char", 1 },
+  [CCL_SCALAR_SHORT] = { "short", NULL, 2 },
+  [CCL_SCALAR_USHORT] = { "ushort", "unsigned short", 2 },
+  [CCL_SCALAR_INT] = { "int", NULL, 4 },
+  [CCL_SCALAR_UINT] = { "uint", "unsigned int", 4 },
+  [CCL_SCALAR_LONG] = { "long", NULL, 8 },
+  [CCL_SCALAR_ULONG] = { "ulong", "unsigned long", 8 },
+  [CCL_SCALAR_HALF] = { "half", NULL, 2 },
+  [CCL_SCALAR_FLOAT] = { "float", NULL, 4 },
+  [CCL_SCALAR_DOUBLE] = { "double", NULL, 8 },
+};
+
+const char *
+ccl_scalar_get_name (CCLScalar scalar)
+{
+  return scalars[scalar].name;
+}
+
+size_t
+ccl_scalar_get_size (CCLScalar scalar)
+{
+  return scalars[scalar].size;
+}
+
+static CCLWrapperInfo *
+ask (cl_kernel kernel, cl_uint index, cl_uint param)
+{
+  return ccl_info_ask (kernel, (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, NULL);
+}
+
+static char *
+ask_text (cl_kernel kernel, cl_uint index, cl_uint param)
+{
+  g_autofree CCLWrapperInfo *info = ask (kernel, index, param);
+
+  return g_strstrip (g_utf8_make_valid (info != NULL ? info->value : "", -1));
+}
+
+static GVariant *
+ask_param (cl_kernel kernel, cl_uint index, cl_uint version)
+{
+  g_autofree CCLWrapperInfo *address =
+      version >= 120 ? ask (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER) : NULL;
+  if (address == NULL)
+    return g_variant_new ("(ssuut)", "", "", 0, 0, (guint64) 0);
+
+  g_autofree CCLWrapperInfo *access = ask (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  g_autofree CCLWrapperInfo *qualifiers = ask (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+  g_autofree char *name = ask_text (kernel, index, CL_KERNEL_ARG_NAME);
+  g_autofree char *type = ask_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+
+  return g_variant_new ("(ssuut)", name, type, *(cl_uint *) address->value,
+                        access != NULL ? *(cl_uint *) access->value : CL_KERNEL_ARG_ACCESS_NONE,
+                        qualifiers != NULL ? *(guint64 *) qualifiers->value : 0);
+}
+
+GVariant *
+ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err)
+{
+  g_autofree CCLWrapperInfo *count =
+      ccl_info_ask (kernel, (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_NUM_ARGS, 0 }, err);
+  if (count == NULL)
+    return NULL;
+
+  GVariantBuilder params;
+  g_variant_builder_init (&params, G_VARIANT_TYPE (CCL_PARAMS_TYPE));
+  for (cl_uint i = 0; i < *(cl_uint *) count->value; i++)
+    g_variant_builder_add_value (&params, ask_param (kernel, i, version));
+  return g_variant_builder_end (&params);
+}
+
+/* Recognises a built-in number or vector. Names are matched whole: "Point" holds no int. */
+static gboolean
+parse_numeric (CCLParam *param, const char *type)
+{
+  static const struct
+  {
+    const char *suffix;
+    size_t lanes;
+  } shapes[] = { { "", 1 }, { "2", 2 }, { "3", 4 }, { "4", 4 }, { "8", 8 }, { "16", 16 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (scalars); i++)
+    {
+      const char *stem =
+          scalars[i].long_name != NULL && g_str_has_prefix (type, scalars[i].long_name)
+              ? scalars[i].long_name
+              : scalars[i].name;
+
+      for (gsize j = 0; j < G_N_ELEMENTS (shapes) && g_str_has_prefix (type, stem); j++)
+        if (strcmp (type + strlen (stem), shapes[j].suffix) == 0)
+          {
+            param->kind = shapes[j].lanes == 1 ? CCL_PARAM_NUMBER : CCL_PARAM_VECTOR;
+            param->scalar = (CCLScalar) i;
+            param->size = scalars[i].size * shapes[j].lanes;
+            return TRUE;
+          }
+    }
+  return FALSE;
+}
+
+static gboolean
+is_image (const char *type, cl_uint access)
+{
+  /* Only images and pipes have an access qualifier, which shows through a typedef. */
+  return !g_str_has_suffix (type, "*")
+         && (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+             || access == CL_KERNEL_ARG_ACCESS_READ_WRITE
+             || g_pattern_match_simple ("image?d*_t", type));
+}
+
+static void
+parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access, guint64 qualifiers)
+{
+  const char *prefix = "";
+
+  if (address == 0)
+    param->kind = CCL_PARAM_UNKNOWN;
+  else if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
+    {
+      param->kind = CCL_PARAM_PIPE;
+      prefix = "pipe ";
+    }
+  else if (strcmp (type, "sampler_t") == 0)
+    param->kind = CCL_PARAM_SAMPLER;
+  else if (strcmp (type, "queue_t") == 0)
+    param->kind = CCL_PARAM_QUEUE;
+  else if (is_image (type, access))
+    param->kind = CCL_PARAM_IMAGE;
+  else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
+    {
+      param->kind = CCL_PARAM_LOCAL;
+      prefix = "local ";
+    }
+  else if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE)
+    {
+      param->kind = CCL_PARAM_BUFFER;
+      prefix = address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant " : "global ";
+    }
+  else if (!parse_numeric (param, type))
+    param->kind = CCL_PARAM_OPAQUE;
+
+  param->type = g_strconcat (prefix, type, NULL);
+}
+
+CCLSignature *
+ccl_signature_new (GVariant *params)
+{
+  gsize count = g_variant_n_children (params);
+  CCLSignature *self = g_malloc0 (sizeof *self + count * sizeof (CCLParam));
+
+  self->n_params = count;
+  for (gsize i = 0; i < count; i++)
+    {
+      const char *type;
+      guint32 address, access;
+      guint64 qualifiers;
+
+      g_variant_get_child (params, i, "(s&suut)", &self->params[i].name, &type, &address, &access,
+                           &qualifiers);
+      parse_param (&self->params[i], type, address, access, qualifiers);
+    }
+  return self;
+}
+
+void
+ccl_signature_free (CCLSignature *self)
+{
+  for (guint i = 0; i < self->n_params; i++)
+    {
+      g_free (self->params[i].name);
+      g_free (self->params[i].type);
+    }
+  g_free (self);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* The most that a file, or all the files of a program, may hold. */
+#define CCL_MAX_SOURCE_SIZE ((gsize) 256 << 20)
+
+/* From line @start of the joined text on, lines are those of @file from @line on. */
+typedef struct
+{
+  guint start;
+  guint line;
+  char *file;
+} CCLSourceSpan;
+
+/* The one text that a compiler gets, and where each of its lines came from. */
+typedef struct
+{
+  GString *text;
+  guint n_lines;
+  GArray *spans;
+} CCLSource;
+
+CCLSource *ccl_source_new (void);
+void ccl_source_free (CCLSource *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSource, ccl_source_free)
+
+/* Gives @bytes less a UTF-8 byte-order mark, or fails if they are not text. */
+GBytes *ccl_source_check_text (GBytes *bytes, const char *name, GError **err);
+
+/* The same for a file's contents. */
+GBytes *ccl_source_read (const char *path, GError **err);
+
+/* Appends @text, from a new line, as the lines of @file from @line on. */
+void ccl_source_append (CCLSource *self, const char *file, guint line, const char *text,
+                        gsize size);
