@@ -1,0 +1,62 @@
+# Each folder uses only those listed before it.
+sources = []
+subdir('core')
+subdir('device')
+subdir('queue')
+subdir('memory')
+subdir('program')
+subdir('kernel')
+
+private_inc = include_directories('.')
+private_deps = [intl_dep, m_dep]
+
+# Programs written for cf4ocl filter log messages by its domain.
+library_args = ['-DCCL_COMPILATION', '-DG_LOG_DOMAIN="cf4ocl2"']
+
+libcoracle = library(
+  'coracle', sources,
+  c_args: library_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
+  # GObject types cannot be unregistered, so the library must never be unloaded.
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'),
+  include_directories: [public_inc, private_inc],
+  dependencies: public_deps + private_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+static_args = get_option('default_library') == 'static' ? ['-DCCL_STATIC'] : []
+
+coracle_dep = declare_dependency(
+  link_with: libcoracle,
+  include_directories: public_inc,
+  compile_args: static_args,
+  dependencies: public_deps,
+)
+meson.override_dependency('coracle', coracle_dep)
+
+# The library's own objects, for the tests that reach its internals.
+coracle_internal_dep = declare_dependency(
+  link_with: static_library(
+    'coracle-internal',
+    objects: libcoracle.extract_all_objects(recursive: false),
+    build_by_default: false,
+  ),
+  include_directories: [public_inc, private_inc],
+  compile_args: '-DCCL_STATIC',
+  dependencies: public_deps + private_deps,
+)
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+  libcoracle,
+  name: 'Coracle',
+  filebase: 'coracle',
+  description: 'The OpenCL host library for C',
+  libraries: public_deps,
+  extra_cflags: static_args,
+)
+
+if get_option('cf4ocl')
+  subdir('cf4ocl')
+endif

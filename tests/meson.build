@@ -1,0 +1,39 @@
+test_support = static_library('ccl-test', 'support/ccl-test.c', dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true))
+test_support_dep = declare_dependency(link_with: test_support, include_directories: 'support')
+
+# Sets `drivers`, the environment that selects each, by name.
+subdir('drivers')
+
+# Each folder adds its tests. The keys, all but `name` optional:
+#   name       the source is <name>.c, here
+#   sources    more sources
+#   internal   true to link the library's objects, and reach its private headers
+#   driver     false if it needs no OpenCL driver, and so runs once
+#   env        more variables
+#   depends    targets to build first
+#   deps       more dependencies
+tests = []
+subdir('kernel')
+
+foreach t : tests
+  exe = executable(
+    t['name'].underscorify(), t['name'] + '.c', t.get('sources', []),
+    dependencies: [
+      t.get('internal', false) ? coracle_internal_dep : coracle_dep,
+      test_support_dep,
+      m_dep,
+      t.get('deps', []),
+    ],
+  )
+  foreach driver, driver_env : t.get('driver', true) ? drivers : {'host': host_env}
+    test(
+      t['name'], exe,
+      args: '--tap',
+      protocol: 'tap',
+      suite: driver,
+      env: driver_env + t.get('env', {}),
+      depends: t.get('depends', []),
+      timeout: 300,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "ccl-test.h"
+
+#include <locale.h>
+#include <string.h>
+
+typedef struct
+{
+  void (*func) (Fixture *f); /* one of the two */
+  void (*bare) (void);
+} Test;
+
+static GPtrArray *paths;
+
+void
+test_init (int *argc, char ***argv)
+{
+  /* GTest points the user's folders at /dev/null between tests, and PoCL reads this only once. */
+  g_autofree char *pocl_cache = g_build_filename (g_get_user_cache_dir (), "pocl", "kcache", NULL);
+
+  g_setenv ("POCL_CACHE_DIR", pocl_cache, FALSE);
+  g_unsetenv ("CCL_DEVICE");
+  g_unsetenv ("CCL_CACHE");
+  g_unsetenv ("CCL_CACHE_DIR");
+  g_unsetenv ("CCL_TRACE");
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+static void
+run_with_fixture (void (*func) (Fixture *f))
+{
+  Fixture f = { 0 };
+
+  f.ctx = ccl_context_new_from_device_index (&(cl_uint){ 0 }, &f.err);
+  f.device = ccl_context_get_device (f.ctx, 0, &f.err);
+  f.queue = ccl_queue_new (f.ctx, f.device, 0, &f.err);
+  g_assert_no_error (f.err);
+
+  func (&f);
+
+  if (f.queue != NULL)
+    ccl_queue_finish (f.queue, &f.err);
+  g_assert_no_error (f.err);
+  ccl_queue_destroy (f.queue);
+  ccl_context_destroy (f.ctx);
+}
+
+static void
+run (gconstpointer data)
+{
+  const Test *test = data;
+
+  paths = g_ptr_array_new_with_free_func (g_free);
+  if (test->func != NULL)
+    run_with_fixture (test->func);
+  else
+    test->bare ();
+  g_clear_pointer (&paths, g_ptr_array_unref);
+
+  g_assert_true (ccl_wrapper_memcheck ());
+}
+
+void
+test_add (const char *path, void (*func) (Fixture *f))
+{
+  g_test_add_data_func_full (path, g_memdup2 (&(Test){ func, NULL }, sizeof (Test)), run, g_free);
+}
+
+void
+test_add_bare (const char *path, void (*func) (void))
+{
+  g_test_add_data_func_full (path, g_memdup2 (&(Test){ NULL, func }, sizeof (Test)), run, g_free);
+}
+
+CCLProgram *
+test_build (Fixture *f, const char *source, const char *options)
+{
+  CCLProgram *program = ccl_program_new_from_source (f->ctx, source, &f->err);
+
+  ccl_program_build (program, options, &f->err);
+  g_assert_no_error (f->err);
+  return program;
+}
+
+const char *
+test_path (const char *name)
+{
+  char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
+  g_ptr_array_add (paths, path);
+  return path;
+}
+
+const char *
+test_write (const char *name, const char *contents)
+{
+  const char *path = test_path (name);
+
+  g_assert_true (
+      g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+  return path;
+}
+
+gboolean
+test_driver_is (Fixture *f, const char *text)
+{
+  g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (f->device, NULL);
+
+  return strstr (ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, NULL), text) != NULL;
+}
+
+gboolean
+test_skip_unless (gboolean present, const char *feature)
+{
+  if (!present)
+    g_test_skip_printf ("The device lacks %s", feature);
+  return !present;
+}
+
+void
+test_assert_fails (const char *file, int line, GError **err, GQuark domain, int code,
+                   const char *const *texts)
+{
+  if (!g_error_matches (*err, domain, code))
+    {
+      g_assertion_message_error (G_LOG_DOMAIN, file, line, G_STRFUNC, "err", *err, domain, code);
+      return;
+    }
+
+  for (; *texts != NULL; texts++)
+    if (strstr ((*err)->message, *texts) == NULL)
+      g_assertion_message_cmpstr (G_LOG_DOMAIN, file, line, G_STRFUNC, "message contains text",
+                                  (*err)->message, "contains", *texts);
+  g_clear_error (err);
+}

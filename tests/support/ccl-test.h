@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What every test program shares. Each runs once for each driver, which Meson chooses through the
+ * environment. */
+
+#pragma once
+
+#include <coracle.h>
+
+/* The first device that the driver under test has. */
+typedef struct
+{
+  CCLContext *ctx;
+  CCLDevice *device; /* borrowed from @ctx */
+  CCLQueue *queue;   /* in order, without profiling */
+  GError *err;       /* must be NULL again when the test ends */
+} Fixture;
+
+/* Starts GTest. Each test then has folders of its own, for the cache and for test_path(). */
+void test_init (int *argc, char ***argv);
+
+/* Add a test with or without a fixture. Either fails if it leaves a wrapper alive. */
+void test_add (const char *path, void (*func) (Fixture *f));
+void test_add_bare (const char *path, void (*func) (void));
+
+/* A built program; it aborts if @source does not build. */
+CCLProgram *test_build (Fixture *f, const char *source, const char *options);
+
+/* A path in the test's own folder, whose parent folders exist. It is freed when the test ends. */
+const char *test_path (const char *name);
+
+/* The same, after writing @contents there. */
+const char *test_write (const char *name, const char *contents);
+
+/* Whether the platform's name contains @text. */
+gboolean test_driver_is (Fixture *f, const char *text);
+
+/* Marks the test as skipped, and gives TRUE, unless the device has @feature. */
+gboolean test_skip_unless (gboolean present, const char *feature);
+
+/* Checks the domain and code of *@err and that its message contains each text, then clears it. */
+#define assert_fails(err, domain, code, ...)                                                       \
+  test_assert_fails (__FILE__, __LINE__, (err), (domain), (code),                                  \
+                     (const char *[]){ __VA_ARGS__, NULL })
+
+void test_assert_fails (const char *file, int line, GError **err, GQuark domain, int code,
+                        const char *const *texts);
