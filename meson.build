@@ -34,6 +34,10 @@ add_project_arguments(
 subdir('include')
 subdir('src')
 
+if find_program('msgfmt', required: false).found()
+  subdir('po')
+endif
+
 if get_option('tests')
   subdir('tests')
 endif
