@@ -1,16 +1,41 @@
+# Sets `host_env`, the environment of every test, and `drivers`, that of each driver by name.
+
+fs = import('fs')
+driver_cache = meson.current_build_dir() / get_option('test_cache')
+
 host_env = {
   'G_TEST_SRCDIR': meson.project_source_root() / 'tests',
   'G_TEST_BUILDDIR': meson.project_build_root() / 'tests',
-  'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+  'POCL_CACHE_DIR': driver_cache / 'pocl',
+  'MESA_SHADER_CACHE_DIR': driver_cache / 'mesa',
 }
 
-fs = import('fs')
+if get_option('b_sanitize') != 'none'
+  host_env += {
+    # GLib's own allocator, and stale pointers in freed memory, would keep leaked blocks reachable.
+    'G_SLICE': 'always-malloc',
+    'G_DEBUG': 'gc-friendly',
+    'ASAN_OPTIONS': 'allocator_may_return_null=1:detect_stack_use_after_return=1',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+      meson.current_source_dir() / 'leaks.supp',
+    ),
+  }
+endif
+
+vendors = meson.current_build_dir() / 'vendors'
 drivers = {}
-foreach name, library : {
-  'pocl': '/usr/lib/x86_64-linux-gnu/libpocl.so.2',
-  'oclgrind': '/usr/lib/oclgrind/liboclgrind-rt-icd.so',
-}
-  if fs.exists(library)
-    drivers += {name: host_env + {'OCL_ICD_VENDORS': library}}
-  endif
+foreach name : run_command('vendors.py', vendors, get_option('test_drivers'), check: true).stdout().split()
+  drivers += {name: host_env + {
+    # CUDA's loader needs the trailing slash, and would add the drivers in OCL_ICD_FILENAMES.
+    'OCL_ICD_VENDORS': vendors / name + '/',
+    'OCL_ICD_FILENAMES': '',
+    'POCL_CACHE_DIR': driver_cache / name,
+    'RUSTICL_ENABLE': 'llvmpipe',
+  }}
 endforeach
+
+if drivers.keys().length() == 0
+  drivers = {'system': host_env}
+endif
+summary('Drivers for the tests', drivers.keys(), list_sep: ', ')
