@@ -13,6 +13,7 @@ subdir('drivers')
 #   depends    targets to build first
 #   deps       more dependencies
 tests = []
+subdir('device')
 subdir('kernel')
 
 foreach t : tests

@@ -2,6 +2,8 @@ sources += files(
   'ccl-context.c',
   'ccl-dev-container.c',
   'ccl-device-menu.c',
+  'ccl-device-query-record.c',
+  'ccl-device-query.c',
   'ccl-device-selector.c',
   'ccl-device.c',
   'ccl-platform.c',

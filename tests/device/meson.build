@@ -1,0 +1,3 @@
+tests += [
+  {'name': 'device/query', 'driver': false},
+]
