@@ -6,6 +6,7 @@ subdir('queue')
 subdir('memory')
 subdir('program')
 subdir('kernel')
+subdir('profile')
 
 private_inc = include_directories('.')
 private_deps = [intl_dep, m_dep]

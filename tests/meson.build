@@ -15,6 +15,7 @@ subdir('drivers')
 tests = []
 subdir('device')
 subdir('kernel')
+subdir('profile')
 
 foreach t : tests
   exe = executable(

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "profile/ccl-profiler-private.h"
+
+#include <errno.h>
+
+#include "core/ccl-error-private.h"
+#include "core/ccl-file-private.h"
+
+G_LOCK_DEFINE_STATIC (export_options);
+static CCLProfExportOptions export_options = { "\t", "\n", "", "", CL_TRUE };
+
+/**
+ * ccl_prof_set_export_opts: (skip)
+ * @opts: the options, whose strings must stay alive while they are in force
+ *
+ * Sets the form of exported records, for the whole process.
+ */
+void
+ccl_prof_set_export_opts (CCLProfExportOptions opts)
+{
+  G_LOCK (export_options);
+  export_options = opts;
+  G_UNLOCK (export_options);
+}
+
+/**
+ * ccl_prof_get_export_opts: (skip)
+ *
+ * Gives the form of exported records. At first it is a tab, a line feed, no delimiters, and times
+ * that count from the earliest start.
+ *
+ * Returns: the options
+ */
+CCLProfExportOptions
+ccl_prof_get_export_opts (void)
+{
+  G_LOCK (export_options);
+  CCLProfExportOptions opts = export_options;
+  G_UNLOCK (export_options);
+  return opts;
+}
+
+GString *
+ccl_results_format_records (CCLResults *self)
+{
+  g_autoptr (GPtrArray) infos =
+      ccl_results_list (self, CCL_RESULT_INFO, CCL_PROF_INFO_SORT_T_START);
+  CCLProfExportOptions opts = ccl_prof_get_export_opts ();
+  GString *text = g_string_new (NULL);
+  guint64 zero = opts.zero_start && infos->len > 0 ? ((CCLProfInfo *) infos->pdata[0])->t_start : 0;
+
+  for (guint i = 0; i < infos->len; i++)
+    {
+      const CCLProfInfo *info = infos->pdata[i];
+
+      /* A driver may give an end before the start, even before the earliest. */
+      guint64 start = info->t_start - zero, end = MAX (info->t_end, zero) - zero;
+
+      g_string_append_printf (
+          text, "%s%s%s%s%" G_GUINT64_FORMAT "%s%" G_GUINT64_FORMAT "%s%s%s%s%s", opts.queue_delim,
+          info->queue_name, opts.queue_delim, opts.separator, start, opts.separator, end,
+          opts.separator, opts.evname_delim, info->event_name, opts.evname_delim, opts.newline);
+    }
+  return text;
+}
+
+static cl_bool
+save (const char *path, const GString *text, GError **err)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (ccl_file_write (path, text->str, text->len, &error))
+    return CL_TRUE;
+
+  /* GLib has no code of its own for an exceeded quota or size limit. */
+  gboolean opened = error->code == G_FILE_ERROR_NOSPC || error->code == G_FILE_ERROR_IO
+                    || error->code == G_FILE_ERROR_PIPE || error->code == G_FILE_ERROR_FAILED;
+
+  ccl_set_error (err, opened ? CCL_ERROR_STREAM_WRITE : CCL_ERROR_OPENFILE,
+                 _ ("Cannot export the profile to '%s': %s"), path, error->message);
+  return CL_FALSE;
+}
+
+/**
+ * ccl_prof_export_info: (skip)
+ * @prof: a profiler, after ccl_prof_calc()
+ * @stream: where to write
+ * @err: return location for an error
+ *
+ * Writes a record for each event, by ascending start: its queue's name, its start and end in
+ * nanoseconds, and its name. Nothing is escaped. See ccl_prof_set_export_opts() for the form.
+ *
+ * It flushes @stream, so that a full disk is noticed: that fails with `CCL_ERROR_STREAM_WRITE`.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_prof_export_info (CCLProf *prof, FILE *stream, GError **err)
+{
+  if (ccl_failed (err))
+    return CL_FALSE;
+  g_return_val_if_fail (CCL_IS_PROF (prof), CL_FALSE);
+  g_return_val_if_fail (stream != NULL, CL_FALSE);
+
+  CCLResults *results = ccl_prof_get_results (prof);
+  g_return_val_if_fail (results != NULL, CL_FALSE);
+
+  g_autoptr (GString) text = ccl_results_format_records (results);
+  if (fwrite (text->str, 1, text->len, stream) == text->len && fflush (stream) == 0)
+    return CL_TRUE;
+
+  const char *cause = g_strerror (errno);
+  ccl_set_error (err, CCL_ERROR_STREAM_WRITE, _ ("Cannot export the profile: %s"), cause);
+  return CL_FALSE;
+}
+
+/**
+ * ccl_prof_export_info_file:
+ * @prof: a profiler, after ccl_prof_calc()
+ * @path: (type filename): the file to make or replace
+ * @err: return location for an error
+ *
+ * Writes what ccl_prof_export_info() does to a file. It fails with `CCL_ERROR_OPENFILE` or
+ * `CCL_ERROR_STREAM_WRITE`, and an older file is then left whole.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_prof_export_info_file (CCLProf *prof, const char *path, GError **err)
+{
+  if (ccl_failed (err))
+    return CL_FALSE;
+  g_return_val_if_fail (CCL_IS_PROF (prof), CL_FALSE);
+  g_return_val_if_fail (path != NULL, CL_FALSE);
+
+  CCLResults *results = ccl_prof_get_results (prof);
+  g_return_val_if_fail (results != NULL, CL_FALSE);
+
+  g_autoptr (GString) text = ccl_results_format_records (results);
+  return save (path, text, err);
+}

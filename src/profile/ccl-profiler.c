@@ -1,0 +1,595 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "profile/ccl-profiler-private.h"
+
+#include <string.h>
+
+#include "queue/ccl-queue-private.h"
+
+/**
+ * CCLProf:
+ *
+ * Adds up the device time of the events that some queues hold.
+ *
+ * Make the queues with `CL_QUEUE_PROFILING_ENABLE`, give them to ccl_prof_add_queue(), finish their
+ * work and call ccl_prof_calc(). Then print, read or export the results. Device times are in
+ * nanoseconds. A profiler is not a wrapper, and ccl_wrapper_memcheck() does not count it.
+ */
+
+typedef struct
+{
+  char *name;
+  CCLQueue *queue;
+} Source;
+
+typedef struct
+{
+  GPtrArray *list;
+  guint position;
+} Cursor;
+
+struct ccl_prof
+{
+  GObject parent;
+
+  GMutex lock;
+  GArray *sources;
+  GTimer *timer;
+  gboolean attempted; /* whether ccl_prof_calc() has been called */
+  CCLResults *results;
+  Cursor cursors[CCL_N_RESULT_KINDS];
+  char *summary;
+};
+
+typedef GObjectClass CCLProfClass;
+
+G_DEFINE_FINAL_TYPE (CCLProf, ccl_prof, G_TYPE_OBJECT)
+
+static void
+clear_source (gpointer data)
+{
+  Source *source = data;
+
+  g_free (source->name);
+  g_object_unref (source->queue);
+}
+
+static void
+ccl_prof_finalize (GObject *object)
+{
+  CCLProf *self = (CCLProf *) object;
+
+  for (int i = 0; i < CCL_N_RESULT_KINDS; i++)
+    g_clear_pointer (&self->cursors[i].list, g_ptr_array_unref);
+  g_clear_pointer (&self->results, ccl_results_free);
+  g_clear_pointer (&self->timer, g_timer_destroy);
+  g_array_unref (self->sources);
+  g_free (self->summary);
+  g_mutex_clear (&self->lock);
+
+  G_OBJECT_CLASS (ccl_prof_parent_class)->finalize (object);
+}
+
+static void
+ccl_prof_class_init (CCLProfClass *klass)
+{
+  klass->finalize = ccl_prof_finalize;
+}
+
+static void
+ccl_prof_init (CCLProf *self)
+{
+  g_mutex_init (&self->lock);
+  self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
+  g_array_set_clear_func (self->sources, clear_source);
+}
+
+/**
+ * ccl_prof_new:
+ *
+ * Makes a profiler, with no queue and its timer not started.
+ *
+ * Returns: (transfer full): the profiler
+ */
+CCLProf *
+ccl_prof_new (void)
+{
+  return g_object_new (CCL_TYPE_PROF, NULL);
+}
+
+/**
+ * ccl_prof_destroy: (skip)
+ * @prof: (transfer full) (nullable): a profiler
+ *
+ * Drops a reference to @prof. The last one frees its results and lets go of its queues.
+ */
+void
+ccl_prof_destroy (CCLProf *prof)
+{
+  if (prof != NULL)
+    g_object_unref (prof);
+}
+
+/**
+ * ccl_prof_start:
+ * @prof: (nullable): a profiler
+ *
+ * Starts the wall-clock timer from zero. It is optional: with it, the summary tells how the time
+ * was shared between host and device.
+ */
+void
+ccl_prof_start (CCLProf *prof)
+{
+  if (prof == NULL)
+    return;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&prof->lock);
+  g_clear_pointer (&prof->timer, g_timer_destroy);
+  prof->timer = g_timer_new ();
+}
+
+/**
+ * ccl_prof_stop:
+ * @prof: (nullable): a profiler
+ *
+ * Stops the timer, if it is running.
+ */
+void
+ccl_prof_stop (CCLProf *prof)
+{
+  if (prof == NULL)
+    return;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&prof->lock);
+  if (prof->timer != NULL && g_timer_is_active (prof->timer))
+    g_timer_stop (prof->timer);
+}
+
+/* Negative if the timer was never started. */
+static double
+read_timer (CCLProf *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->timer != NULL ? g_timer_elapsed (self->timer, NULL) : -1;
+}
+
+/**
+ * ccl_prof_time_elapsed:
+ * @prof: (nullable): a profiler
+ *
+ * Reads the timer, whether it is running or stopped.
+ *
+ * Returns: the time in seconds, or 0 if it was never started
+ */
+double
+ccl_prof_time_elapsed (CCLProf *prof)
+{
+  double elapsed = prof != NULL ? read_timer (prof) : 0;
+
+  return MAX (elapsed, 0);
+}
+
+/**
+ * ccl_prof_add_queue:
+ * @prof: (nullable): a profiler, before ccl_prof_calc()
+ * @name: what the results call @queue; it is copied
+ * @queue: (nullable): a queue with `CL_QUEUE_PROFILING_ENABLE`
+ *
+ * Adds @queue, before or after its commands are enqueued, and holds it until the end of @prof.
+ * Using a name again replaces the earlier queue, with a warning.
+ */
+void
+ccl_prof_add_queue (CCLProf *prof, const char *name, CCLQueue *queue)
+{
+  if (prof == NULL || queue == NULL)
+    return;
+  g_return_if_fail (name != NULL);
+  g_return_if_fail (CCL_IS_QUEUE (queue));
+
+  /* Declared first, so that it is dropped outside the lock: that may run the user's code. */
+  g_autoptr (CCLQueue) replaced = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&prof->lock);
+  g_return_if_fail (prof->results == NULL);
+
+  for (guint i = 0; i < prof->sources->len; i++)
+    {
+      Source *source = &g_array_index (prof->sources, Source, i);
+
+      if (strcmp (source->name, name) == 0)
+        {
+          g_warning ("The profiler already has a queue named '%s'; it is replaced", name);
+          replaced = source->queue;
+          source->queue = g_object_ref (queue);
+          return;
+        }
+    }
+  g_array_append_vals (prof->sources, &(Source){ g_strdup (name), g_object_ref (queue) }, 1);
+}
+
+/* Not through the info cache: an event that has one cannot be reused. */
+static cl_int
+ask_event (cl_event event, CCLProfInfo *info)
+{
+  cl_ulong *times[] = { &info->t_queued, &info->t_submit, &info->t_start, &info->t_end };
+  cl_int status = CL_SUCCESS, state = CL_COMPLETE;
+
+  for (cl_uint i = 0; i < G_N_ELEMENTS (times) && status == CL_SUCCESS; i++)
+    status = clGetEventProfilingInfo (event, CL_PROFILING_COMMAND_QUEUED + i, sizeof (cl_ulong),
+                                      times[i], NULL);
+
+  /* Some drivers answer with zeros for a command that has not run. */
+  if (status == CL_SUCCESS && info->t_end == 0)
+    status = clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  if (state != CL_COMPLETE)
+    return CL_PROFILING_INFO_NOT_AVAILABLE;
+
+  return status != CL_SUCCESS
+             ? status
+             : clGetEventInfo (event, CL_EVENT_COMMAND_TYPE, sizeof info->command_type,
+                               &info->command_type, NULL);
+}
+
+static void
+add_event (CCLResults *results, CCLEvent *event, CCLProfInfo *info)
+{
+  const char *type_name = ccl_command_type_name (info->command_type);
+
+  /* For the warning that a type is unknown. */
+  if (type_name == NULL)
+    ccl_event_get_final_name (event);
+
+  /* Another thread may be renaming it. */
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&event->parent.lock);
+  info->event_name = event->name != NULL ? event->name : type_name != NULL ? type_name : "UNKNOWN";
+  ccl_results_add (results, info);
+}
+
+static gboolean
+add_source (CCLResults *results, const Source *source, GError **err)
+{
+  cl_command_queue_properties props = 0;
+  cl_int status = clGetCommandQueueInfo (ccl_handle (source->queue), CL_QUEUE_PROPERTIES,
+                                         sizeof props, &props, NULL);
+
+  if (!ccl_check_status (status, err, _ ("Cannot get the properties of queue '%s'"), source->name))
+    return FALSE;
+  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0)
+    {
+      ccl_set_error (err, CCL_ERROR_OTHER,
+                     _ ("Cannot profile queue '%s': it was made without CL_QUEUE_PROFILING_ENABLE"),
+                     source->name);
+      return FALSE;
+    }
+
+  g_autoptr (GPtrArray) events = ccl_queue_dup_events (source->queue);
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      CCLProfInfo info = { .queue_name = source->name };
+
+      status = ask_event (ccl_handle (events->pdata[i]), &info);
+      if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
+        continue;
+      if (!ccl_check_status (status, err, _ ("Cannot get the times of an event of queue '%s'"),
+                             source->name))
+        return FALSE;
+      add_event (results, events->pdata[i], &info);
+    }
+  return TRUE;
+}
+
+static gboolean
+calculate (CCLProf *self, GError **err)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->attempted = TRUE;
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (self->results == NULL, FALSE);
+  g_return_val_if_fail (self->sources->len > 0, FALSE);
+
+  g_autoptr (CCLResults) results = ccl_results_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      const Source *source = &g_array_index (self->sources, Source, i);
+
+      if (g_hash_table_add (seen, source->queue) && !add_source (results, source, err))
+        return FALSE;
+    }
+
+  ccl_results_finish (results);
+  self->results = g_steal_pointer (&results);
+  return TRUE;
+}
+
+/**
+ * ccl_prof_calc:
+ * @prof: a profiler with at least one queue
+ * @err: return location for an error
+ *
+ * Reads the events that the queues hold, works out the results, and then drops the events as
+ * ccl_queue_gc() does. A profiler does this once. It does not wait: a command that has not
+ * finished is left out. A queue that was added under two names counts once, under the first.
+ *
+ * If a queue does not profile, it fails with `CCL_ERROR_OTHER`. After a failure every queue still
+ * has its events, and @prof has no results to give.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_prof_calc (CCLProf *prof, GError **err)
+{
+  if (ccl_failed (err) && prof == NULL)
+    return CL_FALSE;
+  g_return_val_if_fail (CCL_IS_PROF (prof), CL_FALSE);
+
+  if (!calculate (prof, err))
+    return CL_FALSE;
+
+  /* The sources no longer change, and dropping an event may run the user's code. */
+  for (guint i = 0; i < prof->sources->len; i++)
+    ccl_queue_gc (g_array_index (prof->sources, Source, i).queue);
+  return CL_TRUE;
+}
+
+CCLResults *
+ccl_prof_get_results (CCLProf *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->results;
+}
+
+/* For the calls that have no error to look at. They are quiet after a calculation that failed, so
+ * that the caller can check once, at the end. */
+static CCLResults *
+peek_results (CCLProf *self, const char *caller)
+{
+  if (self == NULL)
+    return NULL;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  if (!self->attempted)
+    g_critical ("%s: ccl_prof_calc() has not been called", caller);
+  return self->results;
+}
+
+/**
+ * ccl_prof_get_agg:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @name: an event name
+ *
+ * Gives the time of all the events called @name, on any queue.
+ *
+ * Returns: (transfer none) (nullable): the aggregate, valid as long as @prof, or %NULL if no event
+ *   has that name
+ */
+const CCLProfAgg *
+ccl_prof_get_agg (CCLProf *prof, const char *name)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+  if (results == NULL)
+    return NULL;
+  g_return_val_if_fail (name != NULL, NULL);
+
+  return ccl_results_get_agg (results, name);
+}
+
+/**
+ * ccl_prof_get_duration:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Gives the sum of the times of all events.
+ *
+ * Returns: the time in nanoseconds
+ */
+cl_ulong
+ccl_prof_get_duration (CCLProf *prof)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+
+  return results != NULL ? results->duration : 0;
+}
+
+/**
+ * ccl_prof_get_eff_duration:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Gives the time during which at least one event was running.
+ *
+ * Returns: the time in nanoseconds
+ */
+cl_ulong
+ccl_prof_get_eff_duration (CCLProf *prof)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+
+  return results != NULL ? results->eff_duration : 0;
+}
+
+static void
+restart_cursor (CCLProf *self, CCLResultKind kind, int sort, const char *caller)
+{
+  CCLResults *results = peek_results (self, caller);
+  if (results == NULL)
+    return;
+
+  GPtrArray *list = ccl_results_list (results, kind, sort);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_clear_pointer (&self->cursors[kind].list, g_ptr_array_unref);
+  self->cursors[kind] = (Cursor){ list, 0 };
+}
+
+static gconstpointer
+advance_cursor (CCLProf *self, CCLResultKind kind, const char *caller)
+{
+  if (peek_results (self, caller) == NULL)
+    return NULL;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Cursor *cursor = &self->cursors[kind];
+
+  return cursor->list != NULL && cursor->position < cursor->list->len
+             ? cursor->list->pdata[cursor->position++]
+             : NULL;
+}
+
+/**
+ * ccl_prof_iter_agg_init:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @sort: a #CCLProfAggSort combined with a #CCLProfSortOrder
+ *
+ * Restarts the cursor over the aggregates: one for each event name.
+ */
+void
+ccl_prof_iter_agg_init (CCLProf *prof, int sort)
+{
+  restart_cursor (prof, CCL_RESULT_AGG, sort, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_agg_next:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Moves the cursor over the aggregates on.
+ *
+ * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
+ */
+const CCLProfAgg *
+ccl_prof_iter_agg_next (CCLProf *prof)
+{
+  return advance_cursor (prof, CCL_RESULT_AGG, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_info_init:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @sort: a #CCLProfInfoSort combined with a #CCLProfSortOrder
+ *
+ * Restarts the cursor over the infos: one for each event.
+ */
+void
+ccl_prof_iter_info_init (CCLProf *prof, int sort)
+{
+  restart_cursor (prof, CCL_RESULT_INFO, sort, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_info_next:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Moves the cursor over the infos on.
+ *
+ * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
+ */
+const CCLProfInfo *
+ccl_prof_iter_info_next (CCLProf *prof)
+{
+  return advance_cursor (prof, CCL_RESULT_INFO, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_inst_init:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @sort: a #CCLProfInstSort combined with a #CCLProfSortOrder
+ *
+ * Restarts the cursor over the instants: a start and an end for each event that took time.
+ */
+void
+ccl_prof_iter_inst_init (CCLProf *prof, int sort)
+{
+  restart_cursor (prof, CCL_RESULT_INST, sort, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_inst_next:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Moves the cursor over the instants on.
+ *
+ * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
+ */
+const CCLProfInst *
+ccl_prof_iter_inst_next (CCLProf *prof)
+{
+  return advance_cursor (prof, CCL_RESULT_INST, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_overlap_init:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @sort: a #CCLProfOverlapSort combined with a #CCLProfSortOrder
+ *
+ * Restarts the cursor over the overlaps: one for each pair of names whose events ran at once.
+ */
+void
+ccl_prof_iter_overlap_init (CCLProf *prof, int sort)
+{
+  restart_cursor (prof, CCL_RESULT_OVERLAP, sort, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_iter_overlap_next:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Moves the cursor over the overlaps on.
+ *
+ * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
+ */
+const CCLProfOverlap *
+ccl_prof_iter_overlap_next (CCLProf *prof)
+{
+  return advance_cursor (prof, CCL_RESULT_OVERLAP, G_STRFUNC);
+}
+
+/**
+ * ccl_prof_get_summary:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ * @agg_sort: a #CCLProfAggSort combined with a #CCLProfSortOrder
+ * @overlap_sort: a #CCLProfOverlapSort combined with a #CCLProfSortOrder
+ *
+ * Lays out the aggregates and overlaps as tables, with the totals and the timer's reading. The
+ * text is the same in every locale.
+ *
+ * Returns: (transfer none) (nullable): the text, valid until this is called again, or %NULL if
+ *   there are no results
+ */
+const char *
+ccl_prof_get_summary (CCLProf *prof, int agg_sort, int overlap_sort)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+  if (results == NULL)
+    return NULL;
+
+  char *summary = ccl_results_summarize (results, agg_sort, overlap_sort, read_timer (prof));
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&prof->lock);
+
+  g_free (prof->summary);
+  prof->summary = summary;
+  return summary;
+}
+
+/**
+ * ccl_prof_print_summary:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Prints the summary on standard output, with the longest times first.
+ */
+void
+ccl_prof_print_summary (CCLProf *prof)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+  if (results == NULL)
+    return;
+
+  g_autofree char *summary = ccl_results_summarize (
+      results, CCL_PROF_AGG_SORT_TIME | CCL_PROF_SORT_DESC,
+      CCL_PROF_OVERLAP_SORT_DURATION | CCL_PROF_SORT_DESC, read_timer (prof));
+
+  fputs (summary, stdout);
+}

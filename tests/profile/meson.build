@@ -1,0 +1,4 @@
+tests += [
+  {'name': 'profile/profiler'},
+  {'name': 'profile/results', 'internal': true, 'driver': false},
+]
