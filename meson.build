@@ -33,6 +33,7 @@ add_project_arguments(
 
 subdir('include')
 subdir('src')
+subdir('utils')
 
 if find_program('msgfmt', required: false).found()
   subdir('po')

@@ -1,6 +1,15 @@
 test_support = static_library('ccl-test', 'support/ccl-test.c', dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true))
 test_support_dep = declare_dependency(link_with: test_support, include_directories: 'support')
 
+test_tool_dep = declare_dependency(
+  link_with: static_library(
+    'ccl-test-tool', 'support/ccl-test-tool.c',
+    c_args: '-DTOOLS_DIR="@0@"'.format(meson.project_build_root() / 'utils'),
+    dependencies: [coracle_dep, json_dep],
+  ),
+  dependencies: [json_dep, test_support_dep],
+)
+
 # Sets `drivers`, the environment that selects each, by name.
 subdir('drivers')
 
