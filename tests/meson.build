@@ -48,3 +48,5 @@ foreach t : tests
     )
   endforeach
 endforeach
+
+subdir('bench')
