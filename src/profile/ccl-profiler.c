@@ -233,15 +233,11 @@ ask_event (cl_event event, CCLProfInfo *info)
 static void
 add_event (CCLResults *results, CCLEvent *event, CCLProfInfo *info)
 {
-  const char *type_name = ccl_command_type_name (info->command_type);
+  const char *name = ccl_event_get_final_name (event);
 
-  /* For the warning that a type is unknown. */
-  if (type_name == NULL)
-    ccl_event_get_final_name (event);
-
-  /* Another thread may be renaming it. */
+  /* A name that was set is read again under the lock, as another thread may be replacing it. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&event->parent.lock);
-  info->event_name = event->name != NULL ? event->name : type_name != NULL ? type_name : "UNKNOWN";
+  info->event_name = event->name != NULL ? event->name : name != NULL ? name : "UNKNOWN";
   ccl_results_add (results, info);
 }
 
