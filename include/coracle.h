@@ -5,6 +5,7 @@
 #include <coracle/ccl-version.h>
 
 #include <coracle/ccl-arg.h>
+#include <coracle/ccl-binary.h>
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-context.h>
 #include <coracle/ccl-device-query.h>

@@ -1,6 +1,7 @@
 # Each folder uses only those listed before it.
 sources = []
 subdir('core')
+subdir('binary')
 subdir('device')
 subdir('queue')
 subdir('memory')

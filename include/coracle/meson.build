@@ -13,6 +13,7 @@ version_header = configure_file(
 
 public_headers = files(
   'ccl-arg.h',
+  'ccl-binary.h',
   'ccl-buffer.h',
   'ccl-context.h',
   'ccl-device-query.h',

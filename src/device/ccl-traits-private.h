@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <coracle/ccl-types.h>
+#include "binary/ccl-binary-private.h"
 
 typedef enum
 {
@@ -18,6 +18,28 @@ typedef enum
   CCL_TRAIT_FAST_CACHE = 1 << 4,
 } CCLTraitFlags;
 
+/* The versions of its own binary format that one release of a driver reads. */
+typedef struct
+{
+  const char *version; /* a pattern for CL_DRIVER_VERSION */
+  guint oldest, newest;
+} CCLDriverRelease;
+
+#define CCL_KIND_BIT(kind) (1u << (kind))
+
+/* What a driver takes in clCreateProgramWithBinary(). */
+typedef struct
+{
+  /* Bits for CCLBinaryKind; 0 leaves all to the driver. That of CCL_BINARY_UNKNOWN counts only in
+   * a release that is not listed, whose format may be a new one. */
+  guint kinds;
+  CCLDriverRelease releases[2];
+
+  const char *bitcode_triple;    /* a pattern */
+  const char *bitcode_extension; /* if not NULL, bitcode needs it */
+  guint elf_machine;
+} CCLBinaryTraits;
+
 /* What sets one driver apart. */
 typedef struct
 {
@@ -28,6 +50,8 @@ typedef struct
 
   /* A pattern for what its logs call the text given; NULL if that is not known. */
   const char *source_name;
+
+  CCLBinaryTraits binaries;
 } CCLTraits;
 
 /* Never NULL: a driver that is not known gets a row of zeros. */

@@ -8,6 +8,17 @@
 
 #define POCL "Portable Computing Language"
 
+#define KIND(name) CCL_KIND_BIT (CCL_BINARY_##name)
+
+/* The device's id does not cover PoCL's version, and an old one crashes on a new format. */
+#define POCL_BINARIES                                                                              \
+  {                                                                                                \
+    .kinds = KIND (POCL) | KIND (BITCODE), .releases = { { "3.*", 1, 9 }, { "7.*", 1, 11 } },      \
+    .bitcode_triple = "spir*", .bitcode_extension = "cl_khr_spir"                                  \
+  }
+
+#define ELF_MACHINE_CUDA 190
+
 /* The first row that matches counts. */
 static const CCLTraits rows[] = {
   {
@@ -16,6 +27,7 @@ static const CCLTraits rows[] = {
       "*pocl-remote:*",
       .flags = CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
       .source_name = "*tempfile*.cl",
+      .binaries = { .kinds = KIND (POCL) },
   },
   {
       POCL,
@@ -23,6 +35,7 @@ static const CCLTraits rows[] = {
       "*",
       .flags = CCL_TRAIT_FAST_CACHE,
       .source_name = "*tempfile*.cl",
+      .binaries = POCL_BINARIES,
   },
   {
       POCL,
@@ -30,12 +43,16 @@ static const CCLTraits rows[] = {
       "*",
       .flags = CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
       .source_name = "*tempfile*.cl",
+      .binaries = POCL_BINARIES,
   },
   {
       "Intel(R) OpenCL",
       "*",
       "*(Build *",
       .source_name = "1",
+      .binaries = { .kinds = KIND (INTEL) | KIND (BITCODE),
+                    .releases = { { "2026.22.*", 23, 23 } },
+                    .bitcode_triple = "spir*" },
   },
   {
       "NVIDIA CUDA",
@@ -43,6 +60,10 @@ static const CCLTraits rows[] = {
       "*",
       .flags = CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_FAST_CACHE,
       .source_name = "<kernel>",
+      .binaries = { .kinds = KIND (PTX) | KIND (BITCODE) | KIND (ELF),
+                    .releases = { { "580.*", 100, 900 } },
+                    .bitcode_triple = "nvptx*",
+                    .elf_machine = ELF_MACHINE_CUDA },
   },
   {
       "Oclgrind",
@@ -50,12 +71,14 @@ static const CCLTraits rows[] = {
       "*",
       .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_LOG_IGNORES_LINE,
       .source_name = "input.cl",
+      .binaries = { .kinds = KIND (BITCODE), .bitcode_triple = "spir*" },
   },
   {
       "rusticl",
       "*",
       "*",
       .source_name = "input.cl",
+      .binaries = { .kinds = KIND (RUSTICL) | KIND (UNKNOWN), .releases = { { "22.*", 1, 1 } } },
   },
 };
 

@@ -1,6 +1,7 @@
 sources += files(
   'ccl-context.c',
   'ccl-dev-container.c',
+  'ccl-device-binary.c',
   'ccl-device-menu.c',
   'ccl-device-query-record.c',
   'ccl-device-query.c',

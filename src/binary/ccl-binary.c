@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Tells the formats apart, and hands an image to its parser. */
+
+#include "binary/ccl-parser-private.h"
+
+/* A bundle holds a remote binary, which holds the server's, which holds bitcode. */
+#define MAX_DEPTH 6
+
+static const struct
+{
+  const char *nick, *description;
+  gboolean (*claims) (CCLSpan image);
+  gboolean (*parse) (CCLParser *parser, CCLSpan image);
+} formats[] = {
+  [CCL_BINARY_UNKNOWN] = { "unknown", N_ ("data in an unknown format"), NULL, NULL },
+  [CCL_BINARY_TEXT] = { "text", N_ ("text"), NULL, NULL },
+  [CCL_BINARY_POCL] = { "pocl", N_ ("a PoCL binary"), ccl_is_pocl, ccl_parse_pocl },
+  [CCL_BINARY_INTEL] = { "intel", N_ ("an Intel CPU binary"), ccl_is_intel, ccl_parse_intel },
+  [CCL_BINARY_ELF] = { "elf", N_ ("an ELF file"), ccl_is_elf, ccl_parse_elf },
+  [CCL_BINARY_BITCODE] = { "bitcode", N_ ("LLVM bitcode"), ccl_is_bitcode, ccl_parse_bitcode },
+  [CCL_BINARY_RUSTICL] = { "rusticl", N_ ("a Rusticl binary"), ccl_is_rusticl, ccl_parse_rusticl },
+  [CCL_BINARY_SPIRV] = { "spirv", N_ ("a SPIR-V module"), ccl_is_spirv, ccl_parse_spirv },
+  [CCL_BINARY_PTX] = { "ptx", N_ ("PTX"), ccl_is_ptx, ccl_parse_ptx },
+  [CCL_BINARY_BUNDLE] = { "bundle", N_ ("a bundle"), ccl_is_bundle, ccl_parse_bundle },
+};
+
+const char *
+ccl_binary_kind_get_nick (CCLBinaryKind kind)
+{
+  return formats[kind].nick;
+}
+
+const char *
+ccl_binary_kind_describe (CCLBinaryKind kind)
+{
+  return _ (formats[kind].description);
+}
+
+CCLBinaryKind
+ccl_binary_detect (const void *data, gsize size)
+{
+  if (size == 0)
+    return CCL_BINARY_TEXT;
+
+  for (gsize kind = 0; kind < G_N_ELEMENTS (formats); kind++)
+    if (formats[kind].claims != NULL && formats[kind].claims ((CCLSpan){ data, size }))
+      return (CCLBinaryKind) kind;
+  return memchr (data, 0, size - 1) == NULL ? CCL_BINARY_TEXT : CCL_BINARY_UNKNOWN;
+}
+
+void
+ccl_binary_facts_free (CCLBinaryFacts *self)
+{
+  if (self == NULL)
+    return;
+
+  g_free (self->target);
+  g_free (self->triple);
+  g_free (self->producer);
+  g_clear_pointer (&self->kernels, g_ptr_array_unref);
+  g_clear_pointer (&self->variables, g_array_unref);
+  g_clear_pointer (&self->signatures, g_variant_unref);
+  g_clear_pointer (&self->spec_constants, g_array_unref);
+  ccl_bundle_free (self->bundle);
+  g_free (self);
+}
+
+static CCLBinaryFacts *
+read_image (CCLParser *self, CCLBinaryKind kind, CCLSpan image)
+{
+  g_autoptr (CCLBinaryFacts) facts = g_new0 (CCLBinaryFacts, 1);
+  CCLBinaryFacts *outer = self->facts;
+
+  facts->kind = kind;
+  self->facts = facts;
+  self->depth++;
+  gboolean whole = formats[kind].parse == NULL || formats[kind].parse (self, image);
+  self->depth--;
+  self->facts = outer;
+
+  return whole ? g_steal_pointer (&facts) : NULL;
+}
+
+CCLBinaryFacts *
+ccl_parser_read_inner (CCLParser *self, CCLSpan image, const char *name)
+{
+  CCLBinaryKind kind = ccl_binary_detect (image.data, image.size);
+  CCLBinaryFacts *facts = NULL;
+
+  if (ccl_span_is_blank ((CCLSpan){ image.data, MIN (image.size, 16) }))
+    ccl_parser_fail (self, _ ("it is blank"));
+  else if (self->depth >= MAX_DEPTH || kind == CCL_BINARY_BUNDLE)
+    ccl_parser_fail (self, _ ("it is nested too deeply"));
+  else
+    facts = read_image (self, kind, image);
+
+  if (facts == NULL)
+    g_prefix_error (self->err, _ ("in its part '%s': "), name);
+  return facts;
+}
+
+CCLBinaryFacts *
+ccl_binary_parse (const void *data, gsize size, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+
+  if (size == 0)
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot read the binary: it is empty"));
+      return NULL;
+    }
+  if (size > CCL_BINARY_MAX_SIZE)
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                     _ ("Cannot read a binary of %zu bytes: the limit is %zu"), size,
+                     CCL_BINARY_MAX_SIZE);
+      return NULL;
+    }
+
+  g_autoptr (GError) reason = NULL;
+  CCLBinaryKind kind = ccl_binary_detect (data, size);
+  CCLParser parser = {
+    .steps = 32 * (guint64) size + (1u << 20),
+    .symbols = CCL_BINARY_MAX_SYMBOLS,
+    .name_bytes = CCL_BINARY_MAX_NAME_BYTES,
+    .err = &reason,
+  };
+  CCLBinaryFacts *facts = read_image (&parser, kind, (CCLSpan){ data, size });
+
+  if (facts == NULL)
+    ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot read %s of %zu bytes: %s"),
+                   ccl_binary_kind_describe (kind), size, reason->message);
+  return facts;
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Bundles, as doc/bundle-format.md describes them. */
+
+#pragma once
+
+#include <coracle/ccl-types.h>
+
+/* Of any image, bundles included. */
+#define CCL_BINARY_MAX_SIZE ((gsize) 1 << 30)
+
+#define CCL_BUNDLE_VERSION 1
+#define CCL_BUNDLE_HEADER_SIZE 56
+#define CCL_BUNDLE_MAX_ENTRIES 65536
+
+/* For each kernel's name its parameters: name, type, and the address, access and type qualifiers. */
+#define CCL_SIGNATURES_TYPE "a{sa(ssuut)}"
+
+/* For each stretch of a text: its first line there, that line in its file, and the file's name. */
+#define CCL_LINES_TYPE "a(uus)"
+
+/* The device and driver that made a binary. The texts are valid UTF-8, and never NULL. */
+typedef struct
+{
+  char *device_name, *device_vendor, *device_version;
+  char *driver_version;
+  char *platform_name, *platform_version;
+} CCLDeviceIdentity;
+
+/* A bundle owns all that the members of these structs point to. Variants are not floating. Decoding
+ * sets every member, but for those of an absent fallback; encoding takes NULL for empty. */
+
+typedef struct
+{
+  CCLDeviceIdentity identity;
+  char *options;        /* in any encoding */
+  GVariant *signatures; /* CCL_SIGNATURES_TYPE */
+  GBytes *binary;
+  GVariant *extras; /* a{sv} */
+} CCLBundleEntry;
+
+typedef enum
+{
+  CCL_FALLBACK_NONE,
+  CCL_FALLBACK_SOURCE, /* OpenCL C, its includes expanded */
+  CCL_FALLBACK_SPIRV,
+} CCLFallbackKind;
+
+typedef struct
+{
+  CCLFallbackKind kind;
+  GBytes *code;    /* no NUL need follow it */
+  char *options;   /* in any encoding */
+  GVariant *lines; /* CCL_LINES_TYPE */
+} CCLBundleFallback;
+
+typedef struct
+{
+  GPtrArray *entries; /* of CCLBundleEntry */
+  CCLBundleFallback fallback;
+  GVariant *extras; /* a{sv} */
+} CCLBundle;
+
+void ccl_device_identity_clear (CCLDeviceIdentity *self);
+
+/* All six texts on one line, for a message. */
+char *ccl_device_identity_describe (const CCLDeviceIdentity *self);
+
+CCLBundle *ccl_bundle_new (void);
+void ccl_bundle_free (CCLBundle *self);
+
+/* Both copy or reference their arguments, sinking floating variants. @options and the variants may
+ * be NULL. An entry takes the place of one with the same identity. */
+void ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, const char *options,
+                           GVariant *signatures, GBytes *binary, GVariant *extras);
+void ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *code,
+                              const char *options, GVariant *lines);
+
+/* NULL if there is none. */
+CCLBundleEntry *ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity);
+
+/* Equal bundles give equal bytes. Both fail with CCL_ERROR_INVALID_DATA, the first only past the
+ * limits. The second keeps no pointer into @data, and does not look inside the binaries. */
+GBytes *ccl_bundle_encode (const CCLBundle *self, GError **err);
+CCLBundle *ccl_bundle_decode (const void *data, gsize size, GError **err);
+
+/* Writes the header in front of the payload that ends @size bytes after @file. */
+void ccl_bundle_seal (guint8 *file, gsize size);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLDeviceIdentity, ccl_device_identity_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLBundle, ccl_bundle_free)

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* PoCL's binaries: a header, the files of its cache folder, and a record for each kernel. */
+
+#include "binary/ccl-parser-private.h"
+
+/* Of other versions, only the device id and the version are read. */
+#define OLDEST_VERSION 9
+#define NEWEST_VERSION 11
+
+#define HEADER_SIZE 77
+#define FLAG_HAS_GLOBALS_SIZE 2
+#define KERNEL_HEADER_SIZE 20
+
+guint64
+ccl_pocl_device_id (const char *text)
+{
+  guint64 hash = G_GUINT64_CONSTANT (0xcbf29ce484222325); /* FNV-1 */
+
+  for (; *text != '\0'; text++)
+    hash = (hash * G_GUINT64_CONSTANT (0x100000001b3)) ^ (guchar) *text;
+  return hash;
+}
+
+gboolean
+ccl_is_pocl (CCLSpan image)
+{
+  return image.size >= 8 && memcmp (image.data, "poclbin", 8) == 0;
+}
+
+static gboolean
+take (CCLSpan *rest, guint64 size, CCLSpan *taken)
+{
+  return ccl_span_slice (*rest, 0, size, taken)
+         && ccl_span_slice (*rest, size, rest->size - size, rest);
+}
+
+/* Takes a length of @width bytes, and then that many bytes. */
+static gboolean
+take_counted (CCLSpan *rest, guint width, CCLSpan *taken)
+{
+  CCLSpan length;
+
+  return take (rest, width, &length) && take (rest, ccl_span_get (length, 0, width), taken);
+}
+
+static gboolean
+read_file (CCLParser *parser, CCLSpan name, CCLSpan content)
+{
+  gboolean is_program = ccl_span_is (name, "/program.bc");
+
+  if (content.size == 0 && !is_program)
+    return TRUE;
+
+  g_autofree char *label = ccl_span_dup ((CCLSpan){ name.data, MIN (name.size, 200) });
+  parser->linked_with_runtime = parser->facts->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  g_autoptr (CCLBinaryFacts) inner = ccl_parser_read_inner (parser, content, label);
+  parser->linked_with_runtime = FALSE;
+
+  if (inner != NULL && is_program)
+    {
+      /* On a remote device this is the server's own binary. */
+      parser->facts->server_device_id = inner->device_id;
+      ccl_parser_inherit (parser, inner);
+    }
+  return inner != NULL;
+}
+
+static gboolean
+read_files (CCLParser *parser, CCLSpan files)
+{
+  while (files.size > 0)
+    {
+      CCLSpan name, content;
+
+      if (!take_counted (&files, 4, &name) || !take_counted (&files, 4, &content) || name.size == 0
+          || memchr (name.data, 0, name.size) != NULL)
+        return ccl_parser_fail (parser, _ ("its list of files is damaged"));
+      if (!read_file (parser, name, content))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_kernel (CCLParser *parser, CCLSpan *rest)
+{
+  CCLSpan record, header, name;
+
+  if (rest->size < 8 || !take (rest, ccl_span_get (*rest, 0, 8), &record))
+    return ccl_parser_fail_short (parser);
+
+  if (!take (&record, KERNEL_HEADER_SIZE, &header) || !take_counted (&record, 4, &name)
+      || ccl_span_get (header, 8, 8) > record.size
+      || ccl_span_get (header, 16, 4) > record.size - ccl_span_get (header, 8, 8))
+    return ccl_parser_fail (parser, _ ("the record of a kernel is damaged"));
+
+  gsize files_size = ccl_span_get (header, 8, 8);
+  return ccl_parser_add_kernel (parser, name)
+         && read_files (parser, (CCLSpan){ record.data + record.size - files_size, files_size });
+}
+
+static gboolean
+read_body (CCLParser *parser, CCLSpan rest)
+{
+  CCLBinaryFacts *facts = parser->facts;
+  CCLSpan header, part;
+
+  if (!take (&rest, HEADER_SIZE, &header))
+    return ccl_parser_fail_short (parser);
+
+  guint32 n_kernels = ccl_span_get (header, 20, 4), n_roots = ccl_span_get (header, 32, 4);
+  guint32 type = ccl_span_get (header, 28, 4);
+
+  /* The header ends in the name of a folder. */
+  if (n_roots == 0 || header.data[HEADER_SIZE - 1] != 0 || type == 3
+      || type > CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+    return ccl_parser_fail (parser, _ ("its header is damaged"));
+  facts->type = type;
+
+  if (ccl_span_get (header, 24, 4) & FLAG_HAS_GLOBALS_SIZE)
+    {
+      if (!take (&rest, 8, &part))
+        return ccl_parser_fail_short (parser);
+      /* The mutable variables were merged into one buffer of that size. */
+      facts->variables_partial = !ccl_span_is_blank (part);
+    }
+
+  /* Without records, as in an object, the bitcode names the kernels. */
+  if (n_kernels > 0 || type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+    ccl_parser_begin_kernels (parser);
+
+  for (guint32 i = 0; i < n_roots; i++)
+    {
+      if (!take_counted (&rest, 8, &part))
+        return ccl_parser_fail_short (parser);
+      if (!read_files (parser, part))
+        return FALSE;
+    }
+  for (guint32 i = 0; i < n_kernels; i++)
+    if (!read_kernel (parser, &rest))
+      return FALSE;
+
+  return rest.size == 0 || ccl_parser_fail_long (parser, rest.size);
+}
+
+gboolean
+ccl_parse_pocl (CCLParser *parser, CCLSpan image)
+{
+  CCLBinaryFacts *facts = parser->facts;
+
+  if (image.size < HEADER_SIZE)
+    return ccl_parser_fail_short (parser);
+
+  facts->device_id = ccl_span_get (image, 8, 8);
+  facts->version = ccl_span_get (image, 16, 4);
+  if (facts->version == 0)
+    return ccl_parser_fail (parser, _ ("its header is damaged"));
+  if (facts->version >= OLDEST_VERSION && facts->version <= NEWEST_VERSION
+      && !read_body (parser, image))
+    return FALSE;
+
+  facts->target = g_strdup_printf ("%s%sid %016" G_GINT64_MODIFIER "x",
+                                   facts->triple != NULL ? facts->triple : "",
+                                   facts->triple != NULL ? ", " : "", facts->device_id);
+  return TRUE;
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* A SPIR-V module, indexed by ccl-spirv.c for ccl-spirv-symbols.c. */
+
+#pragma once
+
+#include "binary/ccl-parser-private.h"
+
+typedef enum
+{
+  OP_NOP = 0,
+  OP_NAME = 5,
+  OP_STRING = 7,
+  OP_LINE = 8,
+  OP_EXT_INST_IMPORT = 11,
+  OP_EXT_INST = 12,
+  OP_MEMORY_MODEL = 14,
+  OP_ENTRY_POINT = 15,
+  OP_TYPE_VOID = 19,
+  OP_TYPE_BOOL = 20,
+  OP_TYPE_INT = 21,
+  OP_TYPE_FLOAT = 22,
+  OP_TYPE_VECTOR = 23,
+  OP_TYPE_IMAGE = 25,
+  OP_TYPE_SAMPLER = 26,
+  OP_TYPE_ARRAY = 28,
+  OP_TYPE_STRUCT = 30,
+  OP_TYPE_OPAQUE = 31,
+  OP_TYPE_POINTER = 32,
+  OP_TYPE_QUEUE = 37,
+  OP_TYPE_PIPE = 38,
+  OP_TYPE_FORWARD_POINTER = 39,
+  OP_CONSTANT = 43,
+  OP_SPEC_CONSTANT_TRUE = 48,
+  OP_SPEC_CONSTANT_FALSE = 49,
+  OP_SPEC_CONSTANT = 50,
+  OP_FUNCTION = 54,
+  OP_FUNCTION_PARAMETER = 55,
+  OP_FUNCTION_END = 56,
+  OP_FUNCTION_CALL = 57,
+  OP_VARIABLE = 59,
+  OP_DECORATE = 71,
+  OP_GROUP_DECORATE = 74,
+  OP_NO_LINE = 317,
+  OP_TYPE_UNTYPED_POINTER = 4417,
+} SpirvOp;
+
+typedef enum
+{
+  SPIRV_PACKED = 1 << 0,
+  SPIRV_CONSTANT = 1 << 1,
+  SPIRV_VOLATILE = 1 << 2,
+  SPIRV_RESTRICT = 1 << 3,
+  SPIRV_IMPORTED = 1 << 4,
+  SPIRV_SPECIALISED = 1 << 5,
+  SPIRV_NEEDED = 1 << 6, /* it is called, linked or an entry point, so it must be defined */
+} SpirvFlags;
+
+/* What the module says of one id. An instruction is known by the index of its first word; 0 stands
+ * for none. */
+typedef struct
+{
+  guint32 definition, name, linkage;
+  SpirvFlags flags;
+  guint32 spec_id;
+  guint32 first_param, n_params, first_call; /* of a function */
+  CCLLayout layout;                          /* of a type */
+} SpirvId;
+
+typedef struct
+{
+  CCLParser *parser;
+  CCLSpan image;
+  guint32 bound;
+  guint32 *slots; /* for each id, its place in @ids; those that nothing mentions share place 0 */
+  GArray *ids;
+
+  /* Instructions. */
+  GArray *entry_points, *strings, *params, *globals;
+} SpirvModule;
+
+/* Word @index of the instruction @at, or 0 if it has none. */
+guint32 ccl_spirv_word (const SpirvModule *self, guint32 at, guint index);
+
+static inline SpirvOp
+ccl_spirv_op (const SpirvModule *self, guint32 at)
+{
+  return (SpirvOp) (ccl_spirv_word (self, at, 0) & 0xffff);
+}
+
+/* The string that starts at word @index, for g_free(); empty if there is none. */
+char *ccl_spirv_dup_string (const SpirvModule *self, guint32 at, guint index);
+
+static inline const SpirvId *
+ccl_spirv_id (const SpirvModule *self, guint32 id)
+{
+  return &g_array_index (self->ids, SpirvId, id < self->bound ? self->slots[id] : 0);
+}
+
+/* Fills in the kernels, signatures, variables and specialisation constants. */
+gboolean ccl_spirv_list_symbols (const SpirvModule *self);

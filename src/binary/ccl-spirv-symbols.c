@@ -1,0 +1,389 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The kernels of a SPIR-V module with their parameters, its variables and its specialisation
+ * constants. */
+
+#include "binary/ccl-spirv-private.h"
+
+#define MODEL_KERNEL 6
+#define MAX_POINTER_DEPTH 8
+
+enum
+{
+  STORAGE_CONSTANT = 0,
+  STORAGE_LOCAL = 4,
+  STORAGE_GLOBAL = 5,
+  STORAGE_FUNCTION = 7,
+};
+
+enum
+{
+  DIMENSIONS_3D = 2,
+  DIMENSIONS_BUFFER = 5,
+};
+
+typedef struct
+{
+  char *type;
+  cl_uint address, access;
+  guint64 qualifiers;
+  gboolean is_opaque; /* the module's name for the type says more than a typedef's would */
+} Param;
+
+static CCLSpan
+as_span (const char *text)
+{
+  return (CCLSpan){ (const guint8 *) text, strlen (text) };
+}
+
+static guint32
+definition_of (const SpirvModule *self, guint32 at, guint index)
+{
+  return ccl_spirv_id (self, ccl_spirv_word (self, at, index))->definition;
+}
+
+/* The name of the id in word @index. */
+static char *
+dup_name (const SpirvModule *self, guint32 at, guint index)
+{
+  return ccl_spirv_dup_string (self, ccl_spirv_id (self, ccl_spirv_word (self, at, index))->name,
+                               2);
+}
+
+static char *
+name_number (const SpirvModule *self, guint32 type, guint32 lanes)
+{
+  guint32 bits = ccl_spirv_word (self, type, 2);
+  gboolean is_float = ccl_spirv_op (self, type) == OP_TYPE_FLOAT;
+  GString *name = g_string_new (NULL);
+
+  if (is_float)
+    g_string_append (name, bits == 16 ? "half" : bits == 32 ? "float" : "double");
+  else
+    g_string_printf (name, "i%u", bits);
+  if (lanes > 1)
+    g_string_append_printf (name, "%s%u", is_float ? "" : "x", lanes);
+  return g_string_free (name, FALSE);
+}
+
+static char *
+name_image (const SpirvModule *self, guint32 type)
+{
+  guint32 dimensions = ccl_spirv_word (self, type, 3);
+
+  if (dimensions == DIMENSIONS_BUFFER)
+    return g_strdup ("image1d_buffer_t");
+  return g_strdup_printf ("image%ud%s%s%s_t", MIN (dimensions, DIMENSIONS_3D) + 1,
+                          ccl_spirv_word (self, type, 5) != 0 ? "_array" : "",
+                          ccl_spirv_word (self, type, 6) != 0 ? "_msaa" : "",
+                          ccl_spirv_word (self, type, 4) == 1 ? "_depth" : "");
+}
+
+/* LLVM calls them "struct.Point" and "union.Cell". */
+static char *
+name_struct (const SpirvModule *self, guint32 type)
+{
+  g_autofree char *name = dup_name (self, type, 1);
+  char *dot = strchr (name, '.');
+
+  if (dot != NULL)
+    *dot = ' ';
+
+  char *result = dot != NULL ? g_strdup (name) : g_strconcat ("struct ", name, NULL);
+  return g_strchomp (result);
+}
+
+static char *
+name_value (const SpirvModule *self, guint32 type)
+{
+  switch (ccl_spirv_op (self, type))
+    {
+    case OP_TYPE_INT:
+    case OP_TYPE_FLOAT:
+      return name_number (self, type, 1);
+    case OP_TYPE_VECTOR:
+      return name_number (self, definition_of (self, type, 2), ccl_spirv_word (self, type, 3));
+    case OP_TYPE_IMAGE:
+      return name_image (self, type);
+    case OP_TYPE_STRUCT:
+    case OP_TYPE_OPAQUE:
+      return name_struct (self, type);
+    case OP_TYPE_BOOL:
+      return g_strdup ("bool");
+    case OP_TYPE_SAMPLER:
+      return g_strdup ("sampler_t");
+    case OP_TYPE_QUEUE:
+      return g_strdup ("queue_t");
+    case OP_TYPE_UNTYPED_POINTER:
+      return g_strdup ("void*");
+    default:
+      return g_strdup ("void");
+    }
+}
+
+static char *
+name_type (const SpirvModule *self, guint32 type)
+{
+  int depth = 0;
+
+  for (; ccl_spirv_op (self, type) == OP_TYPE_POINTER && depth < MAX_POINTER_DEPTH; depth++)
+    type = definition_of (self, type, 3);
+
+  g_autofree char *value = name_value (self, type);
+  return g_strdup_printf ("%s%.*s", value, depth, "********");
+}
+
+static cl_uint
+get_access (guint32 qualifier)
+{
+  return qualifier == 0   ? CL_KERNEL_ARG_ACCESS_READ_ONLY
+         : qualifier == 1 ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+                          : CL_KERNEL_ARG_ACCESS_READ_WRITE;
+}
+
+static void
+describe_pointer (Param *param, guint32 storage, SpirvFlags flags)
+{
+  param->address = storage == STORAGE_CONSTANT ? CL_KERNEL_ARG_ADDRESS_CONSTANT
+                   : storage == STORAGE_LOCAL  ? CL_KERNEL_ARG_ADDRESS_LOCAL
+                                               : CL_KERNEL_ARG_ADDRESS_GLOBAL;
+
+  if (storage == STORAGE_CONSTANT || (flags & SPIRV_CONSTANT))
+    param->qualifiers |= CL_KERNEL_ARG_TYPE_CONST;
+  if (flags & SPIRV_RESTRICT)
+    param->qualifiers |= CL_KERNEL_ARG_TYPE_RESTRICT;
+  if (flags & SPIRV_VOLATILE)
+    param->qualifiers |= CL_KERNEL_ARG_TYPE_VOLATILE;
+}
+
+static Param
+describe_param (const SpirvModule *self, guint32 at)
+{
+  Param param = { .address = CL_KERNEL_ARG_ADDRESS_PRIVATE, .access = CL_KERNEL_ARG_ACCESS_NONE };
+  guint32 type = definition_of (self, at, 1);
+  SpirvOp op = ccl_spirv_op (self, type);
+
+  if (op == OP_TYPE_PIPE)
+    return (Param){ g_strdup (""), CL_KERNEL_ARG_ADDRESS_GLOBAL,
+                    get_access (ccl_spirv_word (self, type, 2)), CL_KERNEL_ARG_TYPE_PIPE, FALSE };
+
+  if (op == OP_TYPE_IMAGE)
+    {
+      param.address = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+      param.access = get_access (ccl_spirv_word (self, type, 9));
+    }
+  else if (op == OP_TYPE_POINTER || op == OP_TYPE_UNTYPED_POINTER)
+    {
+      /* A struct by value is a pointer into the function's own storage. */
+      if (ccl_spirv_word (self, type, 2) == STORAGE_FUNCTION)
+        type = definition_of (self, type, 3);
+      else
+        describe_pointer (&param, ccl_spirv_word (self, type, 2),
+                          ccl_spirv_id (self, ccl_spirv_word (self, at, 2))->flags);
+    }
+
+  param.type = name_type (self, type);
+  param.is_opaque = op == OP_TYPE_IMAGE || op == OP_TYPE_SAMPLER || op == OP_TYPE_QUEUE;
+  return param;
+}
+
+static int
+compare_keys (gconstpointer a, gconstpointer b, gpointer user_data G_GNUC_UNUSED)
+{
+  return strcmp (a, b);
+}
+
+/* A translator may record how parameters were declared, in strings such as
+ * "kernel_arg_type.add.int*,int,". This maps each "kernel_arg_type.add" to the rest. */
+static GTree *
+collect_declarations (const SpirvModule *self)
+{
+  GTree *declarations = g_tree_new_full (compare_keys, NULL, g_free, NULL);
+
+  for (guint i = 0; i < self->strings->len; i++)
+    {
+      char *text = ccl_spirv_dup_string (self, g_array_index (self->strings, guint32, i), 2);
+      char *dot = g_str_has_prefix (text, "kernel_arg_type") ? strchr (text, '.') : NULL;
+
+      dot = dot != NULL ? strchr (dot + 1, '.') : NULL;
+      if (dot != NULL)
+        {
+          *dot = '\0';
+          g_tree_replace (declarations, text, dot + 1);
+        }
+      else
+        g_free (text);
+    }
+  return declarations;
+}
+
+/* The items recorded for a kernel; NULL unless there are @count. */
+static GStrv
+find_declared (const SpirvModule *self, GTree *declarations, const char *what, const char *kernel,
+               guint count)
+{
+  g_autofree char *key = g_strconcat (what, ".", kernel, NULL);
+  const char *start = g_tree_lookup (declarations, key);
+
+  if (start == NULL || !ccl_parser_spend (self->parser, strlen (start)))
+    return NULL;
+
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  int nesting = 0;
+
+  for (const char *c = start; *c != '\0'; c++)
+    {
+      nesting += (*c == '<' || *c == '(') - (*c == '>' || *c == ')');
+      if (*c == ',' && nesting == 0)
+        {
+          g_autofree char *item = g_strndup (start, c - start);
+
+          g_strv_builder_add (builder, item);
+          start = c + 1;
+        }
+    }
+
+  g_auto (GStrv) items = g_strv_builder_end (builder);
+  return g_strv_length (items) == count ? g_steal_pointer (&items) : NULL;
+}
+
+static guint64
+parse_qualifiers (const char *words)
+{
+  return (strstr (words, "const") != NULL ? CL_KERNEL_ARG_TYPE_CONST : 0)
+         | (strstr (words, "restrict") != NULL ? CL_KERNEL_ARG_TYPE_RESTRICT : 0)
+         | (strstr (words, "volatile") != NULL ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+}
+
+static guint32
+get_param (const SpirvModule *self, const SpirvId *function, guint index)
+{
+  return index < function->n_params
+             ? g_array_index (self->params, guint32, function->first_param + index)
+             : 0;
+}
+
+/* An entry point may be a nameless wrapper that passes its parameters on to the kernel proper. */
+static char *
+name_param (const SpirvModule *self, const SpirvId *function, guint index)
+{
+  guint32 param = get_param (self, function, index), call = function->first_call;
+  guint32 id = ccl_spirv_word (self, param, 2);
+
+  if (ccl_spirv_id (self, id)->name == 0 && ccl_spirv_word (self, call, 4 + index) == id)
+    {
+      const SpirvId *callee = ccl_spirv_id (self, ccl_spirv_word (self, call, 3));
+
+      if (callee->n_params == function->n_params && callee->linkage != 0)
+        param = get_param (self, callee, index);
+    }
+  return dup_name (self, param, 2);
+}
+
+static gboolean
+add_params (const SpirvModule *self, GVariantBuilder *params, GTree *declarations,
+            const char *kernel, const SpirvId *function)
+{
+  guint count = function->n_params;
+  g_auto (GStrv) types = find_declared (self, declarations, "kernel_arg_type", kernel, count);
+  g_auto (GStrv) qualifiers =
+      find_declared (self, declarations, "kernel_arg_type_qual", kernel, count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      Param param = describe_param (self, get_param (self, function, i));
+      g_autofree char *own_type = param.type;
+      g_autofree char *own_name = name_param (self, function, i);
+      g_autofree char *name = g_utf8_make_valid (own_name, -1);
+      g_autofree char *type = g_utf8_make_valid (
+          types != NULL && types[i][0] != '\0' && !param.is_opaque ? types[i] : own_type, -1);
+
+      if (qualifiers != NULL)
+        param.qualifiers =
+            (param.qualifiers & CL_KERNEL_ARG_TYPE_PIPE) | parse_qualifiers (qualifiers[i]);
+
+      if (!ccl_parser_spend_symbol (self->parser,
+                                    strlen (name) + strlen (own_type) + strlen (type)))
+        return FALSE;
+      g_variant_builder_add (params, "(ssuut)", name, type, param.address, param.access,
+                             param.qualifiers);
+    }
+  return !ccl_failed (self->parser->err);
+}
+
+static gboolean
+list_kernels (const SpirvModule *self)
+{
+  g_autoptr (GTree) declarations = collect_declarations (self);
+  g_auto (GVariantBuilder) signatures =
+      G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
+
+  for (guint i = 0; i < self->entry_points->len; i++)
+    {
+      guint32 at = g_array_index (self->entry_points, guint32, i);
+      if (ccl_spirv_word (self, at, 1) != MODEL_KERNEL)
+        continue;
+
+      g_autofree char *name = ccl_spirv_dup_string (self, at, 3);
+      g_auto (GVariantBuilder) params = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(ssuut)"));
+
+      if (!ccl_parser_add_kernel (self->parser, as_span (name))
+          || !add_params (self, &params, declarations, name,
+                          ccl_spirv_id (self, ccl_spirv_word (self, at, 2))))
+        return FALSE;
+      g_variant_builder_add (&signatures, "{sa(ssuut)}", name, &params);
+    }
+
+  self->parser->facts->signatures = g_variant_ref_sink (g_variant_builder_end (&signatures));
+  return TRUE;
+}
+
+static gboolean
+add_variable (const SpirvModule *self, guint32 at, const SpirvId *id)
+{
+  guint32 storage = ccl_spirv_word (self, at, 3), pointer = definition_of (self, at, 1);
+
+  if ((storage != STORAGE_CONSTANT && storage != STORAGE_GLOBAL) || (id->flags & SPIRV_IMPORTED))
+    return TRUE;
+
+  g_autofree char *name =
+      id->linkage != 0 ? ccl_spirv_dup_string (self, id->linkage, 3) : dup_name (self, at, 2);
+  CCLBinaryVariable variable = {
+    .size = ccl_spirv_id (self, ccl_spirv_word (self, pointer, 3))->layout.size,
+    .is_constant = storage == STORAGE_CONSTANT || (id->flags & SPIRV_CONSTANT),
+    /* Rusticl drops all linkage from an executable. */
+    .is_static = id->linkage == 0 && self->parser->facts->kind == CCL_BINARY_SPIRV,
+  };
+  return ccl_parser_add_variable (self->parser, as_span (name), variable);
+}
+
+gboolean
+ccl_spirv_list_symbols (const SpirvModule *self)
+{
+  CCLBinaryFacts *facts = self->parser->facts;
+
+  ccl_parser_begin_kernels (self->parser);
+  ccl_parser_begin_variables (self->parser);
+  facts->spec_constants = g_array_new (FALSE, FALSE, sizeof (CCLSpecConstant));
+
+  for (guint i = 0; i < self->globals->len; i++)
+    {
+      guint32 at = g_array_index (self->globals, guint32, i);
+      const SpirvId *id = ccl_spirv_id (self, ccl_spirv_word (self, at, 2));
+
+      if (ccl_spirv_op (self, at) == OP_VARIABLE)
+        {
+          if (!add_variable (self, at, id))
+            return FALSE;
+        }
+      else if (id->flags & SPIRV_SPECIALISED)
+        {
+          CCLSpecConstant constant = {
+            id->spec_id, ccl_spirv_id (self, ccl_spirv_word (self, at, 1))->layout.size
+          };
+
+          g_array_append_val (facts->spec_constants, constant);
+        }
+    }
+  return list_kernels (self);
+}

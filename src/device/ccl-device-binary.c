@@ -1,0 +1,463 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "device/ccl-device-binary-private.h"
+
+#include <coracle/ccl-binary.h>
+
+#include "device/ccl-device-private.h"
+#include "device/ccl-traits-private.h"
+
+#define POCL_ID_MARK "HSTR: "
+#define MAX_LISTED_ENTRIES 16
+
+static char *
+ask_text (gpointer handle, CCLInfo kind, cl_uint param)
+{
+  g_autofree char *text = ccl_info_ask_string (handle, kind, param, NULL);
+
+  return g_utf8_make_valid (text, -1);
+}
+
+static char *
+ask_device (CCLDevice *device, cl_uint param)
+{
+  return ask_text (ccl_handle (device), CCL_INFO_DEVICE, param);
+}
+
+static char *
+ask_platform (CCLDevice *device, cl_uint param)
+{
+  cl_platform_id platform =
+      ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, NULL);
+
+  return ask_text (platform, CCL_INFO_PLATFORM, param);
+}
+
+CCLDeviceIdentity
+ccl_device_get_identity (CCLDevice *device)
+{
+  return (CCLDeviceIdentity){
+    .device_name = ask_device (device, CL_DEVICE_NAME),
+    .device_vendor = ask_device (device, CL_DEVICE_VENDOR),
+    .device_version = ask_device (device, CL_DEVICE_VERSION),
+    .driver_version = ask_device (device, CL_DRIVER_VERSION),
+    .platform_name = ask_platform (device, CL_PLATFORM_NAME),
+    .platform_version = ask_platform (device, CL_PLATFORM_VERSION),
+  };
+}
+
+CCLBundleEntry *
+ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle)
+{
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+
+  return ccl_bundle_find_entry (bundle, &identity);
+}
+
+/* One image, put to one device. */
+typedef struct
+{
+  CCLDevice *device;
+  const CCLBinaryFacts *facts;
+  const CCLBinaryTraits *traits;
+  GError **err;
+} Check;
+
+static gboolean refuse (const Check *self, CCLErrorCode code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+static gboolean
+refuse (const Check *self, CCLErrorCode code, const char *format, ...)
+{
+  g_autofree char *name = ask_device (self->device, CL_DEVICE_NAME);
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *reason = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  ccl_set_error (self->err, code, _ ("Cannot use %s on device '%s': %s"),
+                 ccl_binary_kind_describe (self->facts->kind), name, reason);
+  return FALSE;
+}
+
+static gboolean
+refuse_target (const Check *self)
+{
+  return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it was made for another target (%s)"),
+                 self->facts->target != NULL ? self->facts->target : "?");
+}
+
+static gboolean
+refuse_kind (const Check *self)
+{
+  return refuse (self, CCL_ERROR_INVALID_DATA, _ ("that is not a binary of this device's driver"));
+}
+
+static gboolean
+check_address_bits (const Check *self)
+{
+  cl_uint bits = ccl_device_get_info_scalar (self->device, CL_DEVICE_ADDRESS_BITS, cl_uint, NULL);
+
+  return self->facts->address_bits == bits
+         || refuse (self, CCL_ERROR_INVALID_DATA,
+                    _ ("it has %u-bit addresses, and the device %u-bit ones"),
+                    self->facts->address_bits, bits);
+}
+
+static gboolean
+check_il (const Check *self)
+{
+  const CCLBinaryFacts *facts = self->facts;
+  g_autofree char *languages = ask_device (self->device, CL_DEVICE_IL_VERSION);
+  cl_uint newest = 0;
+
+  /* Some drivers list only the newest version that they read. */
+  for (const char *item = languages; (item = strstr (item, "SPIR-V_")) != NULL; item++)
+    newest = MAX (newest, ccl_parse_version (item));
+
+  if (newest == 0)
+    return refuse (self, CCL_ERROR_UNSUPPORTED_OCL, _ ("its driver takes no SPIR-V"));
+  if (facts->version > newest)
+    return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("it is SPIR-V %u.%u, and the driver reads up to %u.%u"), facts->version / 100,
+                   facts->version / 10 % 10, newest / 100, newest / 10 % 10);
+  if (facts->address_bits == 0)
+    return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it holds shaders, not OpenCL kernels"));
+  if (facts->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
+    return refuse (self, CCL_ERROR_INVALID_DATA, _ ("its byte order is not this machine's"));
+  return check_address_bits (self);
+}
+
+/* LLVM does not promise to survive the bitcode of a later release. */
+static gboolean
+check_llvm (const Check *self)
+{
+  g_autofree char *version = ask_platform (self->device, CL_PLATFORM_VERSION);
+  const char *mark = strstr (version, "LLVM ");
+  guint major = mark != NULL ? g_ascii_strtoull (mark + strlen ("LLVM "), NULL, 10) : 0;
+
+  return major == 0 || self->facts->llvm_major <= major
+         || refuse (self, CCL_ERROR_INVALID_DATA,
+                    _ ("it was made by LLVM %u, and the driver has LLVM %u"),
+                    self->facts->llvm_major, major);
+}
+
+/* Whether @id fits the last mark in @version, if there is one; that part is then cut off. */
+static gboolean
+match_pocl_id (char *version, guint64 id)
+{
+  char *mark = g_strrstr (version, POCL_ID_MARK);
+  if (mark == NULL)
+    return TRUE;
+
+  gboolean matches = ccl_pocl_device_id (mark + strlen (POCL_ID_MARK)) == id;
+  *mark = '\0';
+  g_strchomp (version);
+  return matches;
+}
+
+static gboolean
+check_pocl (const Check *self)
+{
+  const CCLBinaryFacts *facts = self->facts;
+  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION);
+
+  /* A remote device puts its own mark after the server's. */
+  if (!match_pocl_id (version, facts->device_id)
+      || (facts->server_device_id != 0 && !match_pocl_id (version, facts->server_device_id)))
+    return refuse_target (self);
+  return (ccl_traits_get (ccl_handle (self->device))->flags & CCL_TRAIT_REMOTE)
+         || check_llvm (self);
+}
+
+/* No query tells which instructions Intel's CPU runtime may use, but it runs on this processor. */
+static gboolean
+processor_has_level (guint level G_GNUC_UNUSED)
+{
+#if defined __x86_64__ && defined __GNUC__
+  return level >= 4   ? __builtin_cpu_supports ("avx512f")
+         : level == 3 ? __builtin_cpu_supports ("avx2")
+         : level == 2 ? __builtin_cpu_supports ("avx")
+                      : TRUE;
+#else
+  return TRUE;
+#endif
+}
+
+static gboolean
+has_extension (CCLDevice *device, const char *name)
+{
+  g_autofree char *text = ask_device (device, CL_DEVICE_EXTENSIONS);
+  g_auto (GStrv) names = g_strsplit (text, " ", -1);
+
+  return g_strv_contains ((const char *const *) names, name);
+}
+
+static gboolean
+check_bitcode (const Check *self)
+{
+  const char *triple = self->facts->triple != NULL ? self->facts->triple : "";
+  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION);
+
+  if (self->traits->bitcode_extension != NULL
+      && !has_extension (self->device, self->traits->bitcode_extension))
+    return refuse_kind (self);
+
+  /* A device that names a triple in its version takes that one too. */
+  if (strchr (triple, '-') != NULL && strstr (version, triple) != NULL)
+    return check_llvm (self);
+  if (!g_pattern_match_simple (self->traits->bitcode_triple, triple))
+    return refuse_target (self);
+  return check_address_bits (self) && check_llvm (self);
+}
+
+static gboolean
+check_ptx (const Check *self)
+{
+  const CCLBinaryFacts *facts = self->facts;
+  CCLDevice *device = self->device;
+  guint level =
+      ccl_device_get_info_scalar (device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, cl_uint, NULL) * 10
+      + ccl_device_get_info_scalar (device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, cl_uint, NULL);
+
+  /* "sm_90" runs on all later devices, "sm_90f" on those of its family, and "sm_90a" on none. */
+  if (level > 0
+      && (facts->level > level || (facts->level_suffix == 'a' && facts->level != level)
+          || (facts->level_suffix == 'f' && facts->level / 10 != level / 10)))
+    return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it was made for %s, and the device is sm_%u"),
+                   facts->target, level);
+  return check_address_bits (self);
+}
+
+static const CCLDriverRelease *
+find_release (const Check *self)
+{
+  g_autofree char *version = ask_device (self->device, CL_DRIVER_VERSION);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (self->traits->releases); i++)
+    {
+      const CCLDriverRelease *release = &self->traits->releases[i];
+
+      if (release->version != NULL && g_pattern_match_simple (release->version, version))
+        return release;
+    }
+  return NULL;
+}
+
+static gboolean
+check_version (const Check *self)
+{
+  const CCLDriverRelease *release = find_release (self);
+  guint version = self->facts->version;
+
+  if (release == NULL || version == 0 || (version >= release->oldest && version <= release->newest))
+    return TRUE;
+
+  if (self->facts->kind == CCL_BINARY_PTX)
+    return refuse (self, CCL_ERROR_INVALID_DATA,
+                   _ ("it is PTX %u.%u, and the driver reads up to %u.%u"), version / 100,
+                   version / 10 % 10, release->newest / 100, release->newest / 10 % 10);
+  return refuse (self, CCL_ERROR_INVALID_DATA,
+                 _ ("it has format version %u, and the driver writes version %u"), version,
+                 release->newest);
+}
+
+static gboolean
+check_driver_binary (const Check *self)
+{
+  const CCLBinaryFacts *facts = self->facts;
+
+  if (facts->kind == CCL_BINARY_BUNDLE)
+    return refuse_kind (self);
+  if (self->traits->kinds == 0)
+    return TRUE;
+  if (!(self->traits->kinds & CCL_KIND_BIT (facts->kind)))
+    return refuse_kind (self);
+
+  switch (facts->kind)
+    {
+    case CCL_BINARY_POCL:
+      return check_pocl (self) && check_version (self);
+    case CCL_BINARY_INTEL:
+      return (processor_has_level (facts->level) || refuse_target (self)) && check_version (self);
+    case CCL_BINARY_ELF:
+      return facts->machine == self->traits->elf_machine || refuse_target (self);
+    case CCL_BINARY_BITCODE:
+      return check_bitcode (self);
+    case CCL_BINARY_PTX:
+      return check_ptx (self) && check_version (self);
+    case CCL_BINARY_RUSTICL:
+      return check_address_bits (self) && check_version (self);
+    default:
+      return find_release (self) == NULL || refuse_kind (self);
+    }
+}
+
+static Check
+begin_check (CCLDevice *device, const CCLBinaryFacts *facts, GError **err)
+{
+  return (Check){ device, facts, &ccl_traits_get (ccl_handle (device))->binaries, err };
+}
+
+gboolean
+ccl_device_check_driver_binary (CCLDevice *device, const void *data, gsize size, GError **err)
+{
+  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, err);
+  if (facts == NULL)
+    return FALSE;
+
+  Check check = begin_check (device, facts, err);
+  return check_driver_binary (&check);
+}
+
+static gboolean
+check_fallback (CCLDevice *device, const CCLBundleFallback *fallback, GError **err)
+{
+  if (fallback->kind == CCL_FALLBACK_NONE)
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("It has no sources"));
+      return FALSE;
+    }
+  if (!ccl_device_get_info_scalar (device, CL_DEVICE_COMPILER_AVAILABLE, cl_bool, NULL))
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                     _ ("It has sources, but the device has no compiler"));
+      return FALSE;
+    }
+  if (fallback->kind == CCL_FALLBACK_SOURCE)
+    return TRUE;
+
+  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (g_bytes_get_data (fallback->code, NULL),
+                                                       g_bytes_get_size (fallback->code), err);
+  if (facts == NULL)
+    return FALSE;
+
+  Check check = begin_check (device, facts, err);
+  return facts->kind == CCL_BINARY_SPIRV
+             ? check_il (&check)
+             : refuse (&check, CCL_ERROR_INVALID_DATA, _ ("it should be SPIR-V"));
+}
+
+gboolean
+ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  const CCLBundleEntry *own = ccl_bundle_find_entry (bundle, &identity);
+  g_autoptr (GError) entry_error = NULL;
+  g_autoptr (GError) fallback_error = NULL;
+
+  if (check_fallback (device, &bundle->fallback, &fallback_error)
+      || (own != NULL
+          && ccl_device_check_driver_binary (device, g_bytes_get_data (own->binary, NULL),
+                                             g_bytes_get_size (own->binary), &entry_error)))
+    return TRUE;
+
+  g_autofree char *wanted = ccl_device_identity_describe (&identity);
+  ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                 _ ("Cannot use the bundle: it has no usable binary for device %s"), wanted);
+  if (entry_error != NULL)
+    ccl_error_append (err, "%s", entry_error->message);
+  ccl_error_append (err, "%s", fallback_error->message);
+
+  for (guint i = 0; i < MIN (bundle->entries->len, MAX_LISTED_ENTRIES); i++)
+    {
+      const CCLBundleEntry *entry = bundle->entries->pdata[i];
+      g_autofree char *held = ccl_device_identity_describe (&entry->identity);
+
+      ccl_error_append (err, _ ("It has a binary for %s"), held);
+    }
+  if (bundle->entries->len > MAX_LISTED_ENTRIES)
+    ccl_error_append (err, _ ("It has %u binaries in all"), bundle->entries->len);
+  return FALSE;
+}
+
+gboolean
+ccl_device_check_facts (CCLDevice *device, const CCLBinaryFacts *facts, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  if (facts->kind == CCL_BINARY_BUNDLE)
+    return ccl_device_check_bundle (device, facts->bundle, err);
+
+  Check check = begin_check (device, facts, err);
+  return facts->kind == CCL_BINARY_SPIRV ? check_il (&check) : check_driver_binary (&check);
+}
+
+/**
+ * ccl_device_accepts_binary:
+ * @device: a device
+ * @data: (array length=size) (element-type guint8): a driver's binary, SPIR-V or a bundle
+ * @size: its size in bytes, at most 1 GiB
+ * @why_not: return location for the reason, if the answer is no
+ *
+ * Tells whether @device can use a program image, from its bytes alone: nothing is loaded.
+ *
+ * - A driver's binary must be whole, in a format of that driver, and made for that device. For a
+ *   driver that Coracle does not know, only damage is refused and the rest is left to the driver.
+ * - SPIR-V must be whole, of a version that the device reads, and of its address width.
+ * - A bundle must be whole, and hold either a binary made by this very device and driver version,
+ *   or sources that the device can build. They are not built to find out.
+ *
+ * The reason is %CCL_ERROR_UNSUPPORTED_OCL if the device lacks SPIR-V, or that version of it, and
+ * otherwise %CCL_ERROR_INVALID_DATA.
+ *
+ * No driver's format has a checksum, so a changed byte within the code cannot be seen, nor can PTX
+ * from an offline compiler that is cut between two kernels. Ship bundles, where any change shows.
+ *
+ * Returns: whether @device accepts the image
+ */
+gboolean
+ccl_device_accepts_binary (CCLDevice *device, const void *data, size_t size, GError **why_not)
+{
+  if (ccl_failed (why_not))
+    return FALSE;
+  g_return_val_if_fail (CCL_IS_DEVICE (device), FALSE);
+  g_return_val_if_fail (data != NULL || size == 0, FALSE);
+
+  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, why_not);
+  return facts != NULL && ccl_device_check_facts (device, facts, why_not);
+}
+
+/**
+ * ccl_binary_foreach_device:
+ * @data: (array length=size) (element-type guint8): a driver's binary, SPIR-V or a bundle
+ * @size: its size in bytes, at most 1 GiB
+ * @func: (scope call) (closure user_data): called for each device, until it returns %FALSE
+ * @user_data: passed to @func
+ * @err: return location for an error
+ *
+ * Visits, in the system's order, the devices of all platforms for which
+ * ccl_device_accepts_binary() says yes. It creates no context.
+ *
+ * A damaged image fails with %CCL_ERROR_INVALID_DATA before any visit. That no device fits is no
+ * error, and neither is stopping early.
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_binary_foreach_device (const void *data, size_t size, CCLDeviceFunc func, gpointer user_data,
+                           GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (data != NULL || size == 0, FALSE);
+  g_return_val_if_fail (func != NULL, FALSE);
+
+  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, err);
+  if (facts == NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) devices = ccl_devsel_devices_new (err);
+  if (devices == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < devices->len; i++)
+    if (ccl_device_check_facts (devices->pdata[i], facts, NULL)
+        && !func (devices->pdata[i], user_data))
+      break;
+  return TRUE;
+}
