@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "ccl-wrapper.h"
+#include "ccl-device.h"
+#include "ccl-platform.h"
 
 G_BEGIN_DECLS
 
@@ -40,7 +41,8 @@ typedef struct ccl_devquery_map
 } CCLDevQueryMap;
 
 /* The rows in `strcmp()` order of their names, then one of zeros that the size does not count.
- * Built programs hold a copy of the table, so its size never changes. */
+ * Built programs hold a copy of the table, so its size never changes; ccl_device_query() knows
+ * newer queries too. */
 CCL_EXPORT extern const CCLDevQueryMap ccl_devquery_info_map[];
 CCL_EXPORT extern const int ccl_devquery_info_map_size;
 
@@ -49,6 +51,13 @@ CCL_EXPORT gchar *ccl_devquery_get_prefix_final (const char *prefix);
 CCL_EXPORT cl_device_info ccl_devquery_name (const char *name);
 CCL_EXPORT const CCLDevQueryMap *ccl_devquery_match (const char *text, int *index);
 CCL_EXPORT const CCLDevQueryMap *ccl_devquery_prefix (const char *prefix, int *size);
+
+CCL_EXPORT char **ccl_devquery_list_names (void);
+CCL_EXPORT const char *ccl_devquery_describe (const char *name);
+CCL_EXPORT char *ccl_devquery_value_to_string (GVariant *value, const char *name);
+CCL_EXPORT GVariant *ccl_device_query (CCLDevice *device, const char *name, GError **err);
+CCL_EXPORT GVariant *ccl_platform_query (CCLPlatform *platform, const char *name, GError **err);
+CCL_EXPORT gboolean ccl_device_is_remote (CCLDevice *device);
 
 #ifndef __GI_SCANNER__
 static inline const char *

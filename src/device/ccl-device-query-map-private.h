@@ -147,7 +147,7 @@
   X (SPIR_VERSIONS, text, "", "cl_khr_spir", "Versions of SPIR that it takes")                     \
   X (SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, boolean, "", "2.1",                                   \
      "Whether sub-groups advance independently")                                                   \
-  X (SVM_CAPABILITIES, svm, "", "2.0", "Kinds of shared virtual memory")                           \
+  X (SVM_CAPABILITIES, svm, "", "2.0 cl_amd_svm", "Kinds of shared virtual memory")                \
   X (SVM_CAPABILITIES_ARM, svm, "", "cl_arm_shared_virtual_memory",                                \
      "Kinds of shared virtual memory")                                                             \
   X (TERMINATE_CAPABILITY_KHR, terminate, "", "cl_khr_terminate_context",                          \

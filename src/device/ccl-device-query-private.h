@@ -35,3 +35,33 @@ cl_ulong ccl_record_read (const CCLWrapperInfo *info, size_t width, size_t index
 
 /* "512 bytes" or "1.5 KiB (1536 bytes)", in any locale. */
 void ccl_append_byte_size (GString *text, cl_ulong bytes);
+
+typedef enum
+{
+  CCL_NUMBER_DECIMAL,
+  CCL_NUMBER_HEX,
+  CCL_NUMBER_BYTES,
+} CCLNumberStyle;
+
+/* What an answer means. */
+typedef struct CCLAnswerType CCLAnswerType;
+struct CCLAnswerType
+{
+  /* Gives a floating reference. */
+  GVariant *(*decode) (const CCLAnswerType *type, const CCLWrapperInfo *info);
+  size_t width; /* of an element; 0 if the answer is one value, and so cannot be empty */
+  const CCLWord *words;
+  CCLNumberStyle style;
+};
+
+typedef struct
+{
+  const char *name;
+  CCLInfo kind;
+  cl_uint param;
+  const CCLAnswerType *type;
+  const char *units, *needs, *description;
+} CCLQuerySpec;
+
+/* Every platform and device query, then a row of zeros. */
+extern const CCLQuerySpec ccl_query_specs[];

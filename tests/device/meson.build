@@ -1,3 +1,4 @@
 tests += [
   {'name': 'device/query', 'driver': false},
+  {'name': 'device/query-named'},
 ]
