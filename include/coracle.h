@@ -6,15 +6,19 @@
 
 #include <coracle/ccl-arg.h>
 #include <coracle/ccl-binary.h>
+#include <coracle/ccl-async.h>
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-context.h>
 #include <coracle/ccl-device-query.h>
 #include <coracle/ccl-device-selector.h>
 #include <coracle/ccl-device.h>
+#include <coracle/ccl-diagnostic.h>
 #include <coracle/ccl-error.h>
 #include <coracle/ccl-event.h>
 #include <coracle/ccl-image.h>
 #include <coracle/ccl-kernel.h>
+#include <coracle/ccl-launch.h>
+#include <coracle/ccl-loader.h>
 #include <coracle/ccl-memobj.h>
 #include <coracle/ccl-platform.h>
 #include <coracle/ccl-platforms.h>

@@ -15,7 +15,13 @@ CCL_EXPORT GType ccl_buffer_get_type (void) G_GNUC_CONST;
 CCL_EXPORT CCLBuffer *ccl_buffer_new_wrap (cl_mem handle);
 CCL_EXPORT CCLBuffer *ccl_buffer_new (CCLContext *ctx, cl_mem_flags flags, size_t size,
                                       void *host_ptr, GError **err);
+CCL_EXPORT CCLBuffer *ccl_buffer_new_copy (CCLContext *ctx, const void *data, size_t size,
+                                           GError **err);
 CCL_EXPORT void ccl_buffer_destroy (CCLBuffer *buffer);
+CCL_EXPORT gboolean ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *data, size_t size,
+                                     GError **err);
+CCL_EXPORT gboolean ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data,
+                                      size_t size, GError **err);
 CCL_EXPORT CCLEvent *ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
                                               size_t offset, size_t size, void *ptr,
                                               CCLEventWaitList *wait, GError **err);

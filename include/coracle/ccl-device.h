@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 
 CCL_EXPORT GType ccl_device_get_type (void) G_GNUC_CONST;
 
+CCL_EXPORT CCLDevice *ccl_device_new_matching (const char *spec, GError **err);
 CCL_EXPORT void ccl_device_destroy (CCLDevice *device);
 CCL_EXPORT CCLDevice *ccl_device_new_wrap (cl_device_id handle);
 CCL_EXPORT cl_uint ccl_device_get_opencl_version (CCLDevice *device, GError **err);

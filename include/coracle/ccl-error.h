@@ -60,4 +60,17 @@ CCL_EXPORT GQuark ccl_ocl_error_quark (void);
 
 CCL_EXPORT const char *ccl_err (int code);
 
+CCL_EXPORT gboolean ccl_check_at (GError **err, const char *location, const char *function);
+
+/**
+ * CCL_CHECK:
+ * @err: (nullable): the address of an error, or of %NULL
+ *
+ * Ends a run of calls. If there is an error, it puts the caller's file, line and function before
+ * the message, unless that already has a place.
+ *
+ * Returns: whether there is no error
+ */
+#define CCL_CHECK(err) ccl_check_at ((err), G_STRLOC, __func__)
+
 G_END_DECLS

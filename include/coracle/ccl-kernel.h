@@ -14,6 +14,8 @@ CCL_EXPORT GType ccl_kernel_get_type (void) G_GNUC_CONST;
 
 CCL_EXPORT CCLKernel *ccl_kernel_new_wrap (cl_kernel handle);
 CCL_EXPORT CCLKernel *ccl_kernel_new (CCLProgram *program, const char *name, GError **err);
+CCL_EXPORT CCLKernel *ccl_kernel_new_from_source (CCLContext *ctx, const char *source,
+                                                  const char *name, GError **err);
 CCL_EXPORT void ccl_kernel_destroy (CCLKernel *kernel);
 CCL_EXPORT void ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg);
 CCL_EXPORT void ccl_kernel_set_args (CCLKernel *kernel, ...);

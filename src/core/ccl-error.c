@@ -193,3 +193,25 @@ ccl_error_append (GError **err, const char *format, ...)
   g_autofree char *message = (*err)->message;
   (*err)->message = g_strconcat (message, "\n", g_strchomp (detail), NULL);
 }
+
+/**
+ * ccl_check_at: (skip)
+ * @err: (nullable): the address of an error, or of %NULL
+ * @location: the caller's place, as `file:line`
+ * @function: the caller's name
+ *
+ * The function under CCL_CHECK().
+ *
+ * Returns: whether there is no error
+ */
+gboolean
+ccl_check_at (GError **err, const char *location, const char *function)
+{
+  if (err == NULL || *err == NULL)
+    return TRUE;
+
+  /* A GError has only its message to remember by. */
+  if (!g_regex_match_simple ("^.*?:\\d+: \\S+\\(\\): ", (*err)->message, G_REGEX_RAW, 0))
+    g_prefix_error (err, "%s: %s(): ", location, function);
+  return FALSE;
+}

@@ -48,7 +48,7 @@ typedef struct
 
   CCLTraitFlags flags;
 
-  /* A pattern for what its logs call the text given; NULL if that is not known. */
+  /* A regex for what its logs call the text given; NULL if that is not known. */
   const char *source_name;
 
   CCLBinaryTraits binaries;

@@ -2,6 +2,7 @@ sources += files(
   'ccl-context.c',
   'ccl-dev-container.c',
   'ccl-device-binary.c',
+  'ccl-device-default.c',
   'ccl-device-menu.c',
   'ccl-device-query-named.c',
   'ccl-device-query-record.c',

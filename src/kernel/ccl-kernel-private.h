@@ -8,6 +8,15 @@
 #include "program/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
 
+/* What a checked launch needs to know of a kernel on one device. */
+typedef struct
+{
+  cl_device_id device; /* NULL until the first launch */
+  const char *name;    /* interned */
+  cl_ulong local_memory;
+  size_t items[3], group, multiple, required[3]; /* as in CCLGroupLimits */
+} CCLLaunchPlan;
+
 /* The wrapper's lock is held from a launch's first argument to its enqueue. */
 struct ccl_kernel
 {
@@ -15,6 +24,7 @@ struct ccl_kernel
 
   CCLSignature *signature; /* atomic; NULL until needed */
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
+  CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
 };
 
 /* The function's name, valid as long as @self; empty if the driver does not say. */

@@ -2,6 +2,9 @@
 
 #include "kernel/ccl-kernel-private.h"
 
+#include <coracle/ccl-loader.h>
+#include <string.h>
+
 #include "program/ccl-program-private.h"
 
 /**
@@ -164,7 +167,7 @@ ccl_kernel_get_signature (CCLKernel *self, GError **err)
   g_autoptr (GVariant) params =
       version > 0 ? ccl_params_ask (ccl_handle (self), version, err) : NULL;
 
-  return params != NULL ? ccl_publish (&self->signature, ccl_signature_new (params),
+  return params != NULL ? ccl_publish (&self->signature, ccl_signature_new (params, FALSE),
                                        (GDestroyNotify) ccl_signature_free)
                         : NULL;
 }
@@ -204,4 +207,29 @@ ccl_kernel_get_arg_info (CCLKernel *kernel, cl_uint index, cl_kernel_arg_info pa
 
   return ccl_info_get (CCL_WRAPPER (kernel), (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, FALSE,
                        err);
+}
+
+/**
+ * ccl_kernel_new_from_source:
+ * @ctx: a context
+ * @source: OpenCL C
+ * @name: the kernel function's name
+ * @err: return location for an error
+ *
+ * Builds a string as ccl_program_load() builds a file, and gives one of its kernels. Diagnostics
+ * call the string `<source>`.
+ *
+ * Returns: (transfer full): the kernel, or %NULL on error
+ */
+CCLKernel *
+ccl_kernel_new_from_source (CCLContext *ctx, const char *source, const char *name, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (source != NULL, NULL);
+
+  g_autoptr (GBytes) bytes = g_bytes_new (source, strlen (source));
+  g_autoptr (CCLProgram) program = ccl_program_load_bytes (ctx, bytes, NULL, err);
+
+  return program != NULL ? ccl_kernel_new (program, name, err) : NULL;
 }

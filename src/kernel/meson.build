@@ -3,6 +3,8 @@ sources += files(
   'ccl-kernel-args.c',
   'ccl-kernel-enqueue.c',
   'ccl-kernel.c',
+  'ccl-launch.c',
   'ccl-shared-kernel.c',
+  'ccl-value.c',
   'ccl-work-size.c',
 )

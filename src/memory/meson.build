@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-buffer-transfer.c',
   'ccl-buffer.c',
   'ccl-image.c',
   'ccl-memobj.c',

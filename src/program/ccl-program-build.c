@@ -2,6 +2,9 @@
 
 /* Building, compiling and linking, and the logs that they leave. */
 
+#include <coracle/ccl-async.h>
+
+#include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
 
 static gboolean
@@ -50,8 +53,9 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
         continue;
 
       g_autofree char *name = ccl_device_id_dup_name (devices[i]);
-      g_autofree char *log = ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM_BUILD,
+      g_autofree char *raw = ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM_BUILD,
                                                   CL_PROGRAM_BUILD_LOG, devices[i]);
+      g_autofree char *log = ccl_log_translate (raw, self->source, devices[i], NULL);
 
       if (*g_strstrip (log) != '\0')
         ccl_error_append (err, _ ("Log of device '%s':\n%s"), name, log);
@@ -87,6 +91,23 @@ check_build (cl_int status, const char *format, CCLProgram *self, cl_uint n_devi
   return FALSE;
 }
 
+static gboolean
+build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const char *options,
+       const char *shown, ccl_program_callback callback, void *data, GError **err)
+{
+  drop_private_kernels (self);
+
+  cl_int status = clBuildProgram (ccl_handle (self), n_devices, devices, options, callback, data);
+  return check_build (status, _ ("Cannot build %s"), self, n_devices, devices, shown, err);
+}
+
+gboolean
+ccl_program_build_as (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
+                      const char *options, const char *shown, GError **err)
+{
+  return build (self, n_devices, devices, options, shown, NULL, NULL, err);
+}
+
 /**
  * ccl_program_build_full: (skip)
  * @program: a program
@@ -112,13 +133,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
   g_return_val_if_fail (CCL_IS_PROGRAM (program), CL_FALSE);
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
 
-  drop_private_kernels (program);
-
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  cl_int status =
-      clBuildProgram (ccl_handle (program), n_devices, handles, options, callback, data);
-
-  return check_build (status, _ ("Cannot build %s"), program, n_devices, handles, options, err);
+  return build (program, n_devices, handles, options, options, callback, data, err);
 }
 
 /**
@@ -282,4 +298,66 @@ ccl_program_get_build_log (CCLProgram *program, GError **err)
       program->log = g_strdup (text->str);
     }
   return program->log;
+}
+
+static void
+build_in_thread (GTask *task, gpointer program, gpointer options, GCancellable *cancellable)
+{
+  GError *error = NULL;
+
+  if (!g_cancellable_set_error_if_cancelled (cancellable, &error)
+      && ccl_program_build (program, options, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+/**
+ * ccl_program_build_async:
+ * @program: (nullable): a program; %NULL, left by an earlier failure, gives %CCL_ERROR_ARGS
+ * @options: (nullable): compiler options
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): where to call ccl_program_build_finish()
+ * @user_data: data for the callback
+ *
+ * Runs ccl_program_build() in a thread. Cancelling reports back at once; a compiler cannot be
+ * stopped, so it runs to its end unseen, holding @program until then.
+ */
+void
+ccl_program_build_async (CCLProgram *program, const char *options, GCancellable *cancellable,
+                         GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (program, cancellable, callback, user_data);
+
+  g_task_set_source_tag (task, ccl_program_build_async);
+  if (!CCL_IS_PROGRAM (program))
+    {
+      g_task_return_new_error (task, CCL_ERROR, CCL_ERROR_ARGS,
+                               _ ("Cannot build: there is no program"));
+      return;
+    }
+
+  g_task_set_task_data (task, g_strdup (options), g_free);
+  g_task_set_return_on_cancel (task, TRUE);
+  g_task_run_in_thread (task, build_in_thread);
+}
+
+/**
+ * ccl_program_build_finish:
+ * @program: a program
+ * @result: the result given to the callback
+ * @err: return location for an error
+ *
+ * Ends ccl_program_build_async().
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_program_build_finish (CCLProgram *program, GAsyncResult *result, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (g_task_is_valid (result, program), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), err);
 }

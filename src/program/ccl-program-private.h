@@ -37,6 +37,10 @@ CCLProgram *ccl_program_adopt (cl_program handle, const char *path);
 CCLProgram *ccl_program_new_take_source (CCLContext *ctx, CCLSource *source, const char *path,
                                          GError **err);
 
+/* Builds with @options; a message shows the user's own, @shown. */
+gboolean ccl_program_build_as (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
+                               const char *options, const char *shown, GError **err);
+
 /* Fails with CL_INVALID_DEVICE unless each of @devices is one of those of @container. */
 gboolean ccl_program_check_devices (gpointer container, cl_uint n_devices,
                                     CCLDevice *const *devices, GError **err);

@@ -43,6 +43,9 @@ typedef struct
   CCLParamKind kind;
   CCLScalar scalar; /* of a number or vector */
   size_t size;      /* of a number or vector */
+  gint64 min;       /* of an integer */
+  guint64 max;
+  gboolean signless; /* SPIR-V does not say whether an integer has a sign */
   char *name;
   char *type; /* as it would be declared, such as "global float*" */
 } CCLParam;
@@ -56,8 +59,11 @@ typedef struct
 /* Asks the driver, whose platform has @version. The result is floating. */
 GVariant *ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err);
 
-CCLSignature *ccl_signature_new (GVariant *params);
+/* Only with @from_il are "i32" and its like types, and not a user's typedefs. */
+CCLSignature *ccl_signature_new (GVariant *params, gboolean from_il);
 void ccl_signature_free (CCLSignature *self);
 
 const char *ccl_scalar_get_name (CCLScalar scalar);
-size_t ccl_scalar_get_size (CCLScalar scalar);
+
+/* "float alpha", for a message. */
+char *ccl_param_describe (const CCLParam *param);

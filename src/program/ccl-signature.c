@@ -10,32 +10,26 @@
 
 static const struct
 {
-  const char *name, *long_name;
+  const char *name, *long_name, *signless_name;
   size_t size;
 } scalars[] = {
-  [CCL_SCALAR_CHAR] = { "char", "signed char", 1 },
-  [CCL_SCALAR_UCHAR] = { "uchar", "unsigned char", 1 },
-  [CCL_SCALAR_SHORT] = { "short", NULL, 2 },
-  [CCL_SCALAR_USHORT] = { "ushort", "unsigned short", 2 },
-  [CCL_SCALAR_INT] = { "int", NULL, 4 },
-  [CCL_SCALAR_UINT] = { "uint", "unsigned int", 4 },
-  [CCL_SCALAR_LONG] = { "long", NULL, 8 },
-  [CCL_SCALAR_ULONG] = { "ulong", "unsigned long", 8 },
-  [CCL_SCALAR_HALF] = { "half", NULL, 2 },
-  [CCL_SCALAR_FLOAT] = { "float", NULL, 4 },
-  [CCL_SCALAR_DOUBLE] = { "double", NULL, 8 },
+  [CCL_SCALAR_CHAR] = { "char", "signed char", "i8", 1 },
+  [CCL_SCALAR_UCHAR] = { "uchar", "unsigned char", NULL, 1 },
+  [CCL_SCALAR_SHORT] = { "short", NULL, "i16", 2 },
+  [CCL_SCALAR_USHORT] = { "ushort", "unsigned short", NULL, 2 },
+  [CCL_SCALAR_INT] = { "int", NULL, "i32", 4 },
+  [CCL_SCALAR_UINT] = { "uint", "unsigned int", NULL, 4 },
+  [CCL_SCALAR_LONG] = { "long", NULL, "i64", 8 },
+  [CCL_SCALAR_ULONG] = { "ulong", "unsigned long", NULL, 8 },
+  [CCL_SCALAR_HALF] = { "half", NULL, NULL, 2 },
+  [CCL_SCALAR_FLOAT] = { "float", NULL, NULL, 4 },
+  [CCL_SCALAR_DOUBLE] = { "double", NULL, NULL, 8 },
 };
 
 const char *
 ccl_scalar_get_name (CCLScalar scalar)
 {
   return scalars[scalar].name;
-}
-
-size_t
-ccl_scalar_get_size (CCLScalar scalar)
-{
-  return scalars[scalar].size;
 }
 
 static CCLWrapperInfo *
@@ -85,31 +79,48 @@ ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err)
   return g_variant_builder_end (&params);
 }
 
-/* Recognises a built-in number or vector. Names are matched whole: "Point" holds no int. */
-static gboolean
-parse_numeric (CCLParam *param, const char *type)
+/* How many elements a value takes up if @type is @stem and then a width; otherwise 0. */
+static size_t
+count_lanes (const char *type, const char *stem, const char *separator)
 {
   static const struct
   {
-    const char *suffix;
+    const char *width;
     size_t lanes;
-  } shapes[] = { { "", 1 }, { "2", 2 }, { "3", 4 }, { "4", 4 }, { "8", 8 }, { "16", 16 } };
+  } shapes[] = { { "2", 2 }, { "3", 4 }, { "4", 4 }, { "8", 8 }, { "16", 16 } };
 
+  if (stem == NULL || !g_str_has_prefix (type, stem))
+    return 0;
+
+  const char *rest = type + strlen (stem);
+  for (gsize i = 0; i < G_N_ELEMENTS (shapes) && g_str_has_prefix (rest, separator); i++)
+    if (strcmp (rest + strlen (separator), shapes[i].width) == 0)
+      return shapes[i].lanes;
+  return *rest == '\0';
+}
+
+/* Recognises a built-in number or vector. Names are matched whole: "Point" holds no int. */
+static gboolean
+parse_numeric (CCLParam *param, const char *type, gboolean from_il)
+{
   for (gsize i = 0; i < G_N_ELEMENTS (scalars); i++)
     {
-      const char *stem =
-          scalars[i].long_name != NULL && g_str_has_prefix (type, scalars[i].long_name)
-              ? scalars[i].long_name
-              : scalars[i].name;
+      size_t signless = from_il ? count_lanes (type, scalars[i].signless_name, "x") : 0;
+      size_t lanes = signless + count_lanes (type, scalars[i].name, "")
+                     + count_lanes (type, scalars[i].long_name, "");
+      guint64 all_ones = G_MAXUINT64 >> (64 - 8 * scalars[i].size);
+      gboolean is_signed = i % 2 == 0;
 
-      for (gsize j = 0; j < G_N_ELEMENTS (shapes) && g_str_has_prefix (type, stem); j++)
-        if (strcmp (type + strlen (stem), shapes[j].suffix) == 0)
-          {
-            param->kind = shapes[j].lanes == 1 ? CCL_PARAM_NUMBER : CCL_PARAM_VECTOR;
-            param->scalar = (CCLScalar) i;
-            param->size = scalars[i].size * shapes[j].lanes;
-            return TRUE;
-          }
+      if (lanes == 0)
+        continue;
+
+      param->kind = lanes == 1 ? CCL_PARAM_NUMBER : CCL_PARAM_VECTOR;
+      param->scalar = (CCLScalar) i;
+      param->size = scalars[i].size * lanes;
+      param->signless = signless > 0;
+      param->min = is_signed ? -(gint64) (all_ones / 2) - 1 : 0;
+      param->max = is_signed && signless == 0 ? all_ones / 2 : all_ones;
+      return TRUE;
     }
   return FALSE;
 }
@@ -125,7 +136,8 @@ is_image (const char *type, cl_uint access)
 }
 
 static void
-parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access, guint64 qualifiers)
+parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access, guint64 qualifiers,
+             gboolean from_il)
 {
   const char *prefix = "";
 
@@ -152,14 +164,14 @@ parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access,
       param->kind = CCL_PARAM_BUFFER;
       prefix = address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant " : "global ";
     }
-  else if (!parse_numeric (param, type))
+  else if (!parse_numeric (param, type, from_il))
     param->kind = CCL_PARAM_OPAQUE;
 
   param->type = g_strconcat (prefix, type, NULL);
 }
 
 CCLSignature *
-ccl_signature_new (GVariant *params)
+ccl_signature_new (GVariant *params, gboolean from_il)
 {
   gsize count = g_variant_n_children (params);
   CCLSignature *self = g_malloc0 (sizeof *self + count * sizeof (CCLParam));
@@ -173,7 +185,7 @@ ccl_signature_new (GVariant *params)
 
       g_variant_get_child (params, i, "(s&suut)", &self->params[i].name, &type, &address, &access,
                            &qualifiers);
-      parse_param (&self->params[i], type, address, access, qualifiers);
+      parse_param (&self->params[i], type, address, access, qualifiers, from_il);
     }
   return self;
 }
@@ -187,4 +199,12 @@ ccl_signature_free (CCLSignature *self)
       g_free (self->params[i].type);
     }
   g_free (self);
+}
+
+char *
+ccl_param_describe (const CCLParam *param)
+{
+  if (param->kind == CCL_PARAM_UNKNOWN)
+    return g_strdup (_ ("of unknown type"));
+  return g_strchomp (g_strjoin (" ", param->type, param->name, NULL));
 }

@@ -7,6 +7,9 @@
 /* The most that a file, or all the files of a program, may hold. */
 #define CCL_MAX_SOURCE_SIZE ((gsize) 256 << 20)
 
+/* What messages call a source that has no file. */
+#define CCL_UNNAMED_SOURCE "<source>"
+
 /* From line @start of the joined text on, lines are those of @file from @line on. */
 typedef struct
 {
@@ -21,6 +24,10 @@ typedef struct
   GString *text;
   guint n_lines;
   GArray *spans;
+  gboolean marked;         /* it has our #line directives */
+  gboolean self_contained; /* the compiler needs no file of the user's */
+  GPtrArray *files;        /* the names of those read, then NULL */
+  GHashTable *aliases;     /* from links given to the compiler to the user's folders, or NULL */
 } CCLSource;
 
 CCLSource *ccl_source_new (void);
@@ -37,3 +44,15 @@ GBytes *ccl_source_read (const char *path, GError **err);
 /* Appends @text, from a new line, as the lines of @file from @line on. */
 void ccl_source_append (CCLSource *self, const char *file, guint line, const char *text,
                         gsize size);
+
+/* The same, after a #line that tells the compiler so. */
+void ccl_source_append_marked (CCLSource *self, const char *file, guint line, const char *text,
+                               gsize size);
+
+/* Turns a line of the joined text into a file and its line. @self may be NULL. */
+const char *ccl_source_locate (const CCLSource *self, guint *line);
+
+gboolean ccl_source_has_file (const CCLSource *self, const char *file);
+
+/* The user's name for a file that a log names. @self may be NULL. */
+char *ccl_source_unalias (const CCLSource *self, const char *file);

@@ -1,7 +1,15 @@
 sources += files(
+  'ccl-define.c',
+  'ccl-diagnostic.c',
+  'ccl-directive.c',
+  'ccl-include.c',
+  'ccl-load.c',
+  'ccl-loader.c',
+  'ccl-options.c',
   'ccl-program-binary.c',
   'ccl-program-build.c',
   'ccl-program.c',
+  'ccl-recipe.c',
   'ccl-signature.c',
   'ccl-source.c',
 )

@@ -66,3 +66,15 @@ ccl_command_submit (CCLCommand *command, CCLQueue *queue)
 /* The command's event; or NULL, with the message, if @status is a failure. */
 #define ccl_command_end(command, queue, status, err, ...)                                          \
   (ccl_check_status ((status), (err), __VA_ARGS__) ? ccl_command_submit ((command), (queue)) : NULL)
+
+/* The newer calls make an event only if the queue profiles or the caller asks. This gives the place
+ * for it, or NULL. @queue must be prepared. */
+static inline cl_event *
+ccl_command_event_if_needed (CCLCommand *command, CCLQueue *queue, CCLEvent **event_out)
+{
+  return event_out != NULL || queue->mode == CCL_QUEUE_PROFILES ? &command->event : NULL;
+}
+
+/* Hands such an event, if there is one, to whoever wanted it. @name may be NULL. */
+void ccl_command_deliver (CCLCommand *command, CCLQueue *queue, const char *name,
+                          CCLEvent **event_out);

@@ -76,3 +76,18 @@ ccl_enqueue_marker (CCLQueue *queue, CCLEventWaitList *wait, GError **err)
                                  : clEnqueueMarker (ccl_handle (queue), &command.event);
   return ccl_command_end (&command, queue, status, err, _ ("Cannot enqueue a marker"));
 }
+
+void
+ccl_command_deliver (CCLCommand *command, CCLQueue *queue, const char *name, CCLEvent **event_out)
+{
+  if (command->event == NULL)
+    return;
+
+  g_autoptr (CCLEvent) event = ccl_wrapper_new_unregistered (CCL_TYPE_EVENT, command->event);
+
+  event->name = g_strdup (name);
+  if (event_out != NULL)
+    *event_out = g_object_ref (event);
+  if (queue->mode == CCL_QUEUE_PROFILES)
+    ccl_queue_hold_event (queue, g_steal_pointer (&event));
+}

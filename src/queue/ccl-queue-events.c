@@ -193,3 +193,10 @@ ccl_queue_iter_event_next (CCLQueue *queue)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->parent.lock);
   return queue->cursor < queue->events->len ? queue->events->pdata[queue->cursor++] : NULL;
 }
+
+void
+ccl_queue_hold_event (CCLQueue *self, CCLEvent *event)
+{
+  g_mutex_lock (&self->parent.lock);
+  hold_and_unlock (self, event);
+}

@@ -6,12 +6,20 @@
 
 #include "queue/ccl-event-private.h"
 
+typedef enum
+{
+  CCL_QUEUE_UNPREPARED,
+  CCL_QUEUE_PLAIN,
+  CCL_QUEUE_PROFILES
+} CCLQueueMode;
+
 struct ccl_queue
 {
   CCLWrapper parent;
 
   CCLContext *context; /* atomic */
   CCLDevice *device;   /* atomic */
+  int mode;            /* atomic; a CCLQueueMode */
 
   /* The rest is under the wrapper's lock. */
   GPtrArray *events; /* owned, oldest first */
@@ -23,5 +31,18 @@ struct ccl_queue
 /* Wraps a handle that the driver has just made, and gives the reference to @self. */
 CCLEvent *ccl_queue_add_event (CCLQueue *self, cl_event handle);
 
+/* Takes a reference to @event. */
+void ccl_queue_hold_event (CCLQueue *self, CCLEvent *event);
+
 /* A new array with a new reference to each event that @self holds, oldest first. */
 GPtrArray *ccl_queue_dup_events (CCLQueue *self);
+
+gboolean ccl_queue_learn (CCLQueue *self, GError **err);
+
+/* Makes sure that the device, the mode and the wrapper's context are known. */
+static inline gboolean
+ccl_queue_prepare (CCLQueue *self, GError **err)
+{
+  return G_LIKELY (g_atomic_int_get (&self->mode) != CCL_QUEUE_UNPREPARED)
+         || ccl_queue_learn (self, err);
+}

@@ -257,3 +257,39 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   cl_int status = clFinish (ccl_handle (queue));
   return ccl_check_status (status, err, _ ("Cannot finish the queue")) && !ccl_failed (err);
 }
+
+/**
+ * ccl_queue_new_default:
+ * @err: return location for an error
+ *
+ * Makes an in-order queue, in a context of its own, on the best available device or the one that
+ * `CCL_DEVICE` names. See ccl_device_new_matching().
+ *
+ * Returns: (transfer full): the queue, or %NULL on error
+ */
+CCLQueue *
+ccl_queue_new_default (GError **err)
+{
+  g_autoptr (CCLDevice) device = ccl_device_new_matching (NULL, err);
+  g_autoptr (CCLContext) ctx =
+      device != NULL ? ccl_context_new_from_devices (1, &device, err) : NULL;
+
+  return ctx != NULL ? ccl_queue_new (ctx, device, 0, err) : NULL;
+}
+
+gboolean
+ccl_queue_learn (CCLQueue *self, GError **err)
+{
+  if (ccl_queue_get_device (self, err) == NULL || ccl_wrapper_get_context (self, err) == NULL)
+    return FALSE;
+
+  const CCLWrapperInfo *props = ccl_queue_get_info (self, CL_QUEUE_PROPERTIES, err);
+  if (props == NULL)
+    return FALSE;
+
+  g_atomic_int_set (&self->mode,
+                    (*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE)
+                        ? CCL_QUEUE_PROFILES
+                        : CCL_QUEUE_PLAIN);
+  return TRUE;
+}

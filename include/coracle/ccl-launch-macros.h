@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The workings of the macros in ccl-launch.h. Nothing here is for direct use. */
+
+#pragma once
+
+#include "ccl-launch.h"
+
+/* clang-format off */
+
+/* Ranges */
+
+#define CCL_FIFTH_(a, b, c, d, e, ...) e
+#define CCL_DIMS_(...) CCL_FIFTH_ (__VA_ARGS__, ccl_range_has_at_most_3_dimensions, 3, 2, 1, 0)
+#define CCL_XYZ_(x, y, z, ...) (size_t) (x), (size_t) (y), (size_t) (z)
+
+static inline CCLRange
+ccl_range_make_ (gboolean padded, guint dims, size_t x, size_t y, size_t z)
+{
+  CCLRange range = { dims, padded, { x, y, z }, { 0, 0, 0 }, { 0, 0, 0 } };
+  return range;
+}
+
+static inline CCLRange
+ccl_range_with_local_ (CCLRange range, size_t x, size_t y, size_t z)
+{
+  range.local[0] = x;
+  range.local[1] = y;
+  range.local[2] = z;
+  return range;
+}
+
+static inline CCLRange
+ccl_range_with_offset_ (CCLRange range, size_t x, size_t y, size_t z)
+{
+  range.offset[0] = x;
+  range.offset[1] = y;
+  range.offset[2] = z;
+  return range;
+}
+
+/* Values */
+
+static inline CCLValue
+ccl_value_make_ (CCLValueKind kind, size_t size, const char *type_name, gconstpointer bytes)
+{
+  CCLValue value = { kind, 0, size, type_name, { 0 } };
+  value.data.v_bytes = bytes;
+  return value;
+}
+
+static inline CCLValue
+ccl_value_local_ (size_t count, size_t size)
+{
+  return ccl_value_make_ (CCL_VALUE_LOCAL, count <= G_MAXSIZE / size ? count * size : G_MAXSIZE,
+                          NULL, NULL);
+}
+
+/* Each type that an argument may have: X (type, name, kind, the field or the address to store) */
+#define CCL_VECTOR_TYPE_(X, T) X (T, T, VECTOR, v_bytes = x)
+#define CCL_VECTOR_TYPES_(X, T) \
+  CCL_VECTOR_TYPE_ (X, cl_##T##2) CCL_VECTOR_TYPE_ (X, cl_##T##4) \
+  CCL_VECTOR_TYPE_ (X, cl_##T##8) CCL_VECTOR_TYPE_ (X, cl_##T##16)
+#define CCL_OBJECT_TYPE_(X, T) X (T *, T, OBJECT, v_object = *x)
+#define CCL_ARG_TYPES_(X) \
+  X (CCL_BOOL_, boolean, UINT, v_uint = *x) \
+  X (char, char, INT, v_int = (gint64) *x) \
+  X (signed char, schar, INT, v_int = (gint64) *x) \
+  X (unsigned char, uchar, UINT, v_uint = *x) \
+  X (short, short, INT, v_int = *x) \
+  X (unsigned short, ushort, UINT, v_uint = *x) \
+  X (int, int, INT, v_int = *x) \
+  X (unsigned int, uint, UINT, v_uint = *x) \
+  X (long, long, INT, v_int = *x) \
+  X (unsigned long, ulong, UINT, v_uint = *x) \
+  X (long long, llong, INT, v_int = *x) \
+  X (unsigned long long, ullong, UINT, v_uint = *x) \
+  X (float, float, FLOAT, v_float = (double) *x) \
+  X (double, double, FLOAT, v_float = *x) \
+  X (long double, ldouble, FLOAT, v_float = (double) *x) \
+  CCL_VECTOR_TYPES_ (X, char) CCL_VECTOR_TYPES_ (X, uchar) \
+  CCL_VECTOR_TYPES_ (X, short) CCL_VECTOR_TYPES_ (X, ushort) \
+  CCL_VECTOR_TYPES_ (X, int) CCL_VECTOR_TYPES_ (X, uint) \
+  CCL_VECTOR_TYPES_ (X, long) CCL_VECTOR_TYPES_ (X, ulong) \
+  CCL_VECTOR_TYPES_ (X, float) CCL_VECTOR_TYPES_ (X, double) \
+  CCL_OBJECT_TYPE_ (X, CCLBuffer) \
+  CCL_OBJECT_TYPE_ (X, CCLImage) \
+  CCL_OBJECT_TYPE_ (X, CCLMemObj) \
+  CCL_OBJECT_TYPE_ (X, CCLQueue) \
+  CCL_OBJECT_TYPE_ (X, CCLSampler)
+
+#ifdef __cplusplus
+#define CCL_BOOL_ bool
+#else
+#define CCL_BOOL_ _Bool
+#endif
+
+#define CCL_DEFINE_VALUE_FROM_(T, name, kind, store) \
+  static inline CCLValue \
+  ccl_value_from_##name##_ (T const *x) \
+  { \
+    CCLValue value = { CCL_VALUE_##kind, 0, sizeof (T), #T, { 0 } }; \
+    value.data.store; \
+    return value; \
+  }
+CCL_ARG_TYPES_ (CCL_DEFINE_VALUE_FROM_)
+
+/* Launches. CCL_CALL_WITH_ARGS_ (func, (a, b), err, args...) calls
+ * func (a, b, location, function, err, values, n_values). */
+
+static inline gboolean
+ccl_launch_at_ (CCLKernel *kernel, CCLQueue *queue, CCLRange range, CCLEventWaitList *wait,
+                CCLEvent **event_out, const char *location, const char *function, GError **err,
+                const CCLValue *args, guint n_args)
+{
+  gboolean was_clear = err == NULL || *err == NULL;
+
+  if (ccl_launch_v (kernel, queue, &range, args, n_args, wait, event_out, err))
+    return TRUE;
+  if (was_clear)
+    ccl_check_at (err, location, function);
+  return FALSE;
+}
+
+#define CCL_SPREAD_(...) __VA_ARGS__
+#define CCL_FIRST_(x, ...) x
+#define CCL_35TH_(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, a18, a19, a20, \
+  a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, a33, a34, n, ...) n
+#define CCL_N_ARGS_(...) CCL_35TH_ (__VA_ARGS__, \
+  AT_MOST_32_ARGUMENTS, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, \
+  14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ~)
+#define CCL_EACH_AFTER_FIRST_(n, ...) CCL_EACH_AFTER_FIRST_2_ (n, __VA_ARGS__, ~, ~)
+#define CCL_EACH_AFTER_FIRST_2_(n, first, ...) CCL_EACH_##n##_ (__VA_ARGS__)
+#define CCL_EACH_0_(...)
+#define CCL_EACH_1_(x, ...) CCL_ARG (x), CCL_EACH_0_ (__VA_ARGS__)
+#define CCL_EACH_2_(x, ...) CCL_ARG (x), CCL_EACH_1_ (__VA_ARGS__)
+#define CCL_EACH_3_(x, ...) CCL_ARG (x), CCL_EACH_2_ (__VA_ARGS__)
+#define CCL_EACH_4_(x, ...) CCL_ARG (x), CCL_EACH_3_ (__VA_ARGS__)
+#define CCL_EACH_5_(x, ...) CCL_ARG (x), CCL_EACH_4_ (__VA_ARGS__)
+#define CCL_EACH_6_(x, ...) CCL_ARG (x), CCL_EACH_5_ (__VA_ARGS__)
+#define CCL_EACH_7_(x, ...) CCL_ARG (x), CCL_EACH_6_ (__VA_ARGS__)
+#define CCL_EACH_8_(x, ...) CCL_ARG (x), CCL_EACH_7_ (__VA_ARGS__)
+#define CCL_EACH_9_(x, ...) CCL_ARG (x), CCL_EACH_8_ (__VA_ARGS__)
+#define CCL_EACH_10_(x, ...) CCL_ARG (x), CCL_EACH_9_ (__VA_ARGS__)
+#define CCL_EACH_11_(x, ...) CCL_ARG (x), CCL_EACH_10_ (__VA_ARGS__)
+#define CCL_EACH_12_(x, ...) CCL_ARG (x), CCL_EACH_11_ (__VA_ARGS__)
+#define CCL_EACH_13_(x, ...) CCL_ARG (x), CCL_EACH_12_ (__VA_ARGS__)
+#define CCL_EACH_14_(x, ...) CCL_ARG (x), CCL_EACH_13_ (__VA_ARGS__)
+#define CCL_EACH_15_(x, ...) CCL_ARG (x), CCL_EACH_14_ (__VA_ARGS__)
+#define CCL_EACH_16_(x, ...) CCL_ARG (x), CCL_EACH_15_ (__VA_ARGS__)
+#define CCL_EACH_17_(x, ...) CCL_ARG (x), CCL_EACH_16_ (__VA_ARGS__)
+#define CCL_EACH_18_(x, ...) CCL_ARG (x), CCL_EACH_17_ (__VA_ARGS__)
+#define CCL_EACH_19_(x, ...) CCL_ARG (x), CCL_EACH_18_ (__VA_ARGS__)
+#define CCL_EACH_20_(x, ...) CCL_ARG (x), CCL_EACH_19_ (__VA_ARGS__)
+#define CCL_EACH_21_(x, ...) CCL_ARG (x), CCL_EACH_20_ (__VA_ARGS__)
+#define CCL_EACH_22_(x, ...) CCL_ARG (x), CCL_EACH_21_ (__VA_ARGS__)
+#define CCL_EACH_23_(x, ...) CCL_ARG (x), CCL_EACH_22_ (__VA_ARGS__)
+#define CCL_EACH_24_(x, ...) CCL_ARG (x), CCL_EACH_23_ (__VA_ARGS__)
+#define CCL_EACH_25_(x, ...) CCL_ARG (x), CCL_EACH_24_ (__VA_ARGS__)
+#define CCL_EACH_26_(x, ...) CCL_ARG (x), CCL_EACH_25_ (__VA_ARGS__)
+#define CCL_EACH_27_(x, ...) CCL_ARG (x), CCL_EACH_26_ (__VA_ARGS__)
+#define CCL_EACH_28_(x, ...) CCL_ARG (x), CCL_EACH_27_ (__VA_ARGS__)
+#define CCL_EACH_29_(x, ...) CCL_ARG (x), CCL_EACH_28_ (__VA_ARGS__)
+#define CCL_EACH_30_(x, ...) CCL_ARG (x), CCL_EACH_29_ (__VA_ARGS__)
+#define CCL_EACH_31_(x, ...) CCL_ARG (x), CCL_EACH_30_ (__VA_ARGS__)
+#define CCL_EACH_32_(x, ...) CCL_ARG (x), CCL_EACH_31_ (__VA_ARGS__)
+
+#ifndef __cplusplus
+
+static inline CCLValue
+ccl_value_from_value_ (const CCLValue *x)
+{
+  return *x;
+}
+
+static inline CCLValue
+ccl_value_from_null_ (void *const *x)
+{
+  return ccl_value_make_ (CCL_VALUE_OBJECT, sizeof *x, "NULL", *x);
+}
+
+/* Not a function, so that the compiler's complaint shows its name. */
+extern const int ccl_arg_cannot_be_a_host_pointer_and_a_struct_needs_CCL_VALUE;
+
+/* Only a null pointer constant gives a conditional the type of its other branch. */
+#define CCL_IF_NULL_(x, yes, no) \
+  _Generic (1 ? _Generic (x, void *: x, default: (void *) 1) : (CCLValue *) 0, \
+            CCLValue *: yes, default: no)
+
+/* The address of a copy, which lasts to the end of the block. */
+#define CCL_DECAY_(x) __typeof__ ((void) 0, x)
+#define CCL_COPY_(x) ((CCL_DECAY_ (x)[]){ x })
+
+#define CCL_ASSOCIATE_(T, name, kind, store) T: ccl_value_from_##name##_,
+#define CCL_ARG_(x) \
+  (G_GNUC_EXTENSION _Generic (x, CCL_ARG_TYPES_ (CCL_ASSOCIATE_) \
+    CCLValue: ccl_value_from_value_, \
+    default: CCL_IF_NULL_ (x, ccl_value_from_null_, \
+                           ccl_arg_cannot_be_a_host_pointer_and_a_struct_needs_CCL_VALUE)) \
+   (CCL_COPY_ (x)))
+
+/* An array does not decay under __typeof__, and needs no copy. */
+#define CCL_VALUE_(x) \
+  ccl_value_make_ (CCL_VALUE_BYTES, sizeof (__typeof__ (x)), NULL, \
+                   G_GNUC_EXTENSION _Generic ((const volatile __typeof__ (x) *) 0, \
+                     const volatile CCL_DECAY_ (x) *: CCL_COPY_ (x), default: x))
+
+#define CCL_CALL_WITH_ARGS_(func, head, ...) \
+  func (CCL_SPREAD_ head, G_STRLOC, __func__, (CCL_FIRST_ (__VA_ARGS__, ~)), \
+        (const CCLValue[]){ CCL_EACH_AFTER_FIRST_ (CCL_N_ARGS_ (__VA_ARGS__), __VA_ARGS__) \
+                            { CCL_VALUE_INT, 0, 0, NULL, { 0 } } }, \
+        CCL_N_ARGS_ (__VA_ARGS__))
+
+#elif __cplusplus >= 201103L
+
+extern "C++" {
+
+#define CCL_OVERLOAD_(T, name, kind, store) \
+  static inline CCLValue ccl_value_of_ (T const &x) { return ccl_value_from_##name##_ (&x); }
+CCL_ARG_TYPES_ (CCL_OVERLOAD_)
+
+static inline CCLValue ccl_value_of_ (const CCLValue &x) { return x; }
+
+static inline CCLValue
+ccl_value_of_ (decltype (nullptr))
+{
+  return ccl_value_make_ (CCL_VALUE_OBJECT, sizeof (void *), "NULL", nullptr);
+}
+
+/* A host pointer would otherwise pass for a bool. */
+template <typename T> CCLValue ccl_value_of_ (T *) = delete;
+
+template <typename T> static inline CCLValue
+ccl_value_bytes_ (const T &x)
+{
+  return ccl_value_make_ (CCL_VALUE_BYTES, sizeof (T), nullptr, &x);
+}
+
+template <guint N> struct CCLValues_ { CCLValue values[N + 1]; };
+
+}
+
+#define CCL_ARG_(x) ccl_value_of_ (x)
+#define CCL_VALUE_(x) ccl_value_bytes_ (x)
+#define CCL_CALL_WITH_ARGS_(func, head, ...) \
+  func (CCL_SPREAD_ head, G_STRLOC, __func__, (CCL_FIRST_ (__VA_ARGS__, ~)), \
+        static_cast<const CCLValues_<CCL_N_ARGS_ (__VA_ARGS__)> &> ( \
+          CCLValues_<CCL_N_ARGS_ (__VA_ARGS__)>{ { \
+            CCL_EACH_AFTER_FIRST_ (CCL_N_ARGS_ (__VA_ARGS__), __VA_ARGS__) CCLValue () } }).values, \
+        CCL_N_ARGS_ (__VA_ARGS__))
+
+#endif
+
+/* clang-format on */

@@ -1,0 +1,322 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Checking a launch's arguments against the kernel's parameters. Drivers compare only sizes, and
+ * take any eight bytes for a buffer. */
+
+#include "kernel/ccl-value-private.h"
+
+#include <CL/cl_half.h>
+#include <math.h>
+#include <string.h>
+
+typedef enum
+{
+  FITS,
+  WRONG_TYPE,
+  WRONG_SIZE,
+  WRONG_CONTEXT,
+  NOT_EXACT,
+  TOO_LARGE,
+  TYPE_UNKNOWN,
+  TOO_MUCH_LOCAL
+} Verdict;
+
+/* What clSetKernelArg() gets. */
+typedef struct
+{
+  size_t size;
+  const void *value;
+  union
+  {
+    guint8 u8;
+    guint16 u16;
+    guint32 u32;
+    guint64 u64;
+    float f32;
+    double f64;
+  } room;
+} Converted;
+
+static inline Verdict
+to_integer (const CCLParam *param, const CCLValue *arg, Converted *out)
+{
+  guint64 bits = arg->data.v_uint;
+  gboolean negative = arg->kind == CCL_VALUE_INT && arg->data.v_int < 0;
+
+  if (arg->kind == CCL_VALUE_FLOAT)
+    {
+      double real = arg->data.v_float;
+
+      if (!(real >= -0x1p63 && real < 0x1p64) || real != trunc (real))
+        return NOT_EXACT;
+      negative = real < 0;
+      bits = negative ? (guint64) (gint64) real : (guint64) real;
+    }
+
+  if (negative ? (gint64) bits < param->min : bits > param->max)
+    return NOT_EXACT;
+
+  if (param->size == 4)
+    out->room.u32 = (guint32) bits;
+  else if (param->size == 8)
+    out->room.u64 = bits;
+  else if (param->size == 2)
+    out->room.u16 = (guint16) bits;
+  else
+    out->room.u8 = (guint8) bits;
+  return FITS;
+}
+
+/* Straight from the argument's own type, so that it is rounded once. */
+#define AS_FLOATING(T, arg)                                                                        \
+  ((arg)->kind == CCL_VALUE_FLOAT ? (T) (arg)->data.v_float                                        \
+   : (arg)->kind == CCL_VALUE_INT ? (T) (arg)->data.v_int                                          \
+                                  : (T) (arg)->data.v_uint)
+
+static inline Verdict
+to_floating (const CCLParam *param, const CCLValue *arg, Converted *out)
+{
+  gboolean infinite = FALSE;
+
+  if (param->scalar == CCL_SCALAR_FLOAT)
+    {
+      out->room.f32 = AS_FLOATING (float, arg);
+      infinite = isinf (out->room.f32);
+    }
+  else if (param->scalar == CCL_SCALAR_DOUBLE)
+    out->room.f64 = AS_FLOATING (double, arg);
+  else
+    {
+      out->room.u16 = cl_half_from_double (AS_FLOATING (double, arg), CL_HALF_RTE);
+      infinite = (out->room.u16 & 0x7FFF) == 0x7C00;
+    }
+
+  return infinite && !isinf (AS_FLOATING (double, arg)) ? TOO_LARGE : FITS;
+}
+
+static inline Verdict
+convert_number (const CCLParam *param, const CCLValue *arg, Converted *out)
+{
+  if (param->kind != CCL_PARAM_NUMBER)
+    return param->kind == CCL_PARAM_UNKNOWN || param->kind == CCL_PARAM_OPAQUE ? TYPE_UNKNOWN
+                                                                               : WRONG_TYPE;
+
+  out->size = param->size;
+  out->value = &out->room;
+  return param->scalar >= CCL_SCALAR_HALF ? to_floating (param, arg, out)
+                                          : to_integer (param, arg, out);
+}
+
+static inline CCLParamKind
+kind_of_object (const CCLWrapper *object)
+{
+  if (object == NULL || object->kind == CCL_BUFFER)
+    return CCL_PARAM_BUFFER;
+  if (object->kind == CCL_IMAGE)
+    return CCL_PARAM_IMAGE;
+  if (object->kind == CCL_SAMPLER)
+    return CCL_PARAM_SAMPLER;
+  return object->kind == CCL_QUEUE ? CCL_PARAM_QUEUE : CCL_PARAM_OPAQUE;
+}
+
+static inline Verdict
+convert_object (const CCLParam *param, const CCLValue *arg, cl_context context, Converted *out)
+{
+  static const void *const null_handle = NULL;
+  const CCLWrapper *object = arg->data.v_object;
+  CCLParamKind kind = kind_of_object (object);
+
+  if ((param->kind != kind && param->kind != CCL_PARAM_UNKNOWN) || kind == CCL_PARAM_OPAQUE)
+    return WRONG_TYPE;
+  if (object != NULL && ccl_wrapper_get_context ((gpointer) object, NULL) != context)
+    return WRONG_CONTEXT;
+
+  out->size = sizeof (void *);
+  out->value = object != NULL ? (const void *) &object->handle : (const void *) &null_handle;
+  return FITS;
+}
+
+/* Whether "cl_float4" names a vector of the parameter's elements. */
+static gboolean
+has_elements (const CCLParam *param, const char *type_name)
+{
+  if (type_name == NULL || !g_str_has_prefix (type_name, "cl_"))
+    return FALSE;
+
+  const char *given = type_name + 3, *wanted = ccl_scalar_get_name (param->scalar);
+  if (param->signless && *given == 'u')
+    given++;
+  return g_str_has_prefix (given, wanted);
+}
+
+static Verdict
+convert_bytes (const CCLParam *param, const CCLValue *arg, Converted *out)
+{
+  gboolean is_known = param->kind == CCL_PARAM_NUMBER || param->kind == CCL_PARAM_VECTOR;
+
+  out->size = arg->size;
+  out->value = arg->data.v_bytes;
+
+  if (!is_known && param->kind != CCL_PARAM_OPAQUE && param->kind != CCL_PARAM_UNKNOWN)
+    return WRONG_TYPE;
+  if (arg->kind == CCL_VALUE_BYTES)
+    return is_known && arg->size != param->size ? WRONG_SIZE : FITS;
+  if (!is_known)
+    return TYPE_UNKNOWN;
+  return param->kind == CCL_PARAM_VECTOR && arg->size == param->size
+                 && has_elements (param, arg->type_name)
+             ? FITS
+             : WRONG_TYPE;
+}
+
+static Verdict
+convert_local (const CCLParam *param, const CCLValue *arg, cl_ulong *local_left, Converted *out)
+{
+  if (param->kind != CCL_PARAM_LOCAL && param->kind != CCL_PARAM_UNKNOWN)
+    return WRONG_TYPE;
+  if (arg->size > *local_left)
+    return TOO_MUCH_LOCAL;
+
+  *local_left -= arg->size;
+  out->size = arg->size;
+  out->value = NULL;
+  return FITS;
+}
+
+static char *
+describe_value (const CCLValue *arg)
+{
+  const CCLWrapper *object = arg->data.v_object;
+  char real[G_ASCII_DTOSTR_BUF_SIZE];
+
+  switch (arg->kind)
+    {
+    case CCL_VALUE_INT:
+      return g_strdup_printf ("%s %" G_GINT64_FORMAT,
+                              arg->type_name != NULL ? arg->type_name : "int", arg->data.v_int);
+    case CCL_VALUE_UINT:
+      return g_strdup_printf ("%s %" G_GUINT64_FORMAT,
+                              arg->type_name != NULL ? arg->type_name : "uint", arg->data.v_uint);
+    case CCL_VALUE_FLOAT:
+      return g_strdup_printf ("%s %s", arg->type_name != NULL ? arg->type_name : "double",
+                              g_ascii_formatd (real, sizeof real, "%.15g", arg->data.v_float));
+    case CCL_VALUE_OBJECT:
+      if (object == NULL)
+        return g_strdup (_ ("a null buffer"));
+      return object->kind == CCL_BUFFER  ? g_strdup (_ ("a buffer"))
+             : object->kind == CCL_IMAGE ? g_strdup (_ ("an image"))
+             : object->kind == CCL_SAMPLER
+                 ? g_strdup (_ ("a sampler"))
+                 : g_strdup_printf (_ ("a %s"), G_OBJECT_TYPE_NAME (object));
+    case CCL_VALUE_LOCAL:
+      return g_strdup_printf (_ ("%zu bytes of local memory"), arg->size);
+    case CCL_VALUE_VECTOR:
+      return g_strdup_printf (_ ("a %s"), arg->type_name != NULL ? arg->type_name : "vector");
+    default:
+      return g_strdup_printf (_ ("a CCL_VALUE of %zu bytes"), arg->size);
+    }
+}
+
+static char *
+describe_verdict (CCLKernel *self, const CCLParam *param, Verdict verdict)
+{
+  switch (verdict)
+    {
+    case WRONG_SIZE:
+      return g_strdup_printf (_ ("the parameter has %zu bytes"), param->size);
+    case WRONG_CONTEXT:
+      return g_strdup (_ ("it belongs to another context"));
+    case NOT_EXACT:
+      return g_strdup (_ ("that type cannot hold this value exactly"));
+    case TOO_LARGE:
+      return g_strdup (_ ("the value overflows that type"));
+    case TYPE_UNKNOWN:
+      return g_strdup (
+          param->kind == CCL_PARAM_OPAQUE
+              ? _ ("the layout of that type is not known; pass its bytes with CCL_VALUE ()")
+              : _ ("the driver does not tell its type; pass its bytes with CCL_VALUE (), or build "
+                   "with -cl-kernel-arg-info"));
+    case TOO_MUCH_LOCAL:
+      return g_strdup_printf (_ ("the device has %zu bytes of local memory in all"),
+                              (size_t) self->plan.local_memory);
+    default:
+      return g_strdup (param->kind == CCL_PARAM_LOCAL
+                           ? _ ("local memory is given with CCL_LOCAL ()")
+                           : _ ("the types do not match"));
+    }
+}
+
+static G_GNUC_NO_INLINE void
+explain (CCLKernel *self, guint index, const CCLValue *arg, Verdict verdict, cl_int status,
+         GError **err)
+{
+  const CCLParam *param = &self->signature->params[index];
+  g_autofree char *given = describe_value (arg);
+  g_autofree char *declared = ccl_param_describe (param);
+  g_autofree char *what =
+      g_strdup_printf (_ ("Cannot launch kernel '%s': argument %u (%s) cannot be %s"),
+                       self->plan.name, index, declared, given);
+  g_autofree char *why = describe_verdict (self, param, verdict);
+
+  if (verdict == FITS)
+    ccl_set_status_error (err, status, "%s", what);
+  else
+    ccl_set_error (err, CCL_ERROR_ARGS, "%s: %s", what, why);
+}
+
+static G_GNUC_NO_INLINE void
+explain_count (CCLKernel *self, const CCLValue *args, guint n_args, GError **err)
+{
+  const CCLSignature *signature = self->signature;
+  guint index = MIN (n_args, signature->n_params);
+  gboolean too_few = n_args < signature->n_params;
+  g_autofree char *what =
+      too_few ? ccl_param_describe (&signature->params[index]) : describe_value (&args[index]);
+
+  ccl_set_error (
+      err, CCL_ERROR_ARGS,
+      too_few ? _ (
+          "Cannot launch kernel '%s': it takes %u arguments, not %u; argument %u (%s) is missing")
+              : _ ("Cannot launch kernel '%s': it takes %u arguments, not %u; argument %u (%s) has "
+                   "no parameter"),
+      self->plan.name, signature->n_params, n_args, index, what);
+}
+
+gboolean
+ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue *args, guint n_args,
+                               GError **err)
+{
+  const CCLParam *param = self->signature->params;
+  cl_ulong local_left = self->plan.local_memory;
+
+  if (G_UNLIKELY (n_args != self->signature->n_params))
+    {
+      explain_count (self, args, n_args, err);
+      return FALSE;
+    }
+
+  for (guint i = 0; i < n_args; i++, param++, args++)
+    {
+      Converted converted;
+      Verdict verdict = args->kind == CCL_VALUE_OBJECT
+                            ? convert_object (param, args, queue->parent.context, &converted)
+                        : args->kind <= CCL_VALUE_FLOAT ? convert_number (param, args, &converted)
+                        : args->kind == CCL_VALUE_LOCAL
+                            ? convert_local (param, args, &local_left, &converted)
+                            : convert_bytes (param, args, &converted);
+      cl_int status = G_LIKELY (verdict == FITS)
+                          ? clSetKernelArg (ccl_handle (self), i, converted.size, converted.value)
+                          : CL_INVALID_ARG_VALUE;
+
+      if (G_UNLIKELY (status != CL_SUCCESS))
+        {
+          explain (self, i, args, verdict, status, err);
+          return FALSE;
+        }
+    }
+
+  /* These replace whatever was set before. */
+  if (G_UNLIKELY (self->slots != NULL))
+    g_clear_pointer (&self->slots, g_array_unref);
+  return TRUE;
+}

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Reading a compiler's log, and tracing its places back to the user's files. */
+
+#include "program/ccl-diagnostic-private.h"
+
+#include <string.h>
+
+#include "device/ccl-traits-private.h"
+#include "program/ccl-program-private.h"
+
+G_DEFINE_BOXED_TYPE (CCLDiagnostic, ccl_diagnostic, ccl_diagnostic_copy, ccl_diagnostic_free)
+
+/**
+ * ccl_diagnostic_copy:
+ * @diagnostic: a diagnostic
+ *
+ * Copies a diagnostic.
+ *
+ * Returns: (transfer full): the copy
+ */
+CCLDiagnostic *
+ccl_diagnostic_copy (const CCLDiagnostic *diagnostic)
+{
+  g_return_val_if_fail (diagnostic != NULL, NULL);
+
+  CCLDiagnostic *copy = g_memdup2 (diagnostic, sizeof *diagnostic);
+
+  copy->file = g_strdup (diagnostic->file);
+  copy->text = g_strdup (diagnostic->text);
+  g_object_ref (copy->device);
+  return copy;
+}
+
+/**
+ * ccl_diagnostic_free:
+ * @diagnostic: (transfer full) (nullable): a diagnostic
+ *
+ * Frees a diagnostic.
+ */
+void
+ccl_diagnostic_free (CCLDiagnostic *diagnostic)
+{
+  if (diagnostic == NULL)
+    return;
+
+  g_object_unref (diagnostic->device);
+  g_free (diagnostic->file);
+  g_free (diagnostic->text);
+  g_free (diagnostic);
+}
+
+#define SEVERITY "(?:fatal )?(?<severity>error|warning|note)"
+#define PLACE "(?<file>.+?):(?<line>\\d+)(?::(?<column>\\d+))?"
+
+/* PoCL's form, then Clang's own, then the two that lack a part. */
+static const char pattern[] = "^(?:" SEVERITY ": " PLACE "(?: <Spelling=.*?>)?: (?<text>.*)"
+                              "|" SEVERITY ": (?<text>.*)"
+                              "|" PLACE ": " SEVERITY ": (?<text>.*)"
+                              "|In file included from " PLACE ":)$";
+
+typedef struct
+{
+  const CCLSource *source;
+  const CCLTraits *traits;
+} Mapping;
+
+/* Whether @file is the driver's name for the one text that it was given. */
+static gboolean
+is_whole_text (const Mapping *mapping, const char *file)
+{
+  gboolean marked = mapping->source != NULL && mapping->source->marked;
+
+  if (mapping->traits->source_name == NULL)
+    return (mapping->source == NULL || !ccl_source_has_file (mapping->source, file))
+           && !g_file_test (file, G_FILE_TEST_EXISTS);
+  if (marked && !(mapping->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
+    return FALSE;
+  return g_regex_match_simple (mapping->traits->source_name, file, 0, 0);
+}
+
+static char *
+fetch (const GMatchInfo *match, const char *name)
+{
+  g_autofree char *text = g_match_info_fetch_named (match, name);
+
+  return text != NULL && *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+static guint
+fetch_number (const GMatchInfo *match, const char *name)
+{
+  g_autofree char *text = fetch (match, name);
+
+  return text != NULL ? (guint) MIN (g_ascii_strtoull (text, NULL, 10), G_MAXUINT) : 0;
+}
+
+static void
+read_place (const Mapping *mapping, const GMatchInfo *match, CCLDiagnostic *diagnostic)
+{
+  g_autofree char *file = fetch (match, "file");
+
+  diagnostic->line = fetch_number (match, "line");
+  diagnostic->column = fetch_number (match, "column");
+  if (file == NULL)
+    return;
+
+  if (is_whole_text (mapping, file))
+    diagnostic->file = g_strdup (ccl_source_locate (mapping->source, &diagnostic->line));
+  else
+    diagnostic->file = ccl_source_unalias (mapping->source, file);
+}
+
+static void
+translate_line (const Mapping *mapping, const GMatchInfo *match, cl_device_id device, GString *out,
+                GPtrArray *records)
+{
+  g_autofree char *severity = fetch (match, "severity");
+  g_autoptr (CCLDiagnostic) diagnostic = g_new0 (CCLDiagnostic, 1);
+
+  diagnostic->device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device);
+  read_place (mapping, match, diagnostic);
+
+  if (severity == NULL)
+    {
+      g_string_append_printf (out, "In file included from %s:%u:", diagnostic->file,
+                              diagnostic->line);
+      return;
+    }
+
+  g_autofree char *text = fetch (match, "text");
+  diagnostic->text = g_strdup (text != NULL ? text : "");
+  diagnostic->severity = *severity == 'e'   ? CCL_SEVERITY_ERROR
+                         : *severity == 'w' ? CCL_SEVERITY_WARNING
+                                            : CCL_SEVERITY_NOTE;
+
+  if (diagnostic->file != NULL)
+    g_string_append_printf (out,
+                            diagnostic->column > 0 ? "%s:%u:%u: " : "%s:%u: ", diagnostic->file,
+                            diagnostic->line, diagnostic->column);
+  g_string_append_printf (out, "%s: %s", severity, diagnostic->text);
+
+  if (records != NULL)
+    g_ptr_array_add (records, g_steal_pointer (&diagnostic));
+}
+
+char *
+ccl_log_translate (const char *log, const CCLSource *source, cl_device_id device,
+                   GPtrArray *records)
+{
+  const Mapping mapping = { source, ccl_traits_get (device) };
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DUPNAMES, 0, NULL);
+  g_autofree char *valid = g_utf8_make_valid (log, -1);
+  g_auto (GStrv) lines = g_strsplit_set (valid, "\n", -1);
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      g_autoptr (GMatchInfo) match = NULL;
+
+      if (i > 0)
+        g_string_append_c (out, '\n');
+      if (g_regex_match (regex, g_strchomp (lines[i]), 0, &match))
+        translate_line (&mapping, match, device, out, records);
+      else
+        g_string_append (out, lines[i]);
+    }
+  return g_string_free (out, FALSE);
+}
+
+/**
+ * ccl_program_list_diagnostics:
+ * @program: a program
+ * @err: return location for an error
+ *
+ * Lists what the compilers said in the latest build or compilation, device by device, at the
+ * user's own files and lines. After a failed ccl_program_load() there is no program to ask: use a
+ * #CCLLoader.
+ *
+ * Returns: (transfer full) (element-type CCLDiagnostic): the diagnostics, or %NULL on error
+ */
+GPtrArray *
+ccl_program_list_diagnostics (CCLProgram *program, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
+
+  cl_uint n_devices;
+  const cl_device_id *devices = ccl_dev_container_list (program, &n_devices, err);
+  if (devices == NULL)
+    return NULL;
+
+  GPtrArray *records = ccl_diagnostics_new ();
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      g_autofree char *log = ccl_info_ask_string (ccl_handle (program), CCL_INFO_PROGRAM_BUILD,
+                                                  CL_PROGRAM_BUILD_LOG, devices[i]);
+
+      g_free (ccl_log_translate (log, program->source, devices[i], records));
+    }
+  return records;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include "program/ccl-source-private.h"
+
+/* A file, or bytes that have only a name. */
+typedef struct
+{
+  char *name;
+  GBytes *bytes; /* NULL until a file is read */
+  gboolean is_file;
+} CCLInput;
+
+/* Joins @inputs, with the text of each header in place of its #include where that can be done.
+ * @folders are searched after a file's own. @options, less any -I, may bear on the result. */
+CCLSource *ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs,
+                                    const GPtrArray *folders, const char *options, GError **err);

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-loader.h>
+
+#include "program/ccl-include-private.h"
+
+/* All that decides what program a load gives. */
+typedef struct
+{
+  CCLContext *ctx;
+  GArray *inputs; /* CCLInput */
+  GString *options;
+  GHashTable *device_options; /* CCLDevice to more options */
+} CCLRecipe;
+
+CCLRecipe *ccl_recipe_new (CCLContext *ctx);
+CCLRecipe *ccl_recipe_copy (const CCLRecipe *self);
+void ccl_recipe_free (CCLRecipe *self);
+
+/* @device is NULL for all. */
+void ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRecipe, ccl_recipe_free)
+
+/* What a load leaves besides the program, also when it fails. Either field may stay NULL. */
+typedef struct
+{
+  GPtrArray *diagnostics;
+  GStrv files;
+} CCLLoadReport;
+
+void ccl_load_report_clear (CCLLoadReport *report);
+
+/* Reads the inputs into @recipe, and gives the built program. */
+CCLProgram *ccl_recipe_load (CCLRecipe *recipe, CCLLoadReport *report, GError **err);

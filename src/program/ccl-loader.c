@@ -1,0 +1,422 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include <coracle/ccl-async.h>
+
+#include "program/ccl-diagnostic-private.h"
+#include "program/ccl-load-private.h"
+#include "program/ccl-program-private.h"
+
+/**
+ * CCLLoader:
+ *
+ * Gathers what a program is made of, and loads it as ccl_program_load() does.
+ *
+ * Use one when that function's parameters are not enough, or to get the diagnostics of a build that
+ * fails as records. It holds its context.
+ */
+
+struct ccl_loader
+{
+  GObject parent;
+
+  GMutex lock;
+  CCLRecipe *recipe;
+  CCLLoadReport report; /* of the latest load */
+};
+
+typedef GObjectClass CCLLoaderClass;
+
+G_DEFINE_FINAL_TYPE (CCLLoader, ccl_loader, G_TYPE_OBJECT)
+
+static void
+ccl_loader_finalize (GObject *object)
+{
+  CCLLoader *self = (CCLLoader *) object;
+
+  ccl_load_report_clear (&self->report);
+  g_clear_pointer (&self->recipe, ccl_recipe_free);
+  g_mutex_clear (&self->lock);
+
+  G_OBJECT_CLASS (ccl_loader_parent_class)->finalize (object);
+}
+
+static void
+ccl_loader_class_init (CCLLoaderClass *klass)
+{
+  klass->finalize = ccl_loader_finalize;
+}
+
+static void
+ccl_loader_init (CCLLoader *self)
+{
+  g_mutex_init (&self->lock);
+}
+
+/**
+ * ccl_loader_new:
+ * @ctx: (nullable): a context
+ *
+ * Makes a loader of programs for all the devices of @ctx.
+ *
+ * Returns: (transfer full): the loader, or %NULL if @ctx is
+ */
+CCLLoader *
+ccl_loader_new (CCLContext *ctx)
+{
+  if (ctx == NULL)
+    return NULL;
+  g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
+
+  CCLLoader *self = g_object_new (CCL_TYPE_LOADER, NULL);
+  self->recipe = ccl_recipe_new (ctx);
+  return self;
+}
+
+static void
+add_input (CCLLoader *self, const char *name, GBytes *bytes)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const CCLInput input = { g_strdup (name), bytes != NULL ? g_bytes_ref (bytes) : NULL,
+                           bytes == NULL };
+
+  g_array_append_val (self->recipe->inputs, input);
+}
+
+/**
+ * ccl_loader_add_file:
+ * @loader: (nullable): a loader
+ * @path: (type filename): a file name
+ *
+ * Adds a file, which each load reads anew. Sources are joined in the order added; anything else
+ * must be the only input.
+ */
+void
+ccl_loader_add_file (CCLLoader *loader, const char *path)
+{
+  if (loader == NULL)
+    return;
+  g_return_if_fail (path != NULL);
+
+  add_input (loader, path, NULL);
+}
+
+/**
+ * ccl_loader_add_bytes:
+ * @loader: (nullable): a loader
+ * @bytes: (nullable): the contents
+ * @name: (nullable): what messages call them; `<source>` if %NULL
+ *
+ * Like ccl_loader_add_file(), from memory.
+ */
+void
+ccl_loader_add_bytes (CCLLoader *loader, GBytes *bytes, const char *name)
+{
+  if (loader != NULL && bytes != NULL)
+    add_input (loader, name != NULL ? name : CCL_UNNAMED_SOURCE, bytes);
+}
+
+/**
+ * ccl_loader_add_options:
+ * @loader: (nullable): a loader
+ * @device: (nullable): a device of the context, or %NULL for all
+ * @options: (nullable): compiler options
+ *
+ * Appends build options. Those for one device follow those for all.
+ */
+void
+ccl_loader_add_options (CCLLoader *loader, CCLDevice *device, const char *options)
+{
+  if (loader == NULL || options == NULL)
+    return;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  ccl_recipe_add_options (loader->recipe, device, options);
+}
+
+static CCLRecipe *
+copy_recipe (CCLLoader *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return ccl_recipe_copy (self->recipe);
+}
+
+static CCLProgram *
+load (CCLLoader *self, CCLRecipe *recipe, GError **err)
+{
+  CCLLoadReport report = { 0 };
+  CCLProgram *program = NULL;
+
+  if (recipe->inputs->len > 0)
+    program = ccl_recipe_load (recipe, &report, err);
+  else
+    ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: no input was given"));
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  ccl_load_report_clear (&self->report);
+  self->report = report;
+  return program;
+}
+
+/**
+ * ccl_loader_load:
+ * @loader: a loader
+ * @err: return location for an error
+ *
+ * Gives a built program of what was added. It may be called again, for instance after a file was
+ * edited.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_loader_load (CCLLoader *loader, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_LOADER (loader), NULL);
+
+  g_autoptr (CCLRecipe) recipe = copy_recipe (loader);
+  return load (loader, recipe, err);
+}
+
+/**
+ * ccl_loader_list_diagnostics:
+ * @loader: (nullable): a loader
+ *
+ * Lists what the compilers said in the latest load, whether or not it succeeded.
+ *
+ * Returns: (transfer full) (element-type CCLDiagnostic): the diagnostics, which may be none
+ */
+GPtrArray *
+ccl_loader_list_diagnostics (CCLLoader *loader)
+{
+  GPtrArray *records = ccl_diagnostics_new ();
+  if (loader == NULL)
+    return records;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  for (guint i = 0; loader->report.diagnostics != NULL && i < loader->report.diagnostics->len; i++)
+    g_ptr_array_add (records, ccl_diagnostic_copy (loader->report.diagnostics->pdata[i]));
+  return records;
+}
+
+/**
+ * ccl_loader_list_files:
+ * @loader: (nullable): a loader
+ *
+ * Lists the files that the latest load read, headers included, for a dependency file or a file
+ * monitor. A header named only through a macro is missing.
+ *
+ * Returns: (transfer full) (array zero-terminated=1) (element-type filename): their names, which
+ *   may be none
+ */
+GStrv
+ccl_loader_list_files (CCLLoader *loader)
+{
+  if (loader == NULL)
+    return g_new0 (char *, 1);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  return loader->report.files != NULL ? g_strdupv (loader->report.files) : g_new0 (char *, 1);
+}
+
+static CCLLoader *
+loader_of_files (CCLContext *ctx, const char *const *paths, const char *options)
+{
+  CCLLoader *self = ccl_loader_new (ctx);
+
+  for (; paths != NULL && *paths != NULL; paths++)
+    ccl_loader_add_file (self, *paths);
+  ccl_loader_add_options (self, NULL, options);
+  return self;
+}
+
+/**
+ * ccl_program_load_files: (constructor)
+ * @ctx: a context
+ * @paths: (array zero-terminated=1) (element-type filename): the files
+ * @options: (nullable): compiler options
+ * @err: return location for an error
+ *
+ * Like ccl_program_load(), for sources joined in order.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_load_files (CCLContext *ctx, const char *const *paths, const char *options,
+                        GError **err)
+{
+  g_autoptr (CCLLoader) loader = loader_of_files (ctx, paths, options);
+
+  return ccl_loader_load (loader, err);
+}
+
+/**
+ * ccl_program_load: (constructor)
+ * @ctx: a context
+ * @path: (type filename): a file name, or a `resource://` URI
+ * @options: (nullable): compiler options
+ * @err: return location for an error
+ *
+ * Gives a program, built for all the devices of @ctx and ready for ccl_launch(), from OpenCL C,
+ * SPIR-V, a driver's binary or a bundle. They are told apart by content.
+ *
+ * Includes are found beside the file that names them, then in the `-I` folders of @options, then
+ * in the working folder. After a failed build, the message has the diagnostics at the user's own
+ * files and lines.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_load (CCLContext *ctx, const char *path, const char *options, GError **err)
+{
+  return ccl_program_load_files (ctx, (const char *[]){ path, NULL }, options, err);
+}
+
+/**
+ * ccl_program_load_bytes: (constructor)
+ * @ctx: a context
+ * @bytes: what a file would hold
+ * @options: (nullable): compiler options
+ * @err: return location for an error
+ *
+ * Like ccl_program_load(), from memory.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_load_bytes (CCLContext *ctx, GBytes *bytes, const char *options, GError **err)
+{
+  g_autoptr (CCLLoader) loader = loader_of_files (ctx, NULL, options);
+
+  ccl_loader_add_bytes (loader, bytes, NULL);
+  return ccl_loader_load (loader, err);
+}
+
+typedef struct
+{
+  CCLLoader *loader;
+  CCLRecipe *recipe;
+} Job;
+
+/* Frees the job here, so that no wrapper outlives the callback on its account. */
+static void
+load_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+  CCLProgram *program = g_cancellable_set_error_if_cancelled (cancellable, &error)
+                            ? NULL
+                            : load (job->loader, job->recipe, &error);
+
+  g_clear_pointer (&job->recipe, ccl_recipe_free);
+  g_clear_object (&job->loader);
+
+  if (program != NULL)
+    g_task_return_pointer (task, program, g_object_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->recipe, ccl_recipe_free);
+  g_clear_object (&job->loader);
+  g_free (job);
+}
+
+static void
+start_load (CCLLoader *self, gpointer source, GCancellable *cancellable,
+            GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (source, cancellable, callback, user_data);
+
+  g_task_set_source_tag (task, ccl_loader_load_async);
+  if (self == NULL)
+    {
+      g_task_return_new_error (task, CCL_ERROR, CCL_ERROR_ARGS,
+                               _ ("Cannot load a program: there is no context"));
+      return;
+    }
+
+  g_task_set_task_data (
+      task, g_memdup2 (&(Job){ g_object_ref (self), copy_recipe (self) }, sizeof (Job)), job_free);
+  g_task_set_return_on_cancel (task, TRUE);
+  g_task_run_in_thread (task, load_in_thread);
+}
+
+/**
+ * ccl_loader_load_async:
+ * @loader: a loader
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): where to call ccl_loader_load_finish()
+ * @user_data: data for the callback
+ *
+ * Runs ccl_loader_load() in a thread, on what has been added so far. Cancelling reports back at
+ * once; a compiler cannot be stopped, so it runs to its end unseen.
+ */
+void
+ccl_loader_load_async (CCLLoader *loader, GCancellable *cancellable, GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  start_load (loader, loader, cancellable, callback, user_data);
+}
+
+/**
+ * ccl_loader_load_finish:
+ * @loader: a loader
+ * @result: the result given to the callback
+ * @err: return location for an error
+ *
+ * Ends ccl_loader_load_async().
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_loader_load_finish (CCLLoader *loader, GAsyncResult *result, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (g_task_is_valid (result, loader), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), err);
+}
+
+/**
+ * ccl_program_load_async:
+ * @ctx: a context
+ * @path: (type filename): a file name
+ * @options: (nullable): compiler options
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): where to call ccl_program_load_finish()
+ * @user_data: data for the callback
+ *
+ * Runs ccl_program_load() in a thread, as ccl_loader_load_async() does.
+ */
+void
+ccl_program_load_async (CCLContext *ctx, const char *path, const char *options,
+                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (CCLLoader) loader = loader_of_files (ctx, (const char *[]){ path, NULL }, options);
+
+  start_load (loader, NULL, cancellable, callback, user_data);
+}
+
+/**
+ * ccl_program_load_finish: (constructor)
+ * @result: the result given to the callback
+ * @err: return location for an error
+ *
+ * Ends ccl_program_load_async().
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_load_finish (GAsyncResult *result, GError **err)
+{
+  return ccl_loader_load_finish (NULL, result, err);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* Gives @options less its -I options, whose folders it appends to @folders. */
+char *ccl_options_take_folders (const char *options, GPtrArray *folders);
+
+/* -I options, for a compiler that is left to read the headers itself. */
+typedef struct
+{
+  GString *options;
+  char *scratch;     /* a temporary folder of links, or NULL */
+  GHashTable *links; /* from each link to the folder that it stands for */
+} CCLSearchPath;
+
+/* Without @can_quote, a folder whose name would need quotes is reached through a link. */
+gboolean ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean can_quote,
+                               GError **err);
+void ccl_search_path_clear (CCLSearchPath *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLSearchPath, ccl_search_path_clear)

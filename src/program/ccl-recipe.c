@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "program/ccl-load-private.h"
+
+static void
+clear_input (gpointer data)
+{
+  CCLInput *input = data;
+
+  g_free (input->name);
+  g_clear_pointer (&input->bytes, g_bytes_unref);
+}
+
+CCLRecipe *
+ccl_recipe_new (CCLContext *ctx)
+{
+  CCLRecipe *self = g_new0 (CCLRecipe, 1);
+
+  self->ctx = g_object_ref (ctx);
+  self->inputs = g_array_new (FALSE, FALSE, sizeof (CCLInput));
+  g_array_set_clear_func (self->inputs, clear_input);
+  self->options = g_string_new (NULL);
+  self->device_options = g_hash_table_new_full (NULL, NULL, g_object_unref, g_free);
+  return self;
+}
+
+void
+ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options)
+{
+  if (device == NULL)
+    {
+      g_string_append_printf (self->options, "%s%s", self->options->len > 0 ? " " : "", options);
+      return;
+    }
+
+  const char *old = g_hash_table_lookup (self->device_options, device);
+  g_hash_table_insert (self->device_options, g_object_ref (device),
+                       old != NULL ? g_strjoin (" ", old, options, NULL) : g_strdup (options));
+}
+
+CCLRecipe *
+ccl_recipe_copy (const CCLRecipe *self)
+{
+  CCLRecipe *copy = ccl_recipe_new (self->ctx);
+  GHashTableIter iter;
+  gpointer device, options;
+
+  for (guint i = 0; i < self->inputs->len; i++)
+    {
+      CCLInput input = g_array_index (self->inputs, CCLInput, i);
+
+      input.name = g_strdup (input.name);
+      if (input.bytes != NULL)
+        g_bytes_ref (input.bytes);
+      g_array_append_val (copy->inputs, input);
+    }
+
+  g_string_assign (copy->options, self->options->str);
+  g_hash_table_iter_init (&iter, self->device_options);
+  while (g_hash_table_iter_next (&iter, &device, &options))
+    ccl_recipe_add_options (copy, device, options);
+  return copy;
+}
+
+void
+ccl_recipe_free (CCLRecipe *self)
+{
+  g_hash_table_unref (self->device_options);
+  g_string_free (self->options, TRUE);
+  g_array_unref (self->inputs);
+  g_object_unref (self->ctx);
+  g_free (self);
+}
