@@ -25,6 +25,7 @@ tests = []
 subdir('device')
 subdir('kernel')
 subdir('profile')
+subdir('program')
 
 foreach t : tests
   exe = executable(

@@ -1,3 +1,19 @@
 tests += [
   {'name': 'kernel/enqueue'},
 ]
+
+tests += {'name': 'kernel/launch'}
+
+pkg_config = find_program('pkg-config', required: false)
+if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('cpp', required: false, native: false)
+  tests += {
+    'name': 'kernel/launch-compile',
+    'driver': false,
+    'env': {'TEST_COMPILER': ' '.join(
+      cc.cmd_array()[-1],
+      '-I"@0@"'.format(meson.project_source_root() / 'include'),
+      '-I"@0@"'.format(meson.project_build_root() / 'include'),
+      run_command(pkg_config, '--cflags', 'gio-2.0', 'OpenCL', check: false).stdout().strip().replace('-I/', '-isystem /'),
+    )},
+  }
+endif

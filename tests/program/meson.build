@@ -1,0 +1,4 @@
+tests += [
+  {'name': 'program/async'},
+  {'name': 'program/load'},
+]
