@@ -26,6 +26,7 @@ subdir('device')
 subdir('kernel')
 subdir('profile')
 subdir('program')
+subdir('utils')
 
 foreach t : tests
   exe = executable(

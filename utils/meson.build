@@ -13,6 +13,7 @@ tool_dep = declare_dependency(
 #   completion   its completion for bash
 #   deps         more dependencies
 tool_specs = {}
+subdir('devinfo')
 
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 

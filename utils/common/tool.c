@@ -89,6 +89,13 @@ void
 tool_json_print (JsonBuilder *builder)
 {
   g_autoptr (JsonNode) root = json_builder_get_root (builder);
+
+  tool_json_print_node (root);
+}
+
+void
+tool_json_print_node (JsonNode *root)
+{
   g_autofree char *json = json_to_string (root, TRUE);
   g_autoptr (GString) text = g_string_new (json);
 

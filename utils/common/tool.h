@@ -23,5 +23,6 @@ void tool_json_set_string (JsonBuilder *builder, const char *name, const char *t
 void tool_json_set_int (JsonBuilder *builder, const char *name, gint64 value);
 void tool_json_set_boolean (JsonBuilder *builder, const char *name, gboolean value);
 
-/* Prints the finished document on stdout, as UTF-8 in any locale. */
+/* Print the finished document on stdout, as UTF-8 in any locale. */
 void tool_json_print (JsonBuilder *builder);
+void tool_json_print_node (JsonNode *root);

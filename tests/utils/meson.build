@@ -1,0 +1,29 @@
+tests += [
+  {'name': 'utils/devinfo', 'deps': test_tool_dep, 'depends': tools['ccl_devinfo']},
+]
+
+foreach driver, driver_env : drivers
+  test(
+    'utils/devinfo-clinfo', find_program('devinfo-clinfo.py'),
+    args: tools['ccl_devinfo'],
+    protocol: 'tap',
+    suite: driver,
+    env: driver_env,
+    timeout: 300,
+  )
+endforeach
+
+test(
+  'utils/devinfo-answers', find_program('devinfo-answers.py'),
+  args: [
+    tools['ccl_devinfo'],
+    shared_module(
+      'devinfo-driver', 'devinfo-driver.c',
+      dependencies: [glib_dep, coracle_dep.partial_dependency(includes: true, compile_args: true)],
+    ),
+    opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'CL',
+  ],
+  suite: 'host',
+  env: host_env,
+  timeout: 300,
+)
