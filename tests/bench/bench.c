@@ -25,8 +25,7 @@ CCLQueue *
 bench_queue_new (void)
 {
   GError *err = NULL;
-  g_autoptr (CCLContext) ctx = ccl_context_new_any (&err);
-  CCLQueue *queue = ccl_queue_new (ctx, NULL, 0, &err);
+  CCLQueue *queue = ccl_queue_new_default (&err);
   CCLDevice *device = ccl_queue_get_device (queue, &err);
   const char *name = ccl_device_get_info_array (device, CL_DEVICE_NAME, char, &err);
   const char *driver = ccl_device_get_info_array (device, CL_DRIVER_VERSION, char, &err);
@@ -42,8 +41,8 @@ report (const char *what, double figure, const char *unit, const char *verdict)
   if (isnan (figure))
     g_print ("  %-46s skipped: this machine cannot measure it\n", what);
   else
-    g_print ("  %-46s %9.*f %-12s %s\n", what, figure < 20 && figure != 0 ? 2 : 0, figure, unit,
-             verdict);
+    g_print ("  %-46s %9.*f %-12s %s\n", what,
+             fabs (figure) < 50 && figure != floor (figure) ? 3 : 0, figure, unit, verdict);
 }
 
 static void

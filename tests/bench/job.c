@@ -29,9 +29,9 @@ job_init (Job *job)
   job->program = ccl_program_new_from_source (ctx, source, &err);
   ccl_program_build (job->program, "-cl-kernel-arg-info", &err);
   job->kernel = ccl_program_get_kernel (job->program, "add", &err);
-  job->x = ccl_buffer_new (ctx, CL_MEM_COPY_HOST_PTR, sizeof x, x, &err);
-  job->y = ccl_buffer_new (ctx, CL_MEM_COPY_HOST_PTR, sizeof y, y, &err);
-  job->sum = ccl_buffer_new (ctx, CL_MEM_COPY_HOST_PTR, sizeof sum, sum, &err);
+  job->x = ccl_buffer_new_copy (ctx, x, sizeof x, &err);
+  job->y = ccl_buffer_new_copy (ctx, y, sizeof y, &err);
+  job->sum = ccl_buffer_new_copy (ctx, sum, sizeof sum, &err);
   bench_check (err);
 }
 
@@ -86,4 +86,29 @@ job_run_cf4ocl (void *data, guint count)
         ccl_queue_gc (job->queue);
     }
   bench_check (err);
+}
+
+void
+job_run_checked (void *data, guint count)
+{
+  Job *job = data;
+  GError *err = NULL;
+
+  for (guint i = 0; i < count; i++)
+    ccl_launch (job->kernel, job->queue, CCL_RANGE (job->n), &err, job->x, job->y, job->sum, job->a,
+                job->b, job->n);
+  bench_check (err);
+}
+
+void
+job_verify (Job *job, guint count)
+{
+  GError *err = NULL;
+  cl_uint sum[JOB_SIZE], zeros[JOB_SIZE] = { 0 };
+
+  ccl_buffer_read (job->sum, job->queue, sum, sizeof sum, &err);
+  ccl_buffer_write (job->sum, job->queue, zeros, sizeof zeros, &err);
+  bench_check (err);
+  for (guint i = 0; i < JOB_SIZE; i++)
+    g_assert_cmpuint (sum[i], ==, count * (cl_uint) (job->a * i + job->b));
 }

@@ -27,5 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 /* The ways to launch it, each a BenchFunc. None waits for the device. */
 void job_run_raw (void *job, guint count);
 void job_run_cf4ocl (void *job, guint count);
+void job_run_checked (void *job, guint count);
+
+/* Waits, ends the program unless the sums are those of @count launches, and zeroes them. */
+void job_verify (Job *job, guint count);
 
 G_END_DECLS

@@ -24,6 +24,7 @@ main (G_GNUC_UNUSED int argc, char **argv)
   job_init (&job);
 
   bench_note ("Raw OpenCL", count ("raw", job_run_raw, &job), "instructions");
+  bench_at_most ("ccl_launch", count ("checked", job_run_checked, &job), "instructions", 550);
   bench_at_most ("ccl_program_enqueue_kernel", count ("cf4ocl", job_run_cf4ocl, &job),
                  "instructions", 1300);
   return bench_status ();

@@ -5,10 +5,24 @@
 #   deps       more dependencies
 benchmarks = [
   {'name': 'info'},
+  {'name': 'launch-heap'},
   {'name': 'launch-instructions', 'stubs': true},
   {'name': 'polling'},
   {'name': 'profiler', 'stubs': true},
 ]
+
+# It replaces malloc, as a sanitizer does too.
+if cc.has_function('__libc_malloc') and get_option('b_sanitize') == 'none'
+  benchmarks += {'name': 'launch-allocations', 'stubs': true}
+endif
+
+# Its headers take longer to compile than the whole library, and only a release is worth timing.
+if get_option('buildtype') == 'release' and add_languages('cpp', native: false, required: false)
+  cpp = meson.get_compiler('cpp')
+  if cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep) and cpp.has_header('boost/compute/core.hpp')
+    benchmarks += {'name': 'launch-time', 'sources': 'launch-time.cpp'}
+  endif
+endif
 
 bench_args = []
 if cc.has_header('valgrind/callgrind.h')
