@@ -39,6 +39,10 @@ if find_program('msgfmt', required: false).found()
   subdir('po')
 endif
 
+if get_option('examples')
+  subdir('examples')
+endif
+
 if get_option('tests')
   subdir('tests')
 endif

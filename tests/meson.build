@@ -28,6 +28,10 @@ subdir('profile')
 subdir('program')
 subdir('utils')
 
+if get_option('examples')
+  subdir('examples')
+endif
+
 foreach t : tests
   exe = executable(
     t['name'].underscorify(), t['name'] + '.c', t.get('sources', []),

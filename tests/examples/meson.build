@@ -1,0 +1,13 @@
+tests += {
+  'name': 'examples/programs',
+  'deps': test_tool_dep,
+  'depends': [examples['vector_add'], examples['nbody']],
+}
+
+if 'image_filter' in examples
+  tests += {
+    'name': 'examples/image-filter',
+    'deps': [test_tool_dep, pixbuf_dep],
+    'depends': examples['image_filter'],
+  }
+endif
