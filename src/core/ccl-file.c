@@ -92,6 +92,33 @@ write_in_place (const char *path, const void *data, gsize size)
   return code;
 }
 
+/* @name is where @path leads, and @old describes the file that is there, if any. */
+static gboolean
+replace (const char *name, const char *path, const void *data, gsize size, const GStatBuf *old,
+         GError **err)
+{
+  int mode = old != NULL ? (int) (old->st_mode & 0777) : 0666;
+  g_autoptr (GError) error = NULL;
+
+  if (g_file_set_contents_full (name, data, (gssize) size,
+                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                mode, &error))
+    {
+      /* The umask is for new files only. */
+      if (old != NULL)
+        g_chmod (name, mode);
+      return TRUE;
+    }
+
+  /* GLib's message names its temporary file, and ends with the cause. */
+  const char *cause = g_strrstr (error->message, ": ");
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_set_error (err, error->domain, error->code, _ ("Cannot write '%s': %s"), shown,
+               cause != NULL ? cause + 2 : error->message);
+  return FALSE;
+}
+
 gboolean
 ccl_file_write (const char *path, const void *data, gsize size, GError **err)
 {
@@ -105,10 +132,7 @@ ccl_file_write (const char *path, const void *data, gsize size, GError **err)
   else if (exists && g_access (name, W_OK) != 0)
     code = errno; /* A rename would not mind. */
   else
-    return g_file_set_contents_full (name, data, (gssize) size,
-                                     G_FILE_SET_CONTENTS_CONSISTENT
-                                         | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                     exists ? (int) (status.st_mode & 0777) : 0666, err);
+    return replace (name, path, data, size, exists ? &status : NULL, err);
 
   if (code != 0)
     set_file_error (err, code, _ ("Cannot write '%s': %s"), path, NULL);
