@@ -13,6 +13,43 @@ typedef struct
 
 static GPtrArray *paths;
 
+/* Keeps in reach what GTest never frees. A suppression would hide leaks of ours too. */
+static gconstpointer
+keep (gconstpointer block)
+{
+  static GPtrArray *kept;
+
+  if (kept == NULL)
+    kept = g_ptr_array_new ();
+  g_ptr_array_add (kept, (gpointer) block);
+  return block;
+}
+
+#ifdef __SANITIZE_ADDRESS__
+/* Oclgrind deletes an image as if it were a buffer. Coracle has no C++ for this check to find. */
+CCL_EXPORT const char *__asan_default_options (void);
+
+const char *
+__asan_default_options (void)
+{
+  return "new_delete_type_mismatch=0";
+}
+#endif
+
+/* GTest replaces these for each test. */
+static void
+keep_folder_names (void)
+{
+  gconstpointer names[] = {
+    g_get_home_dir (),           g_get_user_cache_dir (),   g_get_user_config_dir (),
+    g_get_user_data_dir (),      g_get_user_state_dir (),   g_get_user_runtime_dir (),
+    g_get_system_config_dirs (), g_get_system_data_dirs (),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    keep (names[i]);
+}
+
 void
 test_init (int *argc, char ***argv)
 {
@@ -24,7 +61,9 @@ test_init (int *argc, char ***argv)
   g_unsetenv ("CCL_CACHE");
   g_unsetenv ("CCL_CACHE_DIR");
   g_unsetenv ("CCL_TRACE");
+  keep_folder_names ();
   g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  keep_folder_names ();
 }
 
 static void
@@ -51,6 +90,7 @@ run (gconstpointer data)
 {
   const Test *test = data;
 
+  keep_folder_names ();
   paths = g_ptr_array_new_with_free_func (g_free);
   if (test->func != NULL)
     run_with_fixture (test->func);
@@ -64,13 +104,13 @@ run (gconstpointer data)
 void
 test_add (const char *path, void (*func) (Fixture *f))
 {
-  g_test_add_data_func_full (path, g_memdup2 (&(Test){ func, NULL }, sizeof (Test)), run, g_free);
+  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ func, NULL }, sizeof (Test))), run);
 }
 
 void
 test_add_bare (const char *path, void (*func) (void))
 {
-  g_test_add_data_func_full (path, g_memdup2 (&(Test){ NULL, func }, sizeof (Test)), run, g_free);
+  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ NULL, func }, sizeof (Test))), run);
 }
 
 CCLProgram *
