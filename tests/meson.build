@@ -22,11 +22,17 @@ subdir('drivers')
 #   depends    targets to build first
 #   deps       more dependencies
 tests = []
+two_devices = {'POCL_DEVICES': 'basic pthread'}
+
+subdir('core')
 subdir('device')
+subdir('queue')
+subdir('memory')
+subdir('program')
 subdir('kernel')
 subdir('profile')
-subdir('program')
 subdir('utils')
+subdir('headers')
 
 if get_option('examples')
   subdir('examples')

@@ -1,5 +1,6 @@
 tests += [
   {'name': 'kernel/enqueue'},
+  {'name': 'kernel/work-size'},
 ]
 
 tests += {'name': 'kernel/launch'}

@@ -1,4 +1,6 @@
 tests += [
   {'name': 'program/async'},
   {'name': 'program/load'},
+  {'name': 'program/from-source'},
+  {'name': 'program/save', 'env': two_devices},
 ]

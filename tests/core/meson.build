@@ -1,0 +1,12 @@
+tests += [
+  {'name': 'core/error'},
+  {'name': 'core/info'},
+  {'name': 'core/sticky'},
+  {'name': 'core/threads'},
+  {'name': 'core/wrapper'},
+]
+
+# A sanitizer has a heap of its own.
+if cc.has_function('mallinfo2') and get_option('b_sanitize') == 'none'
+  tests += {'name': 'core/growth'}
+endif

@@ -1,0 +1,36 @@
+if not get_option('cf4ocl') or not find_program('pkg-config', required: false).found()
+  subdir_done()
+endif
+
+# check.sh compiles these itself. This tells the linters how.
+static_library(
+  'header-samples', 'dialects.c', 'old-program.c',
+  dependencies: coracle_dep,
+  build_by_default: false,
+)
+
+header_checks = {}
+foreach name, language : {'gcc': 'c', 'g++': 'c++', 'clang': 'c', 'clang++': 'c++'}
+  if find_program(name, required: false).found()
+    header_checks += {name: ['compile', name, language]}
+  endif
+endforeach
+
+compiler = cc.cmd_array()[-1]
+header_checks += {'names': ['names', compiler]}
+
+if is_variable('libcf4ocl2')
+  sanitizers = get_option('b_sanitize') == 'none' ? [] : get_option('b_sanitize')
+  header_checks += {'exports': ['exports', compiler], 'soname': ['soname', compiler, sanitizers]}
+endif
+
+foreach name, args : header_checks
+  test(
+    'headers/' + name, find_program('check.sh'),
+    args: [meson.project_source_root(), meson.project_build_root(), args],
+    suite: 'host',
+    env: host_env,
+    depends: get_variable('libcf4ocl2', []),
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,6 @@
+tests += [
+  {'name': 'memory/buffer'},
+  {'name': 'memory/image'},
+  # PoCL 3.1 never frees such an image's context.
+  {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
+]

@@ -1,0 +1,4 @@
+tests += [
+  {'name': 'queue/event', 'internal': true},
+  {'name': 'queue/queue'},
+]
