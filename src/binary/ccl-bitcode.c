@@ -183,8 +183,7 @@ read_symbol (Module *module, const CCLRecord *record)
     }
 
   g_array_append_val (module->symbols, symbol);
-  return module->symbols->len < CCL_BINARY_MAX_SYMBOLS
-         || ccl_parser_spend_symbol (module->parser, G_MAXSIZE);
+  return module->symbols->len < CCL_BINARY_MAX_SYMBOLS || ccl_parser_fail_symbols (module->parser);
 }
 
 static gboolean

@@ -207,11 +207,11 @@ compute_digest (const guint8 *file, gsize size, guint8 digest[DIGEST_SIZE])
 void
 ccl_bundle_seal (guint8 *file, gsize size)
 {
-  static const char magic[] = MAGIC;
+  static const guint8 magic[] = MAGIC;
   guint32 version = GUINT32_TO_LE (CCL_BUNDLE_VERSION);
   guint64 length = GUINT64_TO_LE (size - CCL_BUNDLE_HEADER_SIZE);
 
-  memcpy (file, magic, MAGIC_SIZE);
+  memcpy (file, magic, sizeof magic - 1);
   memcpy (file + VERSION_OFFSET, &version, sizeof version);
   memcpy (file + LENGTH_OFFSET, &length, sizeof length);
   compute_digest (file, size, file + DIGEST_OFFSET);
@@ -305,6 +305,28 @@ unpack_entry (GVariant *entries, gsize index)
   return entry;
 }
 
+/* Whether @self, unpacked from @bytes, packs to them again. That is to say that they are in normal
+ * form, which GLib would check byte by byte, at several times the cost of the checksum. */
+static gboolean
+is_normal (const CCLBundle *self, GBytes *bytes)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      const CCLBundleEntry *entry = self->entries->pdata[i];
+
+      if (!g_variant_is_normal_form (entry->signatures)
+          || !g_variant_is_normal_form (entry->extras))
+        return FALSE;
+    }
+  if (!g_variant_is_normal_form (self->fallback.lines) || !g_variant_is_normal_form (self->extras))
+    return FALSE;
+
+  g_autoptr (GVariant) value = g_variant_ref_sink (pack_bundle (self));
+  g_autoptr (GVariant) payload = swap_to_little_endian (value);
+  g_autoptr (GBytes) again = g_variant_get_data_as_bytes (payload);
+  return g_bytes_equal (again, bytes);
+}
+
 static CCLBundle *
 read_bundle (CCLParser *parser, CCLSpan file)
 {
@@ -315,13 +337,6 @@ read_bundle (CCLParser *parser, CCLSpan file)
       g_bytes_new (file.data + CCL_BUNDLE_HEADER_SIZE, file.size - CCL_BUNDLE_HEADER_SIZE);
   g_autoptr (GVariant) payload =
       g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (PAYLOAD_TYPE), bytes, FALSE));
-
-  if (!g_variant_is_normal_form (payload))
-    {
-      ccl_parser_fail (parser, _ ("its contents are malformed"));
-      return NULL;
-    }
-
   g_autoptr (GVariant) value = swap_to_little_endian (payload);
   g_autoptr (CCLBundle) self = ccl_bundle_new ();
   g_autoptr (GVariant) entries = NULL;
@@ -330,6 +345,8 @@ read_bundle (CCLParser *parser, CCLSpan file)
 
   g_variant_get (value, "(@a" ENTRY_TYPE FALLBACK_FORMAT "@a{sv})", &entries, &kind, &code,
                  &self->fallback.options, &self->fallback.lines, &self->extras);
+  self->fallback.kind = (CCLFallbackKind) kind;
+  self->fallback.code = g_variant_get_data_as_bytes (code);
 
   gsize n_entries = g_variant_n_children (entries);
   if (n_entries > CCL_BUNDLE_MAX_ENTRIES)
@@ -341,13 +358,14 @@ read_bundle (CCLParser *parser, CCLSpan file)
   for (gsize i = 0; i < n_entries; i++)
     g_ptr_array_add (self->entries, unpack_entry (entries, i));
 
-  /* A kind of fallback that a later writer knows is no fallback here. */
-  if (kind == CCL_FALLBACK_SOURCE || kind == CCL_FALLBACK_SPIRV)
+  if (!is_normal (self, bytes))
     {
-      self->fallback.kind = (CCLFallbackKind) kind;
-      self->fallback.code = g_variant_get_data_as_bytes (code);
+      ccl_parser_fail (parser, _ ("its contents are malformed"));
+      return NULL;
     }
-  else
+
+  /* A kind of fallback that only a later writer knows is no fallback here. */
+  if (kind != CCL_FALLBACK_SOURCE && kind != CCL_FALLBACK_SPIRV)
     clear_fallback (&self->fallback);
   return g_steal_pointer (&self);
 }

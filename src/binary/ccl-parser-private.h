@@ -84,6 +84,7 @@ typedef struct
 gboolean ccl_parser_fail (CCLParser *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 gboolean ccl_parser_fail_short (CCLParser *self);
 gboolean ccl_parser_fail_long (CCLParser *self, gsize extra);
+gboolean ccl_parser_fail_symbols (CCLParser *self);
 
 /* Pays for work that does not move on in the input, which keeps the time linear. */
 gboolean ccl_parser_spend (CCLParser *self, guint64 steps);

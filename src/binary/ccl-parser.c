@@ -93,6 +93,13 @@ ccl_parser_fail_long (CCLParser *self, gsize extra)
 }
 
 gboolean
+ccl_parser_fail_symbols (CCLParser *self)
+{
+  return ccl_parser_fail (self, _ ("it is past the limit of %u symbols or %u bytes of names"),
+                          CCL_BINARY_MAX_SYMBOLS, CCL_BINARY_MAX_NAME_BYTES);
+}
+
+gboolean
 ccl_parser_spend (CCLParser *self, guint64 steps)
 {
   if (steps > self->steps)
@@ -106,8 +113,7 @@ gboolean
 ccl_parser_spend_symbol (CCLParser *self, gsize name_bytes)
 {
   if (self->symbols == 0 || name_bytes > self->name_bytes)
-    return ccl_parser_fail (self, _ ("it is past the limit of %u symbols or %u bytes of names"),
-                            CCL_BINARY_MAX_SYMBOLS, CCL_BINARY_MAX_NAME_BYTES);
+    return ccl_parser_fail_symbols (self);
 
   self->symbols--;
   self->name_bytes -= name_bytes;

@@ -45,11 +45,21 @@ take_counted (CCLSpan *rest, guint width, CCLSpan *taken)
 }
 
 static gboolean
+has_suffix (CCLSpan name, const char *suffix)
+{
+  CCLSpan end;
+
+  return ccl_span_slice (name, name.size - strlen (suffix), strlen (suffix), &end)
+         && ccl_span_is (end, suffix);
+}
+
+static gboolean
 read_file (CCLParser *parser, CCLSpan name, CCLSpan content)
 {
   gboolean is_program = ccl_span_is (name, "/program.bc");
 
-  if (content.size == 0 && !is_program)
+  /* PoCL packs whole folders, and with them any file that another process is still writing. */
+  if (!has_suffix (name, ".bc") && !has_suffix (name, ".so") && !has_suffix (name, ".spv"))
     return TRUE;
 
   g_autofree char *label = ccl_span_dup ((CCLSpan){ name.data, MIN (name.size, 200) });
