@@ -25,6 +25,7 @@ tests = []
 two_devices = {'POCL_DEVICES': 'basic pthread'}
 
 subdir('core')
+subdir('binary')
 subdir('device')
 subdir('queue')
 subdir('memory')
@@ -62,3 +63,4 @@ foreach t : tests
 endforeach
 
 subdir('bench')
+subdir('fuzz')

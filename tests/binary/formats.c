@@ -1,0 +1,344 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What each format tells, when it is whole. */
+
+#include "ccl-test.h"
+#include "samples.h"
+
+#define RICH_KERNELS "['add', 'values', 'objects']"
+#define RICH_VARIABLES                                                                             \
+  "[('table', 20, true), ('counter', 4, false), ('hidden', 16, false), ('points', 36, false), "    \
+  "('corner', 16, false), ('cursor', 8, false)]"
+
+static GVariant *
+inspect (const GByteArray *image)
+{
+  g_autoptr (GError) err = NULL;
+  GVariant *dict = ccl_binary_inspect (image->data, image->len, &err);
+
+  g_assert_no_error (err);
+  g_assert_false (g_variant_is_floating (dict));
+  return dict;
+}
+
+/* @expected is in GVariant's text form, or NULL if the key must be absent. */
+static void
+assert_key (GVariant *dict, const char *key, const char *expected)
+{
+  g_autoptr (GVariant) value = g_variant_lookup_value (dict, key, NULL);
+
+  g_assert_cmpint (value != NULL, ==, expected != NULL);
+  if (value != NULL)
+    {
+      g_autoptr (GVariant) wanted =
+          g_variant_parse (g_variant_get_type (value), expected, NULL, NULL, NULL);
+
+      g_assert_cmpvariant (value, wanted);
+    }
+}
+
+static void
+test_detect_text (void)
+{
+  static const struct
+  {
+    const char *text;
+    CCLBinaryKind kind;
+  } cases[] = {
+    { "", CCL_BINARY_TEXT },
+    { "kernel void k (void) {}", CCL_BINARY_TEXT },
+    { "// .version 7.0\n// .target sm_50\nkernel void k (void) {}", CCL_BINARY_TEXT },
+    { "/*\n.version 7.0\n.target sm_50\n*/ kernel void k (void) {}", CCL_BINARY_TEXT },
+    { "// continued \\\r\n.version 7.0\r\nkernel void k (void) {}", CCL_BINARY_TEXT },
+    { "/*/\n.version 7.0", CCL_BINARY_TEXT },
+    { "#if 0\n.version 7.0\n#endif", CCL_BINARY_TEXT },
+    { "\xef\xbb\xbf/* caf\xe9 */", CCL_BINARY_TEXT },
+    { "poclbin f (void);", CCL_BINARY_TEXT },
+    { "BC f (void);", CCL_BINARY_TEXT },
+    { ".version 7.0", CCL_BINARY_PTX },
+    { "// kernel void k (void) {}\r\n/* a */\t.version 7.0", CCL_BINARY_PTX },
+    { "\xef\xbb\xbf// old Mac\r.version 7.0", CCL_BINARY_PTX },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_assert_cmpint (ccl_binary_detect (cases[i].text, strlen (cases[i].text)), ==,
+                       cases[i].kind);
+      g_assert_cmpint (ccl_binary_detect (cases[i].text, strlen (cases[i].text) + 1), ==,
+                       cases[i].kind);
+    }
+  g_assert_cmpint (ccl_binary_detect ("k\0e\0r\0", 6), ==, CCL_BINARY_UNKNOWN);
+}
+
+static void
+test_any_alignment (void)
+{
+  for (CCLBinaryKind kind = CCL_BINARY_POCL; kind <= CCL_BINARY_BUNDLE; kind++)
+    {
+      g_autoptr (GByteArray) image = sample_new (kind);
+      g_autoptr (GVariant) expected = inspect (image);
+
+      for (gsize offset = 1; offset < 8; offset++)
+        {
+          g_autofree guint8 *block = g_malloc (offset + image->len);
+          const guint8 *data = memcpy (block + offset, image->data, image->len);
+          g_autoptr (GVariant) dict = ccl_binary_inspect (data, image->len, NULL);
+
+          g_assert_cmpint (ccl_binary_detect (data, image->len), ==, kind);
+          g_assert_cmpvariant (dict, expected);
+        }
+    }
+}
+
+static void
+test_inspect_errors (void)
+{
+  g_autoptr (GError) err = NULL;
+
+  g_assert_null (ccl_binary_inspect (NULL, 0, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "empty");
+  g_assert_null (ccl_binary_inspect ("int x;", 6, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "6 bytes of text");
+
+  /* The size alone decides, before a byte is read. */
+  g_assert_null (ccl_binary_inspect ("", CCL_BINARY_MAX_SIZE + 1, &err));
+  g_assert_null (ccl_binary_inspect (NULL, 1, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "limit is 1073741824");
+}
+
+static void
+test_pocl (void)
+{
+  g_autoptr (GByteArray) bitcode = sample_read ("add.bc");
+  g_autoptr (GByteArray) old = sample_new_pocl (9, 0xabc, bitcode);
+  g_autoptr (GVariant) dict = inspect (old);
+
+  assert_key (dict, "format", "'pocl'");
+  assert_key (dict, "version", "'9'");
+  assert_key (dict, "target", "'spir64, id 0000000000000abc'");
+  assert_key (dict, "type", "'executable'");
+  assert_key (dict, "kernels", "['add']");
+  assert_key (dict, "variables", "[('table', 20, true)]");
+  assert_key (dict, "variables-complete", "true");
+
+  g_autoptr (GByteArray) server = sample_new (CCL_BINARY_POCL);
+  g_autoptr (GByteArray) remote = sample_new_pocl (11, 7, server);
+  g_autoptr (CCLBinaryFacts) facts = sample_parse (remote);
+
+  g_assert_cmphex (facts->device_id, ==, 7);
+  g_assert_cmphex (facts->server_device_id, ==, ccl_pocl_device_id (SAMPLE_POCL_TARGET));
+  g_assert_cmpuint (facts->kernels->len, ==, 1);
+  g_assert_cmpuint (facts->variables->len, ==, 6);
+  g_assert_true (facts->variables_partial);
+
+  /* As PoCL 3.1 wrote it. */
+  g_assert_cmphex (ccl_pocl_device_id ("pthread-x86_64-pc-linux-gnu-haswell"), ==,
+                   0x00ed1684c2b7fb5a);
+}
+
+static void
+test_pocl_other_version (void)
+{
+  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_POCL);
+
+  sample_patch (image, 16, 12, 4);
+  memset (image->data + 20, 0xff, image->len - 20);
+
+  g_autoptr (GVariant) dict = inspect (image);
+  assert_key (dict, "version", "'12'");
+  assert_key (dict, "kernels", NULL);
+}
+
+static void
+test_intel (void)
+{
+  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_INTEL);
+  g_autoptr (GVariant) dict = inspect (image);
+
+  assert_key (dict, "format", "'intel'");
+  assert_key (dict, "version", "'23'");
+  assert_key (dict, "target", "'AVX2'");
+  assert_key (dict, "type", "'executable'");
+  assert_key (dict, "kernels", RICH_KERNELS);
+  assert_key (dict, "variables", RICH_VARIABLES);
+
+  sample_patch (image, 16, 0xff02, 2);
+  g_autoptr (GVariant) object = inspect (image);
+  assert_key (object, "type", "'object'");
+  assert_key (object, "target", "'spir64'");
+
+  /* The file type alone does not make it the CPU runtime's. */
+  g_autoptr (GByteArray) other = sample_new (CCL_BINARY_ELF);
+  sample_patch (other, 16, 0xff04, 2);
+  g_assert_cmpint (ccl_binary_detect (other->data, other->len), ==, CCL_BINARY_ELF);
+}
+
+static void
+test_bitcode (void)
+{
+  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_BITCODE);
+  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (CCLBinaryFacts) facts = sample_parse (image);
+
+  assert_key (dict, "format", "'bitcode'");
+  assert_key (dict, "target", "'spir64'");
+  assert_key (dict, "type", NULL);
+  assert_key (dict, "kernels", RICH_KERNELS);
+  assert_key (dict, "variables", RICH_VARIABLES);
+  g_assert_true (g_str_has_prefix (facts->producer, "LLVM15."));
+  g_assert_cmpuint (facts->llvm_major, ==, 15);
+  g_assert_false (g_array_index (facts->variables, CCLBinaryVariable, 1).is_static);
+  g_assert_true (g_array_index (facts->variables, CCLBinaryVariable, 2).is_static);
+
+  g_byte_array_prepend (image, (const guint8[20]){ 0xde, 0xc0, 0x17, 0x0b, [8] = 20 }, 20);
+  sample_patch (image, 12, image->len - 20, 4);
+  g_autoptr (GVariant) wrapped = inspect (image);
+  assert_key (wrapped, "kernels", RICH_KERNELS);
+}
+
+static void
+assert_params (GVariant *dict, const char *kernel, const char *expected)
+{
+  static const char *const addresses[] = { "global", "local", "constant", "private" };
+  static const char *const accesses[] = { " read", " write", " read-write", "" };
+  g_autoptr (GVariant) signatures = g_variant_lookup_value (dict, "parameters", NULL);
+  g_autoptr (GVariantIter) iter = NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+  const char *name, *type;
+  guint32 address, access;
+  guint64 qualifiers;
+
+  g_assert_true (g_variant_lookup (signatures, kernel, "a(ssuut)", &iter));
+  while (g_variant_iter_next (iter, "(&s&suut)", &name, &type, &address, &access, &qualifiers))
+    g_string_append_printf (text, "%s%s%s%s%s%s %s:%s; ",
+                            addresses[address - CL_KERNEL_ARG_ADDRESS_GLOBAL],
+                            accesses[access - CL_KERNEL_ARG_ACCESS_READ_ONLY],
+                            qualifiers & CL_KERNEL_ARG_TYPE_CONST ? " const" : "",
+                            qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT ? " restrict" : "",
+                            qualifiers & CL_KERNEL_ARG_TYPE_VOLATILE ? " volatile" : "",
+                            qualifiers & CL_KERNEL_ARG_TYPE_PIPE ? " pipe" : "", type, name);
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+test_spirv (void)
+{
+  g_autoptr (GByteArray) image = sample_read ("rich.spv");
+  g_autoptr (GVariant) dict = inspect (image);
+
+  assert_key (dict, "format", "'spirv'");
+  assert_key (dict, "version", "'1.1'");
+  assert_key (dict, "target", "'SPIR-V 1.1, 64-bit'");
+  assert_key (dict, "kernels", RICH_KERNELS);
+  assert_key (dict, "variables", RICH_VARIABLES);
+  assert_key (dict, "spec-constants", "[(3, 4), (8, 8), (9, 1)]");
+  assert_params (dict, "values",
+                 "constant const restrict float4*:; local i32*:; global volatile i8*:; "
+                 "private i32x2:; private struct Point:; private i64:; global struct Point*:; ");
+  assert_params (dict, "objects",
+                 "global read image2d_t:; global write image2d_array_t:; private sampler_t:; "
+                 "global read pipe :; ");
+
+  for (guint i = 0; i < image->len; i += 4)
+    *(guint32 *) (image->data + i) = GUINT32_SWAP_LE_BE (*(guint32 *) (image->data + i));
+  g_autoptr (GVariant) swapped = inspect (image);
+  g_assert_cmpvariant (swapped, dict);
+}
+
+static void
+test_spirv_declared_types (void)
+{
+  g_autoptr (GByteArray) image = sample_read ("rich-typed.spv");
+  g_autoptr (GVariant) dict = inspect (image);
+
+  assert_params (dict, "values",
+                 "constant const restrict float4*:c; local uint*:l; global volatile uchar*:u; "
+                 "private uint2:v; private Point:p; private ulong:z; global Point*:out; ");
+  assert_params (dict, "objects",
+                 "global read image2d_t:in; global write image2d_array_t:out; "
+                 "private sampler_t:s; global read pipe int:p; ");
+}
+
+static void
+test_rusticl (void)
+{
+  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_RUSTICL);
+  g_autoptr (GVariant) dict = inspect (image);
+
+  assert_key (dict, "format", "'rusticl'");
+  assert_key (dict, "version", "'1'");
+  assert_key (dict, "type", "'library'");
+  assert_key (dict, "kernels", RICH_KERNELS);
+  assert_params (dict, "add", "global int*:x; private int:n; ");
+}
+
+static void
+test_ptx (void)
+{
+  g_autoptr (GByteArray) plain = sample_read ("sample.ptx");
+  g_autoptr (GByteArray) from_driver = sample_new (CCL_BINARY_PTX);
+  g_autoptr (GString) text = g_string_new_len ((const char *) plain->data, plain->len);
+
+  g_string_replace (text, "\n", "\r\n", 0);
+  g_string_prepend (text, "\xef\xbb\xbf// caf\xe9\r\n");
+
+  g_autoptr (GByteArray) edited = sample_copy (text->str, text->len);
+  const GByteArray *images[] = { plain, from_driver, edited };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (images); i++)
+    {
+      g_autoptr (GVariant) dict = inspect (images[i]);
+
+      assert_key (dict, "format", "'ptx'");
+      assert_key (dict, "version", "'7.8'");
+      assert_key (dict, "target", "'sm_90'");
+      assert_key (dict, "kernels", "['add', 'nothing']");
+      assert_key (dict, "variables",
+                  "[('table', 20, true), ('counter', 4, false), ('grid', 48, false), "
+                  "('single', 8, false), ('corner', 16, false), ('cursor', 8, false)]");
+    }
+}
+
+static void
+test_bundle (void)
+{
+  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_BUNDLE);
+  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GVariant) entries =
+      g_variant_lookup_value (dict, "entries", G_VARIANT_TYPE ("aa{sv}"));
+  g_autoptr (GVariant) first = g_variant_get_child_value (entries, 0);
+
+  assert_key (dict, "format", "'bundle'");
+  assert_key (dict, "kernels", "['add']");
+  assert_key (dict, "variables", "[('counter', 4, false)]");
+  assert_key (dict, "has-sources", "true");
+  assert_key (dict, "source-format", "'opencl-c'");
+  assert_key (dict, "source-options", "'-DSAMPLE'");
+  assert_params (dict, "add", "global int*:x; ");
+
+  g_assert_cmpuint (g_variant_n_children (entries), ==, 2);
+  assert_key (first, "format", "'ptx'");
+  assert_key (first, "size", "90");
+  assert_key (first, "device-name", "'Wide'");
+  assert_key (first, "driver-version", "'1.0'");
+  assert_key (first, "options", "'-I caf\\ufffd'");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  test_add_bare ("/formats/detect-text", test_detect_text);
+  test_add_bare ("/formats/any-alignment", test_any_alignment);
+  test_add_bare ("/formats/inspect-errors", test_inspect_errors);
+  test_add_bare ("/formats/pocl", test_pocl);
+  test_add_bare ("/formats/pocl-other-version", test_pocl_other_version);
+  test_add_bare ("/formats/intel", test_intel);
+  test_add_bare ("/formats/bitcode", test_bitcode);
+  test_add_bare ("/formats/spirv", test_spirv);
+  test_add_bare ("/formats/spirv-declared-types", test_spirv_declared_types);
+  test_add_bare ("/formats/rusticl", test_rusticl);
+  test_add_bare ("/formats/ptx", test_ptx);
+  test_add_bare ("/formats/bundle", test_bundle);
+  return g_test_run ();
+}
