@@ -14,6 +14,7 @@ tool_dep = declare_dependency(
 #   deps         more dependencies
 tool_specs = {}
 subdir('devinfo')
+subdir('plot-events')
 
 rst2man = find_program('rst2man', 'rst2man.py', required: false)
 

@@ -1,5 +1,6 @@
 tests += [
   {'name': 'utils/devinfo', 'deps': test_tool_dep, 'depends': tools['ccl_devinfo']},
+  {'name': 'utils/plot-events', 'driver': false, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']},
 ]
 
 foreach driver, driver_env : drivers

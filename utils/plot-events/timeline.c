@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "timeline.h"
+
+#include <string.h>
+
+/* Those beyond share one lane. */
+#define MAX_LANES 200
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static void
+free_name (gpointer data)
+{
+  Name *name = data;
+
+  g_free (name->text);
+  g_free (name);
+}
+
+static void
+free_lane (gpointer data)
+{
+  Lane *lane = data;
+
+  g_free (lane->label);
+  g_array_unref (lane->events);
+  g_free (lane);
+}
+
+Timeline *
+timeline_new (void)
+{
+  Timeline *self = g_new0 (Timeline, 1);
+
+  self->names_by_text = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_name);
+  self->lanes_by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_lane);
+  self->names = g_ptr_array_new ();
+  self->lanes = g_ptr_array_new ();
+  return self;
+}
+
+void
+timeline_free (Timeline *self)
+{
+  g_ptr_array_unref (self->names);
+  g_ptr_array_unref (self->lanes);
+  g_hash_table_unref (self->names_by_text);
+  g_hash_table_unref (self->lanes_by_key);
+  g_free (self);
+}
+
+Name *
+timeline_obtain_name (Timeline *self, const char *text)
+{
+  Name *name = g_hash_table_lookup (self->names_by_text, text);
+
+  if (name == NULL)
+    {
+      name = g_new0 (Name, 1);
+      name->text = g_strdup (text);
+      g_hash_table_insert (self->names_by_text, name->text, name);
+    }
+  return name;
+}
+
+Lane *
+timeline_obtain_lane (Timeline *self, const char *key)
+{
+  Lane *lane = g_hash_table_lookup (self->lanes_by_key, key);
+
+  if (lane == NULL)
+    {
+      lane = g_new (Lane, 1);
+      *lane = (Lane){ g_strdup (key), g_array_new (FALSE, FALSE, sizeof (Event)) };
+      g_hash_table_insert (self->lanes_by_key, g_strdup (key), lane);
+    }
+  return lane;
+}
+
+gboolean
+fail_at (GError **err, const char *path, guint line, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *cause = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  if (*err == NULL)
+    g_set_error (err, CCL_ERROR, CCL_ERROR_INVALID_DATA, _ ("%s:%u: error: %s"), path, line, cause);
+  return FALSE;
+}
+
+/* Numbers count by value: "Queue 9" comes before "Queue 10". */
+static int
+compare_lanes (gconstpointer a, gconstpointer b)
+{
+  const char *x = (*(Lane *const *) a)->label, *y = (*(Lane *const *) b)->label;
+
+  for (; *x == *y && *x != '\0'; x++)
+    y++;
+
+  gsize x_digits = strspn (x, "0123456789"), y_digits = strspn (y, "0123456789");
+  return x_digits != y_digits ? COMPARE (x_digits, y_digits) : strcmp (x, y);
+}
+
+static int
+compare_events (gconstpointer a, gconstpointer b)
+{
+  const Event *x = a, *y = b;
+
+  return x->start != y->start ? COMPARE (x->start, y->start) : COMPARE (x->end, y->end);
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  const Name *x = *(Name *const *) a, *y = *(Name *const *) b;
+
+  return x->time != y->time ? COMPARE (y->time, x->time) : strcmp (x->text, y->text);
+}
+
+static gboolean
+matches (char **patterns, const char *label)
+{
+  for (char **pattern = patterns; pattern != NULL && *pattern != NULL; pattern++)
+    if (g_pattern_match_simple (*pattern, label))
+      return TRUE;
+  return patterns == NULL;
+}
+
+/* Moves the events of @lane back by @zero, drops those outside the window and counts the rest. */
+static void
+crop_lane (Timeline *self, Lane *lane, gint64 zero)
+{
+  guint kept = 0;
+
+  for (guint i = 0; i < lane->events->len; i++)
+    {
+      Event event = g_array_index (lane->events, Event, i);
+
+      event.start -= zero;
+      event.end -= zero;
+      if (event.end < self->from || event.start > self->to)
+        continue;
+
+      if (event.name->count++ == 0)
+        g_ptr_array_add (self->names, event.name);
+      event.name->time += (double) (MIN (event.end, self->to) - MAX (event.start, self->from));
+      g_array_index (lane->events, Event, kept++) = event;
+    }
+  g_array_set_size (lane->events, kept);
+  self->n_events += kept;
+}
+
+static void
+fold_lanes (GPtrArray *lanes)
+{
+  Lane *last = lanes->pdata[MAX_LANES - 1];
+
+  for (guint i = MAX_LANES; i < lanes->len; i++)
+    {
+      const GArray *events = ((Lane *) lanes->pdata[i])->events;
+
+      g_array_append_vals (last->events, events->data, events->len);
+    }
+  g_free (last->label);
+  last->label = g_strdup_printf (_ ("Other lanes: %u"), lanes->len - MAX_LANES + 1);
+  g_ptr_array_set_size (lanes, MAX_LANES);
+}
+
+void
+timeline_select (Timeline *self, char **patterns, gint64 from, gint64 to)
+{
+  g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
+  gint64 first = MAX_TIME, last = -MAX_TIME;
+  GHashTableIter iter;
+  Lane *lane;
+
+  g_hash_table_iter_init (&iter, self->lanes_by_key);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &lane))
+    {
+      if (!matches (patterns, lane->label))
+        continue;
+
+      g_ptr_array_add (chosen, lane);
+      for (guint i = 0; i < lane->events->len; i++)
+        {
+          first = MIN (first, g_array_index (lane->events, Event, i).start);
+          last = MAX (last, g_array_index (lane->events, Event, i).end);
+        }
+    }
+
+  self->from = from;
+  self->to = to >= 0 ? to : MAX (last - first, from + 1);
+
+  g_ptr_array_sort (chosen, compare_lanes);
+  for (guint i = 0; i < chosen->len; i++)
+    {
+      lane = chosen->pdata[i];
+      crop_lane (self, lane, first);
+      if (lane->events->len > 0)
+        g_ptr_array_add (self->lanes, lane);
+    }
+
+  if (self->lanes->len > MAX_LANES)
+    fold_lanes (self->lanes);
+  for (guint i = 0; i < self->lanes->len; i++)
+    g_array_sort (((Lane *) self->lanes->pdata[i])->events, compare_events);
+
+  g_ptr_array_sort (self->names, compare_names);
+  for (guint i = 0; i < self->names->len; i++)
+    ((Name *) self->names->pdata[i])->rank = i;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The events to draw. Times are nanoseconds, and all text is valid UTF-8. */
+
+#pragma once
+
+#include "tool.h"
+
+/* The furthest that a time may be from zero, so that differences fit too. */
+#define MAX_TIME (G_MAXINT64 / 2)
+
+typedef struct
+{
+  char *text;
+  double time; /* of its events in the window */
+  guint count;
+  guint rank; /* 0 for the name with the most time */
+} Name;
+
+typedef struct
+{
+  gint64 start, end;
+  gint64 bytes; /* of a transfer, or 0 */
+  Name *name;
+} Event;
+
+typedef struct
+{
+  char *label;
+  GArray *events;
+} Lane;
+
+typedef struct
+{
+  GHashTable *names_by_text;
+  GHashTable *lanes_by_key;
+
+  /* Set by timeline_select(). */
+  GPtrArray *names; /* by rank */
+  GPtrArray *lanes; /* by label; none is empty, and their events are sorted by start */
+  gint64 from, to;  /* the window; these and the events' times then count from the first start */
+  guint n_events;
+} Timeline;
+
+Timeline *timeline_new (void);
+void timeline_free (Timeline *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Timeline, timeline_free)
+
+/* These make what does not exist yet. A new lane has its key as its label. */
+Name *timeline_obtain_name (Timeline *self, const char *text);
+Lane *timeline_obtain_lane (Timeline *self, const char *key);
+
+/* Keeps the lanes that match one of @patterns, or all if it is NULL, and the events that touch the
+ * window. A negative @to is the last end. */
+void timeline_select (Timeline *self, char **patterns, gint64 from, gint64 to);
+
+/* The readers. A message starts with @path and the line. */
+gboolean timeline_read_export (Timeline *self, const char *path, const char *text, GError **err);
+gboolean timeline_read_trace (Timeline *self, const char *path, const char *text, GError **err);
+
+/* Sets @err, unless it is set, and gives FALSE. */
+gboolean fail_at (GError **err, const char *path, guint line, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* @title may be NULL. */
+GString *timeline_draw (Timeline *self, const char *title);
