@@ -215,6 +215,7 @@ CCL_EXPORT void ccl_prof_print_summary (CCLProf *prof);
 CCL_EXPORT const char *ccl_prof_get_summary (CCLProf *prof, int agg_sort, int overlap_sort);
 CCL_EXPORT cl_bool ccl_prof_export_info (CCLProf *prof, FILE *stream, GError **err);
 CCL_EXPORT cl_bool ccl_prof_export_info_file (CCLProf *prof, const char *path, GError **err);
+CCL_EXPORT cl_bool ccl_prof_export_trace_file (CCLProf *prof, const char *path, GError **err);
 CCL_EXPORT void ccl_prof_set_export_opts (CCLProfExportOptions opts);
 CCL_EXPORT CCLProfExportOptions ccl_prof_get_export_opts (void);
 

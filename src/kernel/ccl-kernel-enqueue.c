@@ -27,7 +27,8 @@ enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes, CCLCommand
   g_mutex_unlock (&self->parent.lock);
 
   if (G_LIKELY (status == CL_SUCCESS))
-    return ccl_command_submit (command, queue);
+    return ccl_command_submit (command, queue,
+                               command->began != 0 ? ccl_kernel_get_name (self) : NULL);
 
   ccl_kernel_explain_launch (self, queue, sizes, status, err);
   return NULL;

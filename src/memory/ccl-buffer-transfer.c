@@ -32,7 +32,7 @@ transfer (CCLBuffer *buffer, CCLQueue *queue, gboolean reading, void *data, size
   if (size == 0)
     return TRUE;
 
-  CCLCommand command = { .n_bytes = size };
+  CCLCommand command = { .n_bytes = size, .began = ccl_trace_now () };
   cl_event *event = ccl_command_event_if_needed (&command, queue, NULL);
   cl_int status = reading ? clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
                                                  0, size, data, 0, NULL, event)

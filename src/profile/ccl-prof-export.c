@@ -4,8 +4,12 @@
 
 #include <errno.h>
 
-#include "core/ccl-error-private.h"
 #include "core/ccl-file-private.h"
+#include "core/ccl-wrapper-private.h"
+#include "queue/ccl-trace-writer-private.h"
+
+/* So long a pause means another clock: one driver counts from boot, another from 1970. */
+#define CLOCK_GAP (G_GUINT64_CONSTANT (1000000000) * 3600 * 24 * 365)
 
 G_LOCK_DEFINE_STATIC (export_options);
 static CCLProfExportOptions export_options = { "\t", "\n", "", "", CL_TRUE };
@@ -63,6 +67,46 @@ ccl_results_format_records (CCLResults *self)
           opts.separator, opts.evname_delim, info->event_name, opts.evname_delim, opts.newline);
     }
   return text;
+}
+
+static GString *
+format_trace (CCLResults *results, const GArray *sources)
+{
+  g_autoptr (GPtrArray) infos =
+      ccl_results_list (results, CCL_RESULT_INFO, CCL_PROF_INFO_SORT_T_START);
+  g_autoptr (GHashTable) track_by_name = g_hash_table_new (NULL, NULL);
+  g_autofree CCLTraceTrack *tracks = g_new (CCLTraceTrack, sources->len);
+  CCLTraceWriter writer;
+  guint64 zero = 0, previous = 0;
+
+  ccl_trace_writer_init (&writer, g_get_prgname ());
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const CCLProfSource *source = &g_array_index (sources, CCLProfSource, i);
+
+      ccl_trace_writer_add_track (&writer, &tracks[i], source->name, ccl_handle (source->queue));
+      g_hash_table_insert (track_by_name, source->name, &tracks[i]);
+    }
+
+  for (guint i = 0; i < infos->len; i++)
+    {
+      const CCLProfInfo *info = infos->pdata[i];
+
+      if (i == 0 || info->t_start - previous > CLOCK_GAP)
+        zero = info->t_start;
+      previous = info->t_start;
+
+      CCLTraceSpan span = { .name = info->event_name,
+                            .type = info->command_type,
+                            .start = info->t_start - zero,
+                            .end = MAX (info->t_end, zero) - zero };
+      ccl_trace_writer_add_span (&writer, g_hash_table_lookup (track_by_name, info->queue_name),
+                                 &span);
+    }
+
+  for (guint i = 0; i < sources->len; i++)
+    g_free (tracks[i].name);
+  return g_string_append (writer.text, CCL_TRACE_TAIL);
 }
 
 static cl_bool
@@ -138,5 +182,33 @@ ccl_prof_export_info_file (CCLProf *prof, const char *path, GError **err)
   g_return_val_if_fail (results != NULL, CL_FALSE);
 
   g_autoptr (GString) text = ccl_results_format_records (results);
+  return save (path, text, err);
+}
+
+/**
+ * ccl_prof_export_trace_file:
+ * @prof: a profiler, after ccl_prof_calc()
+ * @path: (type filename): the file to make or replace
+ * @err: return location for an error
+ *
+ * Writes the events in Chrome's trace event format, for Perfetto or `ccl_plot_events`, with a track
+ * for each queue. Times count from the earliest start. The export options do not apply.
+ *
+ * It fails as ccl_prof_export_info_file() does.
+ *
+ * Returns: whether the call succeeded
+ */
+cl_bool
+ccl_prof_export_trace_file (CCLProf *prof, const char *path, GError **err)
+{
+  if (ccl_failed (err))
+    return CL_FALSE;
+  g_return_val_if_fail (CCL_IS_PROF (prof), CL_FALSE);
+  g_return_val_if_fail (path != NULL, CL_FALSE);
+
+  CCLResults *results = ccl_prof_get_results (prof);
+  g_return_val_if_fail (results != NULL, CL_FALSE);
+
+  g_autoptr (GString) text = format_trace (results, ccl_prof_get_sources (prof));
   return save (path, text, err);
 }

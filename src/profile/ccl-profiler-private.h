@@ -4,5 +4,14 @@
 
 #include "profile/ccl-results-private.h"
 
+typedef struct
+{
+  char *name; /* the very string that the results point to */
+  CCLQueue *queue;
+} CCLProfSource;
+
 /* NULL until ccl_prof_calc() succeeds, and from then on the same. */
 CCLResults *ccl_prof_get_results (CCLProf *self);
+
+/* An array of CCLProfSource. Only for a profiler that has results: it then no longer changes. */
+const GArray *ccl_prof_get_sources (CCLProf *self);

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
+#include "queue/ccl-event-times-private.h"
 #include "queue/ccl-queue-private.h"
+#include "queue/ccl-trace-private.h"
 
 /**
  * CCLProf:
@@ -15,12 +17,6 @@
  * work and call ccl_prof_calc(). Then print, read or export the results. Device times are in
  * nanoseconds. A profiler is not a wrapper, and ccl_wrapper_memcheck() does not count it.
  */
-
-typedef struct
-{
-  char *name;
-  CCLQueue *queue;
-} Source;
 
 typedef struct
 {
@@ -48,7 +44,7 @@ G_DEFINE_FINAL_TYPE (CCLProf, ccl_prof, G_TYPE_OBJECT)
 static void
 clear_source (gpointer data)
 {
-  Source *source = data;
+  CCLProfSource *source = data;
 
   g_free (source->name);
   g_object_unref (source->queue);
@@ -80,7 +76,7 @@ static void
 ccl_prof_init (CCLProf *self)
 {
   g_mutex_init (&self->lock);
-  self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
+  self->sources = g_array_new (FALSE, FALSE, sizeof (CCLProfSource));
   g_array_set_clear_func (self->sources, clear_source);
 }
 
@@ -194,7 +190,7 @@ ccl_prof_add_queue (CCLProf *prof, const char *name, CCLQueue *queue)
 
   for (guint i = 0; i < prof->sources->len; i++)
     {
-      Source *source = &g_array_index (prof->sources, Source, i);
+      CCLProfSource *source = &g_array_index (prof->sources, CCLProfSource, i);
 
       if (strcmp (source->name, name) == 0)
         {
@@ -204,45 +200,26 @@ ccl_prof_add_queue (CCLProf *prof, const char *name, CCLQueue *queue)
           return;
         }
     }
-  g_array_append_vals (prof->sources, &(Source){ g_strdup (name), g_object_ref (queue) }, 1);
-}
-
-/* Not through the info cache: an event that has one cannot be reused. */
-static cl_int
-ask_event (cl_event event, CCLProfInfo *info)
-{
-  cl_ulong *times[] = { &info->t_queued, &info->t_submit, &info->t_start, &info->t_end };
-  cl_int status = CL_SUCCESS, state = CL_COMPLETE;
-
-  for (cl_uint i = 0; i < G_N_ELEMENTS (times) && status == CL_SUCCESS; i++)
-    status = clGetEventProfilingInfo (event, CL_PROFILING_COMMAND_QUEUED + i, sizeof (cl_ulong),
-                                      times[i], NULL);
-
-  /* Some drivers answer with zeros for a command that has not run. */
-  if (status == CL_SUCCESS && info->t_end == 0)
-    status = clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  if (state != CL_COMPLETE)
-    return CL_PROFILING_INFO_NOT_AVAILABLE;
-
-  return status != CL_SUCCESS
-             ? status
-             : clGetEventInfo (event, CL_EVENT_COMMAND_TYPE, sizeof info->command_type,
-                               &info->command_type, NULL);
+  g_array_append_vals (prof->sources, &(CCLProfSource){ g_strdup (name), g_object_ref (queue) }, 1);
 }
 
 static void
 add_event (CCLResults *results, CCLEvent *event, CCLProfInfo *info)
 {
-  const char *name = ccl_event_get_final_name (event);
+  const char *type_name = ccl_command_type_name (info->command_type);
 
-  /* A name that was set is read again under the lock, as another thread may be replacing it. */
+  /* For its warning that the type is unknown. */
+  if (type_name == NULL)
+    ccl_event_get_final_name (event);
+
+  /* The final name, but read under the lock: another thread may be replacing it. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&event->parent.lock);
-  info->event_name = event->name != NULL ? event->name : name != NULL ? name : "UNKNOWN";
+  info->event_name = event->name != NULL ? event->name : type_name != NULL ? type_name : "UNKNOWN";
   ccl_results_add (results, info);
 }
 
 static gboolean
-add_source (CCLResults *results, const Source *source, GError **err)
+add_source (CCLResults *results, const CCLProfSource *source, GError **err)
 {
   cl_command_queue_properties props = 0;
   cl_int status = clGetCommandQueueInfo (ccl_handle (source->queue), CL_QUEUE_PROPERTIES,
@@ -250,7 +227,7 @@ add_source (CCLResults *results, const Source *source, GError **err)
 
   if (!ccl_check_status (status, err, _ ("Cannot get the properties of queue '%s'"), source->name))
     return FALSE;
-  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0)
+  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0 || ccl_trace_amended_queue (source->queue))
     {
       ccl_set_error (err, CCL_ERROR_OTHER,
                      _ ("Cannot profile queue '%s': it was made without CL_QUEUE_PROFILING_ENABLE"),
@@ -262,15 +239,17 @@ add_source (CCLResults *results, const Source *source, GError **err)
 
   for (guint i = 0; i < events->len; i++)
     {
-      CCLProfInfo info = { .queue_name = source->name };
+      CCLEventTimes times;
 
-      status = ask_event (ccl_handle (events->pdata[i]), &info);
+      status = ccl_event_ask_times (ccl_handle (events->pdata[i]), &times);
       if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
         continue;
       if (!ccl_check_status (status, err, _ ("Cannot get the times of an event of queue '%s'"),
                              source->name))
         return FALSE;
-      add_event (results, events->pdata[i], &info);
+      add_event (results, events->pdata[i],
+                 &(CCLProfInfo){ NULL, times.type, source->name, times.queued, times.submit,
+                                 times.start, times.end });
     }
   return TRUE;
 }
@@ -291,7 +270,7 @@ calculate (CCLProf *self, GError **err)
 
   for (guint i = 0; i < self->sources->len; i++)
     {
-      const Source *source = &g_array_index (self->sources, Source, i);
+      const CCLProfSource *source = &g_array_index (self->sources, CCLProfSource, i);
 
       if (g_hash_table_add (seen, source->queue) && !add_source (results, source, err))
         return FALSE;
@@ -328,7 +307,7 @@ ccl_prof_calc (CCLProf *prof, GError **err)
 
   /* The sources no longer change, and dropping an event may run the user's code. */
   for (guint i = 0; i < prof->sources->len; i++)
-    ccl_queue_gc (g_array_index (prof->sources, Source, i).queue);
+    ccl_queue_gc (g_array_index (prof->sources, CCLProfSource, i).queue);
   return CL_TRUE;
 }
 
@@ -338,6 +317,12 @@ ccl_prof_get_results (CCLProf *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return self->results;
+}
+
+const GArray *
+ccl_prof_get_sources (CCLProf *self)
+{
+  return self->sources;
 }
 
 /* For the calls that have no error to look at. They are quiet after a calculation that failed, so

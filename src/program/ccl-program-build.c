@@ -5,6 +5,8 @@
 #include <coracle/ccl-async.h>
 
 #include "program/ccl-diagnostic-private.h"
+
+#include "queue/ccl-trace-private.h"
 #include "program/ccl-program-private.h"
 
 static gboolean
@@ -97,7 +99,10 @@ build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const c
 {
   drop_private_kernels (self);
 
+  gint64 began = ccl_trace_now ();
   cl_int status = clBuildProgram (ccl_handle (self), n_devices, devices, options, callback, data);
+
+  ccl_trace_add_build (began, "Build", self->path, shown);
   return check_build (status, _ ("Cannot build %s"), self, n_devices, devices, shown, err);
 }
 
@@ -186,10 +191,12 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *header_handles = ccl_handles (headers, n_headers);
+  gint64 began = ccl_trace_now ();
   cl_int status =
       clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
                         header_handles, n_headers > 0 ? header_names : NULL, callback, data);
 
+  ccl_trace_add_build (began, "Compile", program->path, options);
   return check_build (status, _ ("Cannot compile %s"), program, n_devices, handles, options, err);
 }
 
@@ -222,11 +229,13 @@ ccl_program_link (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);
+  gint64 began = ccl_trace_now ();
   cl_int status;
   cl_program handle = clLinkProgram (ccl_handle (ctx), n_devices, handles, options, n_inputs,
                                      input_handles, callback, data, &status);
   g_autoptr (CCLProgram) self = handle != NULL ? ccl_program_adopt (handle, NULL) : NULL;
 
+  ccl_trace_add_build (began, "Link", NULL, options);
   return check_build (status, _ ("Cannot link %s"), self, n_devices, handles, options, err)
              ? g_steal_pointer (&self)
              : NULL;

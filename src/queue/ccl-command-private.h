@@ -12,6 +12,7 @@
 #pragma once
 
 #include "queue/ccl-queue-private.h"
+#include "queue/ccl-trace-private.h"
 
 typedef struct
 {
@@ -21,6 +22,7 @@ typedef struct
 
   cl_event event;
   size_t n_bytes; /* of a transfer; 0 if it is none */
+  gint64 began;   /* ccl_trace_now(); 0 unless it is traced */
 } CCLCommand;
 
 #define CCL_COMMAND_EVENTS(command) (command).n_wait, (command).wait_events, &(command).event
@@ -30,7 +32,8 @@ static inline CCLCommand
 ccl_command_begin (CCLEventWaitList *wait)
 {
   CCLCommand command = { .n_wait = ccl_event_wait_list_get_num_events (wait),
-                         .wait_events = ccl_event_wait_list_get_clevents (wait) };
+                         .wait_events = ccl_event_wait_list_get_clevents (wait),
+                         .began = ccl_trace_now () };
 
   if (wait != NULL)
     command.wait = g_steal_pointer (wait);
@@ -56,23 +59,29 @@ ccl_command_check (CCLQueue *queue, GError **err)
   return TRUE;
 }
 
-/* Gives the event of a command that the driver took to @queue. */
+/* Gives the event of a command that the driver took to @queue. The trace calls it @kernel, which
+ * may be NULL. */
 static inline CCLEvent *
-ccl_command_submit (CCLCommand *command, CCLQueue *queue)
+ccl_command_submit (CCLCommand *command, CCLQueue *queue, const char *kernel)
 {
+  if (G_UNLIKELY (command->began != 0))
+    ccl_trace_add_command (queue, command->event, command->began, kernel, command->n_bytes);
   return ccl_queue_add_event (queue, command->event);
 }
 
 /* The command's event; or NULL, with the message, if @status is a failure. */
 #define ccl_command_end(command, queue, status, err, ...)                                          \
-  (ccl_check_status ((status), (err), __VA_ARGS__) ? ccl_command_submit ((command), (queue)) : NULL)
+  (ccl_check_status ((status), (err), __VA_ARGS__) ? ccl_command_submit ((command), (queue), NULL) \
+                                                   : NULL)
 
-/* The newer calls make an event only if the queue profiles or the caller asks. This gives the place
- * for it, or NULL. @queue must be prepared. */
+/* The newer calls make an event only if the queue profiles, or the caller or the trace asks. This
+ * gives the place for it, or NULL. @queue must be prepared. */
 static inline cl_event *
 ccl_command_event_if_needed (CCLCommand *command, CCLQueue *queue, CCLEvent **event_out)
 {
-  return event_out != NULL || queue->mode == CCL_QUEUE_PROFILES ? &command->event : NULL;
+  return event_out != NULL || queue->mode == CCL_QUEUE_PROFILES || command->began != 0
+             ? &command->event
+             : NULL;
 }
 
 /* Hands such an event, if there is one, to whoever wanted it. @name may be NULL. */

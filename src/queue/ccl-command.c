@@ -82,6 +82,8 @@ ccl_command_deliver (CCLCommand *command, CCLQueue *queue, const char *name, CCL
 {
   if (command->event == NULL)
     return;
+  if (command->began != 0)
+    ccl_trace_add_command (queue, command->event, command->began, name, command->n_bytes);
 
   g_autoptr (CCLEvent) event = ccl_wrapper_new_unregistered (CCL_TYPE_EVENT, command->event);
 

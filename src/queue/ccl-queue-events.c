@@ -7,6 +7,8 @@
 
 #include "queue/ccl-queue-private.h"
 
+#include "queue/ccl-trace-private.h"
+
 #define MAX_SPARES 4096
 
 /* Moves the oldest @count events out. Those that must be finalized are returned, to be dropped
@@ -120,7 +122,10 @@ ccl_queue_produce_event (CCLQueue *queue, cl_event handle)
       g_object_unref (event);
     }
   else
-    hold_and_unlock (queue, event);
+    {
+      hold_and_unlock (queue, event);
+      ccl_trace_add_foreign_command (queue, handle);
+    }
   return event;
 }
 

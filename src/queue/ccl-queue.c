@@ -3,6 +3,7 @@
 #include "queue/ccl-queue-private.h"
 
 #include "device/ccl-context-private.h"
+#include "queue/ccl-trace-private.h"
 
 /**
  * CCLQueue:
@@ -31,6 +32,7 @@ ccl_queue_finalize (GObject *object)
   g_ptr_array_unref (self->spares);
 
   ccl_wrapper_release (self);
+  ccl_trace_flush_queue (self);
   g_clear_object (&self->context);
   g_clear_object (&self->device);
 
@@ -127,6 +129,10 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
     device = ccl_context_get_device (ctx, 0, err);
   g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
 
+  g_autofree cl_queue_properties *amended = ccl_trace_amend_properties (props);
+  if (amended != NULL)
+    props = amended;
+
   cl_int status;
   cl_command_queue handle =
       version >= 200 ? clCreateCommandQueueWithProperties (ccl_handle (ctx), ccl_handle (device),
@@ -141,6 +147,7 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   CCLQueue *self = ccl_queue_new_wrap (handle);
   ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
   ccl_publish (&self->device, g_object_ref (device), g_object_unref);
+  ccl_trace_add_queue (self, amended != NULL);
   return self;
 }
 
@@ -255,6 +262,8 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
 
   cl_int status = clFinish (ccl_handle (queue));
+
+  ccl_trace_flush_queue (queue);
   return ccl_check_status (status, err, _ ("Cannot finish the queue")) && !ccl_failed (err);
 }
 
@@ -289,6 +298,7 @@ ccl_queue_learn (CCLQueue *self, GError **err)
 
   g_atomic_int_set (&self->mode,
                     (*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE)
+                            && !ccl_trace_amended_queue (self)
                         ? CCL_QUEUE_PROFILES
                         : CCL_QUEUE_PLAIN);
   return TRUE;

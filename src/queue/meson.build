@@ -1,8 +1,12 @@
 sources += files(
   'ccl-command.c',
   'ccl-event-async.c',
+  'ccl-event-times.c',
   'ccl-event.c',
   'ccl-queue-events.c',
   'ccl-queue.c',
+  'ccl-trace-file.c',
+  'ccl-trace-writer.c',
+  'ccl-trace.c',
   'ccl-wait-list.c',
 )

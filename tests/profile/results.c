@@ -71,7 +71,7 @@ check_random_case (GRand *rand)
   int longest = g_rand_int_range (rand, 1, TICKS);
   cl_ulong tick = g_rand_boolean (rand) ? 1 : 1000000007;
   cl_ulong zero = g_rand_boolean (rand) ? 0 : G_MAXUINT64 - tick * 3 * TICKS;
-  int running[2 * TICKS][MAX_EVENTS], n_running[2 * TICKS] = { 0 };
+  int running[2 * TICKS][MAX_EVENTS] = { 0 }, n_running[2 * TICKS] = { 0 };
   gboolean used[MAX_NAMES] = { 0 };
   Model model = { 0 };
 

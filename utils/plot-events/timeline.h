@@ -7,7 +7,7 @@
 #include "tool.h"
 
 /* The furthest that a time may be from zero, so that differences fit too. */
-#define MAX_TIME (G_MAXINT64 / 2)
+#define MAX_TIME (G_MAXINT64 >> 1)
 
 typedef struct
 {

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The hooks through which CCL_TRACE sees a program's work. */
+
+#pragma once
+
+#include <coracle/ccl-types.h>
+
+/* Atomic. TRUE until the variable is found to be unset, or the file fails. */
+G_GNUC_INTERNAL extern gboolean ccl_trace_may_be_on;
+
+gint64 ccl_trace_read_clock (void);
+
+/* The host's time, or 0 if nothing is being traced. */
+static inline gint64
+ccl_trace_now (void)
+{
+  return G_UNLIKELY (g_atomic_int_get (&ccl_trace_may_be_on)) ? ccl_trace_read_clock () : 0;
+}
+
+/* NULL if @props will do; otherwise a new list that also asks for profiling. */
+cl_queue_properties *ccl_trace_amend_properties (const cl_queue_properties *props);
+
+/* Gives a new queue its track. @amended says that the program did not ask for profiling. */
+void ccl_trace_add_queue (CCLQueue *queue, gboolean amended);
+
+/* Whether @queue profiles only for the trace's sake. */
+gboolean ccl_trace_amended_queue (CCLQueue *queue);
+
+/* Writes out the finished commands of @queue. */
+void ccl_trace_flush_queue (CCLQueue *queue);
+
+/* @began is ccl_trace_now() from before the driver's call, and not 0. @kernel may be NULL. */
+void ccl_trace_add_command (CCLQueue *queue, cl_event event, gint64 began, const char *kernel,
+                            size_t n_bytes);
+
+/* For the event of a call that the program made itself. */
+void ccl_trace_add_foreign_command (CCLQueue *queue, cl_event event);
+
+/* Records a build that has just ended, unless @began is 0. @path and @options may be NULL. */
+void ccl_trace_add_build (gint64 began, const char *action, const char *path, const char *options);

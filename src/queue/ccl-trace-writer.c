@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "queue/ccl-trace-writer-private.h"
+
+static void
+append_string (GString *text, const char *value)
+{
+  g_autofree char *valid = g_utf8_make_valid (value, -1);
+
+  g_string_append_c (text, '"');
+  for (const char *p = valid; *p != '\0'; p++)
+    {
+      if (*p == '"' || *p == '\\')
+        g_string_append_c (text, '\\');
+      if ((guchar) *p < ' ')
+        g_string_append_printf (text, "\\u%04x", (guint) *p);
+      else
+        g_string_append_c (text, *p);
+    }
+  g_string_append_c (text, '"');
+}
+
+/* In microseconds, whatever the locale. */
+static void
+append_time (GString *text, const char *member, guint64 time)
+{
+  g_string_append_printf (text, ",\"%s\":%" G_GUINT64_FORMAT ".%03u", member, time / 1000,
+                          (guint) (time % 1000));
+}
+
+static void
+append_label (GString *text, const char *what, guint lane, const char *label)
+{
+  g_string_append_printf (
+      text, "{\"name\":\"%s\",\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"args\":{\"name\":", what, lane);
+  append_string (text, label);
+  g_string_append (text, "}}");
+}
+
+void
+ccl_trace_writer_init (CCLTraceWriter *self, const char *program)
+{
+  *self = (CCLTraceWriter){ g_string_new ("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"), 0 };
+  append_label (self->text, "process_name", 0, program != NULL ? program : "OpenCL");
+}
+
+static void
+add_lane (CCLTraceWriter *self, CCLTraceTrack *track)
+{
+  g_autofree char *label = track->n_lanes > 0
+                               ? g_strdup_printf ("%s (%u)", track->name, track->n_lanes + 1)
+                               : g_strdup (track->name);
+
+  track->lanes[track->n_lanes++].id = ++self->n_lanes;
+  g_string_append (self->text, ",\n");
+  append_label (self->text, "thread_name", self->n_lanes, label);
+}
+
+void
+ccl_trace_writer_add_track (CCLTraceWriter *self, CCLTraceTrack *track, const char *name,
+                            cl_command_queue queue)
+{
+  cl_command_queue_properties props = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+
+  if (queue != NULL)
+    clGetCommandQueueInfo (queue, CL_QUEUE_PROPERTIES, sizeof props, &props, NULL);
+  *track = (CCLTraceTrack){ .name = g_strdup (name),
+                            .in_order = (props & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0 };
+  add_lane (self, track);
+}
+
+static const char *
+get_category (cl_command_type type)
+{
+  switch (type)
+    {
+    case 0:
+      return "build";
+    case CL_COMMAND_NDRANGE_KERNEL:
+    case CL_COMMAND_TASK:
+    case CL_COMMAND_NATIVE_KERNEL:
+      return "kernel";
+    case CL_COMMAND_MARKER:
+    case CL_COMMAND_BARRIER:
+      return "sync";
+    default:
+      return "memory";
+    }
+}
+
+void
+ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track, const CCLTraceSpan *span)
+{
+  guint64 start = span->start, end = MAX (span->end, start);
+  guint lane = 0;
+
+  while (!track->in_order && lane < CCL_TRACE_MAX_LANES - 1 && track->lanes[lane].end > start)
+    lane++;
+  if (lane == track->n_lanes)
+    add_lane (self, track);
+
+  /* Even an in-order queue's commands may overlap a little by the driver's times. */
+  if (track->in_order && end >= track->lanes[lane].end)
+    start = MAX (start, track->lanes[lane].end);
+  track->lanes[lane].end = MAX (end, track->lanes[lane].end);
+
+  GString *text = self->text;
+
+  g_string_append (text, ",\n{\"name\":");
+  append_string (text, span->name);
+  g_string_append_printf (text, ",\"cat\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%u",
+                          get_category (span->type), track->lanes[lane].id);
+  append_time (text, "ts", start);
+  append_time (text, "dur", end - start);
+
+  if (span->n_bytes > 0)
+    g_string_append_printf (text, ",\"args\":{\"bytes\":%zu}", span->n_bytes);
+  else if (span->options != NULL && *span->options != '\0')
+    {
+      g_string_append (text, ",\"args\":{\"options\":");
+      append_string (text, span->options);
+      g_string_append_c (text, '}');
+    }
+  g_string_append_c (text, '}');
+}
