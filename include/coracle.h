@@ -20,10 +20,12 @@
 #include <coracle/ccl-launch.h>
 #include <coracle/ccl-loader.h>
 #include <coracle/ccl-memobj.h>
+#include <coracle/ccl-pipe.h>
 #include <coracle/ccl-platform.h>
 #include <coracle/ccl-platforms.h>
 #include <coracle/ccl-profiler.h>
 #include <coracle/ccl-program.h>
 #include <coracle/ccl-queue.h>
 #include <coracle/ccl-sampler.h>
+#include <coracle/ccl-svm.h>
 #include <coracle/ccl-wrapper.h>

@@ -15,6 +15,10 @@ CCL_EXPORT GType ccl_buffer_get_type (void) G_GNUC_CONST;
 CCL_EXPORT CCLBuffer *ccl_buffer_new_wrap (cl_mem handle);
 CCL_EXPORT CCLBuffer *ccl_buffer_new (CCLContext *ctx, cl_mem_flags flags, size_t size,
                                       void *host_ptr, GError **err);
+CCL_EXPORT CCLBuffer *ccl_buffer_new_with_properties (CCLContext *ctx,
+                                                      const cl_mem_properties *props,
+                                                      cl_mem_flags flags, size_t size,
+                                                      void *host_ptr, GError **err);
 CCL_EXPORT CCLBuffer *ccl_buffer_new_copy (CCLContext *ctx, const void *data, size_t size,
                                            GError **err);
 CCL_EXPORT void ccl_buffer_destroy (CCLBuffer *buffer);

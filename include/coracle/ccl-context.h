@@ -18,6 +18,15 @@ G_BEGIN_DECLS
 typedef void (CL_CALLBACK *ccl_context_callback) (const char *message, const void *detail,
                                                   size_t detail_size, void *data);
 
+/**
+ * CCLContextDestructorFunc: (skip)
+ * @handle: the OpenCL handle, no longer valid
+ * @data: the data given with the callback
+ *
+ * Runs, on any thread, when the driver frees a context.
+ */
+typedef void (CL_CALLBACK *CCLContextDestructorFunc) (cl_context handle, void *data);
+
 #define CCL_TYPE_CONTEXT (ccl_context_get_type ())
 #define CCL_CONTEXT(obj) (G_TYPE_CHECK_INSTANCE_CAST ((obj), CCL_TYPE_CONTEXT, CCLContext))
 #define CCL_IS_CONTEXT(obj) (G_TYPE_CHECK_INSTANCE_TYPE ((obj), CCL_TYPE_CONTEXT))
@@ -36,7 +45,12 @@ CCL_EXPORT CCLContext *ccl_context_new_from_devices_full (const cl_context_prope
                                                           GError **err);
 CCL_EXPORT CCLContext *ccl_context_new_from_filter (CCLDevSelFilterType kind, void *filter,
                                                     void *data, GError **err);
+CCL_EXPORT CCLContext *ccl_context_new_from_type (CCLPlatform *platform, cl_device_type type,
+                                                  GError **err);
 CCL_EXPORT void ccl_context_destroy (CCLContext *ctx);
+CCL_EXPORT gboolean ccl_context_set_destructor_callback (CCLContext *ctx,
+                                                         CCLContextDestructorFunc callback,
+                                                         void *data, GError **err);
 CCL_EXPORT cl_uint ccl_context_get_opencl_version (CCLContext *ctx, GError **err);
 CCL_EXPORT CCLPlatform *ccl_context_get_platform (CCLContext *ctx, GError **err);
 CCL_EXPORT const cl_image_format *

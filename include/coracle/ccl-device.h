@@ -17,6 +17,9 @@ CCL_EXPORT void ccl_device_destroy (CCLDevice *device);
 CCL_EXPORT CCLDevice *ccl_device_new_wrap (cl_device_id handle);
 CCL_EXPORT cl_uint ccl_device_get_opencl_version (CCLDevice *device, GError **err);
 CCL_EXPORT cl_uint ccl_device_get_opencl_c_version (CCLDevice *device, GError **err);
+CCL_EXPORT cl_ulong ccl_device_get_host_timer (CCLDevice *device, GError **err);
+CCL_EXPORT gboolean ccl_device_get_timers (CCLDevice *device, cl_ulong *device_out,
+                                           cl_ulong *host_out, GError **err);
 CCL_EXPORT CCLDevice *const *
 ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_property *props,
                               cl_uint *n_out, GError **err);

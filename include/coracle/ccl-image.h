@@ -58,6 +58,11 @@ CCL_EXPORT void ccl_image_destroy (CCLImage *image);
 CCL_EXPORT CCLImage *ccl_image_new_v (CCLContext *ctx, cl_mem_flags flags,
                                       const cl_image_format *format, const CCLImageDesc *desc,
                                       void *host_ptr, GError **err);
+CCL_EXPORT CCLImage *ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props,
+                                                    cl_mem_flags flags,
+                                                    const cl_image_format *format,
+                                                    const CCLImageDesc *desc, void *host_ptr,
+                                                    GError **err);
 CCL_EXPORT CCLImage *ccl_image_new (CCLContext *ctx, cl_mem_flags flags,
                                     const cl_image_format *format, void *host_ptr, GError **err,
                                     ...);

@@ -16,6 +16,7 @@ CCL_EXPORT CCLKernel *ccl_kernel_new_wrap (cl_kernel handle);
 CCL_EXPORT CCLKernel *ccl_kernel_new (CCLProgram *program, const char *name, GError **err);
 CCL_EXPORT CCLKernel *ccl_kernel_new_from_source (CCLContext *ctx, const char *source,
                                                   const char *name, GError **err);
+CCL_EXPORT CCLKernel *ccl_kernel_clone (CCLKernel *kernel, GError **err);
 CCL_EXPORT void ccl_kernel_destroy (CCLKernel *kernel);
 CCL_EXPORT void ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg);
 CCL_EXPORT void ccl_kernel_set_args (CCLKernel *kernel, ...);
@@ -42,6 +43,13 @@ CCL_EXPORT cl_bool ccl_kernel_suggest_worksizes (CCLKernel *kernel, CCLDevice *d
                                                  GError **err);
 CCL_EXPORT CCLWrapperInfo *ccl_kernel_get_arg_info (CCLKernel *kernel, cl_uint index,
                                                     cl_kernel_arg_info param, GError **err);
+CCL_EXPORT gboolean ccl_kernel_get_subgroup_info (CCLKernel *kernel, CCLDevice *device,
+                                                  cl_uint param, const size_t *input, guint n_input,
+                                                  size_t *values, guint n_values, GError **err);
+CCL_EXPORT gboolean ccl_kernel_set_exec_info (CCLKernel *kernel, cl_uint param, const void *value,
+                                              size_t size, GError **err);
+CCL_EXPORT gboolean ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *const *svms,
+                                                 guint n_svms, GError **err);
 
 /**
  * ccl_kernel_get_info:

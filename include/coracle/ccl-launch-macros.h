@@ -86,8 +86,10 @@ ccl_value_local_ (size_t count, size_t size)
   CCL_OBJECT_TYPE_ (X, CCLBuffer) \
   CCL_OBJECT_TYPE_ (X, CCLImage) \
   CCL_OBJECT_TYPE_ (X, CCLMemObj) \
+  CCL_OBJECT_TYPE_ (X, CCLPipe) \
   CCL_OBJECT_TYPE_ (X, CCLQueue) \
-  CCL_OBJECT_TYPE_ (X, CCLSampler)
+  CCL_OBJECT_TYPE_ (X, CCLSampler) \
+  CCL_OBJECT_TYPE_ (X, CCLSvm)
 
 #ifdef __cplusplus
 #define CCL_BOOL_ bool

@@ -166,9 +166,10 @@ CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLR
  * Checks the arguments against the kernel's parameters and launches it, as ccl_launch_v() does. An
  * error starts with the caller's file, line and function.
  *
- * An argument is a buffer, an image, a sampler, %NULL (`nullptr` in C++) for a null buffer, a
- * number, an OpenCL vector, CCL_LOCAL() or CCL_VALUE(). Anything else, a host pointer above all,
- * does not compile. Put parentheses around a compound literal, as its commas would split it.
+ * An argument is a buffer, an image, a sampler, shared virtual memory, a pipe, an on-device queue,
+ * %NULL (`nullptr` in C++) for a null buffer, a number, an OpenCL vector, CCL_LOCAL() or
+ * CCL_VALUE(). Anything else, a host pointer above all, does not compile.
+ * Put parentheses around a compound literal, as its commas would split it.
  *
  * Returns: whether the kernel was enqueued
  */

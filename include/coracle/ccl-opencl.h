@@ -117,6 +117,10 @@ typedef cl_bitfield cl_sampler_properties;
 #define CL_UNORM_INT_101010_2 0x10E0
 #endif
 
+#ifndef CL_VERSION_3_0
+typedef cl_ulong cl_mem_properties;
+#endif
+
 #ifndef CL_DEVICE_PROFILING_TIMER_OFFSET_AMD
 #define CL_DEVICE_PROFILING_TIMER_OFFSET_AMD 0x4036
 #endif

@@ -19,6 +19,9 @@ CCL_EXPORT cl_uint ccl_platform_get_opencl_version (CCLPlatform *platform, GErro
 CCL_EXPORT CCLDevice *const *ccl_platform_get_all_devices (CCLPlatform *platform, GError **err);
 CCL_EXPORT CCLDevice *ccl_platform_get_device (CCLPlatform *platform, cl_uint index, GError **err);
 CCL_EXPORT cl_uint ccl_platform_get_num_devices (CCLPlatform *platform, GError **err);
+CCL_EXPORT gboolean ccl_platform_unload_compiler (CCLPlatform *platform, GError **err);
+CCL_EXPORT GCallback ccl_platform_get_extension_function (CCLPlatform *platform, const char *name,
+                                                          GError **err);
 
 /**
  * ccl_platform_get_info:

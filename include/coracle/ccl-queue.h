@@ -21,6 +21,7 @@ CCL_EXPORT CCLQueue *ccl_queue_new_default (GError **err);
 CCL_EXPORT void ccl_queue_destroy (CCLQueue *queue);
 CCL_EXPORT CCLContext *ccl_queue_get_context (CCLQueue *queue, GError **err);
 CCL_EXPORT CCLDevice *ccl_queue_get_device (CCLQueue *queue, GError **err);
+CCL_EXPORT gboolean ccl_queue_set_device_default (CCLQueue *queue, GError **err);
 CCL_EXPORT CCLEvent *ccl_queue_produce_event (CCLQueue *queue, cl_event handle);
 CCL_EXPORT void ccl_queue_iter_event_init (CCLQueue *queue);
 CCL_EXPORT CCLEvent *ccl_queue_iter_event_next (CCLQueue *queue);

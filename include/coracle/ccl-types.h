@@ -42,9 +42,11 @@ typedef struct ccl_device CCLDevice;
 typedef struct ccl_event CCLEvent;
 typedef struct ccl_image CCLImage;
 typedef struct ccl_kernel CCLKernel;
+typedef struct ccl_pipe CCLPipe;
 typedef struct ccl_platform CCLPlatform;
 typedef struct ccl_program CCLProgram;
 typedef struct ccl_sampler CCLSampler;
+typedef struct ccl_svm CCLSvm;
 typedef struct ccl_queue CCLQueue;
 typedef struct ccl_platforms CCLPlatforms;
 

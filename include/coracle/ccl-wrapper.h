@@ -19,6 +19,8 @@ G_BEGIN_DECLS
  * @CCL_SAMPLER: a sampler
  * @CCL_QUEUE: a command queue
  * @CCL_NONE: none of these
+ * @CCL_PIPE: a pipe
+ * @CCL_SVM: shared virtual memory
  *
  * What a wrapper wraps.
  */
@@ -34,7 +36,9 @@ typedef enum ccl_class
   CCL_PROGRAM = 7,
   CCL_SAMPLER = 8,
   CCL_QUEUE = 9,
-  CCL_NONE = 10
+  CCL_NONE = 10,
+  CCL_PIPE = 11,
+  CCL_SVM = 12
 } CCLClass;
 
 /**
@@ -135,8 +139,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLDevContainer, g_object_unref)
  * of an element. A pointer is taken for the result, unless it is an OpenCL handle or `void *`. */
 #define CCL_POINTER_ELEMENTS_(X, T)                                                                \
   X (T, void *)                                                                                    \
-  X (T, cl_platform_id) X (T, cl_device_id) X (T, cl_context) X (T, cl_command_queue)              \
-      X (T, cl_mem) X (T, cl_program) X (T, cl_kernel) X (T, cl_event) X (T, cl_sampler)
+  X (T, cl_platform_id)                                                                            \
+  X (T, cl_device_id) X (T, cl_context) X (T, cl_command_queue) X (T, cl_mem) X (T, cl_program)    \
+      X (T, cl_kernel) X (T, cl_event) X (T, cl_sampler)
 
 /* clang-format off */
 #if defined __cplusplus

@@ -351,3 +351,72 @@ ccl_context_get_all_devices (CCLContext *ctx, GError **err)
 {
   return ccl_dev_container_get_all_devices (ctx, err);
 }
+
+/**
+ * ccl_context_new_from_type:
+ * @platform: a platform
+ * @type: `CL_DEVICE_TYPE_*` bits
+ * @err: return location for an error
+ *
+ * Makes a context of the devices of @platform that are of @type, as `clCreateContextFromType()`
+ * does. If there are none, it fails with %CCL_ERROR_DEVICE_NOT_FOUND. To give properties or a
+ * callback, use ccl_context_new_from_filters_full() with ccl_devsel_indep_type().
+ *
+ * Returns: (transfer full): the context, or %NULL on error
+ */
+CCLContext *
+ccl_context_new_from_type (CCLPlatform *platform, cl_device_type type, GError **err)
+{
+  if (ccl_platform_get_num_devices (platform, err) == 0)
+    return NULL;
+
+  /* Some drivers make a context even when they report that it has no device. */
+  cl_uint count = 0;
+  cl_int status = clGetDeviceIDs (ccl_handle (platform), type, 0, NULL, &count);
+  const char *name = ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, NULL);
+
+  if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0))
+    {
+      ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND,
+                     _ ("No device found for a context: platform '%s' has none of type 0x%X"), name,
+                     (guint) type);
+      return NULL;
+    }
+
+  const cl_context_properties props[] = { CL_CONTEXT_PLATFORM,
+                                          (cl_context_properties) ccl_handle (platform), 0 };
+  cl_context handle =
+      status == CL_SUCCESS ? clCreateContextFromType (props, type, NULL, NULL, &status) : NULL;
+
+  if (!ccl_check_status (status, err,
+                         _ ("Cannot create a context of the devices of type 0x%X on platform '%s'"),
+                         (guint) type, name))
+    return NULL;
+
+  return ccl_context_new_wrap (handle);
+}
+
+/**
+ * ccl_context_set_destructor_callback: (skip)
+ * @ctx: a context
+ * @callback: the function
+ * @data: (nullable): data for @callback
+ * @err: return location for an error
+ *
+ * Has @callback run when the driver frees @ctx, which may be after its wrapper is gone. Callbacks
+ * run latest first. Needs OpenCL 3.0.
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_context_set_destructor_callback (CCLContext *ctx, CCLContextDestructorFunc callback, void *data,
+                                     GError **err)
+{
+  if (!ccl_check_version (ccl_context_get_opencl_version (ctx, err), 300,
+                          N_ ("a context's destructor callback"), err))
+    return FALSE;
+  g_return_val_if_fail (callback != NULL, FALSE);
+
+  cl_int status = clSetContextDestructorCallback (ccl_handle (ctx), callback, data);
+  return ccl_check_status (status, err, _ ("Cannot set a context's destructor callback"));
+}

@@ -3,6 +3,7 @@
 #include <coracle/ccl-platform.h>
 
 #include "device/ccl-dev-container-private.h"
+#include "device/ccl-device-private.h"
 
 /**
  * CCLPlatform:
@@ -159,4 +160,54 @@ cl_uint
 ccl_platform_get_num_devices (CCLPlatform *platform, GError **err)
 {
   return ccl_dev_container_get_num_devices (platform, err);
+}
+
+/**
+ * ccl_platform_unload_compiler:
+ * @platform: a platform
+ * @err: return location for an error
+ *
+ * Hints that the compiler's resources may be freed, as `clUnloadPlatformCompiler()` does. A later
+ * build loads it again. Needs OpenCL 1.2.
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_platform_unload_compiler (CCLPlatform *platform, GError **err)
+{
+  if (!ccl_check_version (ccl_platform_get_opencl_version (platform, err), 120,
+                          N_ ("unloading of the compiler"), err))
+    return FALSE;
+
+  cl_int status = clUnloadPlatformCompiler (ccl_handle (platform));
+  return ccl_check_status (status, err, _ ("Cannot unload the compiler of platform '%s'"),
+                           ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, NULL));
+}
+
+/**
+ * ccl_platform_get_extension_function: (skip)
+ * @platform: a platform
+ * @name: the function's name
+ * @err: return location for an error
+ *
+ * Finds an extension's function, as `clGetExtensionFunctionAddressForPlatform()` does. A name that
+ * the driver does not know fails with %CCL_ERROR_UNSUPPORTED_OCL. Needs OpenCL 1.2.
+ *
+ * Drivers may know functions that a device cannot run, so also check that it lists the extension.
+ *
+ * Returns: the function, to cast to its own type, or %NULL on error
+ */
+GCallback
+ccl_platform_get_extension_function (CCLPlatform *platform, const char *name, GError **err)
+{
+  if (!ccl_check_version (ccl_platform_get_opencl_version (platform, err), 120,
+                          N_ ("extension functions"), err))
+    return NULL;
+  g_return_val_if_fail (name != NULL, NULL);
+
+  void *address = clGetExtensionFunctionAddressForPlatform (ccl_handle (platform), name);
+  if (address == NULL)
+    ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL, _ ("Cannot find function '%s' on platform '%s'"),
+                   name, ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, NULL));
+  return (GCallback) address;
 }

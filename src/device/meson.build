@@ -10,7 +10,9 @@ sources += files(
   'ccl-device-query.c',
   'ccl-device-selector.c',
   'ccl-device.c',
+  'ccl-feature.c',
   'ccl-platform.c',
   'ccl-platforms.c',
+  'ccl-timer.c',
   'ccl-traits.c',
 )

@@ -4,12 +4,16 @@
 
 #include "kernel/ccl-kernel-private.h"
 
+#include "memory/ccl-svm-private.h"
+
 typedef struct
 {
   cl_uint index;
-  CCLPlainArg *plain; /* one of the two */
+  CCLPlainArg *plain; /* one of the three */
   CCLHold *hold;
-  CCLClass kind; /* of the wrapper held */
+  CCLSvm *svm; /* kept until it is replaced, since every launch must tell it of the queue */
+  gatomicrefcount *sharers; /* of those three, once the kernel has been cloned */
+  CCLClass kind;            /* of the wrapper held */
   gboolean sent; /* kept only because its wrapper is gone, and later launches still need it */
 } Slot;
 
@@ -18,8 +22,43 @@ slot_clear (gpointer data)
 {
   Slot *slot = data;
 
+  if (slot->sharers != NULL && !g_atomic_ref_count_dec (slot->sharers))
+    return;
+
+  g_free (slot->sharers);
   g_free (slot->plain);
+  g_clear_object (&slot->svm);
   g_clear_pointer (&slot->hold, ccl_hold_free);
+}
+
+static GArray *
+slots_new (void)
+{
+  GArray *slots = g_array_new (FALSE, FALSE, sizeof (Slot));
+
+  g_array_set_clear_func (slots, slot_clear);
+  return slots;
+}
+
+void
+ccl_kernel_share_args_locked (CCLKernel *self, CCLKernel *clone)
+{
+  if (self->slots == NULL)
+    return;
+
+  clone->slots = slots_new ();
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      Slot *slot = &g_array_index (self->slots, Slot, i);
+
+      if (slot->sharers == NULL)
+        {
+          slot->sharers = g_new (gatomicrefcount, 1);
+          g_atomic_ref_count_init (slot->sharers);
+        }
+      g_atomic_ref_count_inc (slot->sharers);
+      g_array_append_vals (clone->slots, slot, 1);
+    }
 }
 
 /* Takes @arg. */
@@ -30,15 +69,15 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
     return;
 
   if (self->slots == NULL)
-    {
-      self->slots = g_array_new (FALSE, FALSE, sizeof (Slot));
-      g_array_set_clear_func (self->slots, slot_clear);
-    }
+    self->slots = slots_new ();
 
   Slot slot = { .index = index };
   if (ccl_arg_is_wrapper (arg))
     {
-      slot.hold = ccl_hold_new (arg);
+      if (arg->kind == CCL_SVM)
+        slot.svm = g_object_ref ((CCLSvm *) arg);
+      else
+        slot.hold = ccl_hold_new (arg);
       slot.kind = arg->kind;
     }
   else
@@ -95,17 +134,23 @@ explain (CCLKernel *self, const Slot *slot, cl_int status, GError **err)
 }
 
 static gboolean
-send_slots_locked (CCLKernel *self, GError **err)
+send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 {
   for (guint i = 0; i < self->slots->len;)
     {
       Slot *slot = &g_array_index (self->slots, Slot, i);
+      if (slot->svm != NULL && !ccl_svm_use (slot->svm, queue, err))
+        return FALSE;
+
       gpointer handle = slot->hold != NULL ? ccl_hold_get_handle (slot->hold) : NULL;
-      cl_int status = slot->sent ? CL_SUCCESS
-                      : slot->plain != NULL
-                          ? clSetKernelArg (ccl_handle (self), slot->index, slot->plain->size,
-                                            slot->plain->value)
-                          : clSetKernelArg (ccl_handle (self), slot->index, sizeof handle, &handle);
+      cl_int status =
+          slot->sent ? CL_SUCCESS
+          : slot->svm != NULL
+              ? clSetKernelArgSVMPointer (ccl_handle (self), slot->index, ccl_handle (slot->svm))
+          : slot->plain != NULL
+              ? clSetKernelArg (ccl_handle (self), slot->index, slot->plain->size,
+                                slot->plain->value)
+              : clSetKernelArg (ccl_handle (self), slot->index, sizeof handle, &handle);
 
       if (status != CL_SUCCESS)
         {
@@ -118,7 +163,7 @@ send_slots_locked (CCLKernel *self, GError **err)
         }
 
       slot->sent = TRUE;
-      if (slot->hold != NULL && ccl_hold_is_orphan (slot->hold))
+      if (slot->svm != NULL || (slot->hold != NULL && ccl_hold_is_orphan (slot->hold)))
         i++;
       else
         g_array_remove_index (self->slots, i);
@@ -127,8 +172,11 @@ send_slots_locked (CCLKernel *self, GError **err)
 }
 
 gboolean
-ccl_kernel_send_args_locked (CCLKernel *self, CCLArgList *list, GError **err)
+ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list, GError **err)
 {
+  if (G_UNLIKELY (self->indirect != NULL) && !ccl_kernel_use_indirect_locked (self, queue, err))
+    return FALSE;
+
   /* With nothing pending, arguments go straight to the driver until it refuses one. */
   if (self->slots == NULL || self->slots->len == 0)
     {
@@ -141,8 +189,9 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLArgList *list, GError **err)
 
           if (ccl_arg_is_wrapper (arg))
             {
-              if (clSetKernelArg (handle, i, sizeof (void *), &((CCLWrapper *) arg)->handle)
-                  != CL_SUCCESS)
+              if (ccl_is_kind (arg, CCL_SVM)
+                  || clSetKernelArg (handle, i, sizeof (void *), &((CCLWrapper *) arg)->handle)
+                         != CL_SUCCESS)
                 break;
             }
           else if (arg != &ccl_skipped_arg)
@@ -159,18 +208,18 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLArgList *list, GError **err)
     }
 
   store_list_locked (self, list);
-  return send_slots_locked (self, err);
+  return send_slots_locked (self, queue, err);
 }
 
 /**
  * ccl_kernel_set_arg: (skip)
  * @kernel: (nullable): a kernel
  * @index: the parameter's position, from 0
- * @arg: a buffer, image or sampler; or a #CCLArg, which the kernel takes
+ * @arg: a memory object, sampler, on-device queue or #CCLSvm; or a #CCLArg, which the kernel takes
  *
  * Sets one argument for the next launch, and for later ones until it is replaced. The driver sees
  * it only then, so a wrong one fails that launch. A buffer, image or sampler stays valid until
- * then, even if its wrapper is freed.
+ * then, even if its wrapper is freed. The kernel holds a #CCLSvm until it is replaced.
  */
 void
 ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg)

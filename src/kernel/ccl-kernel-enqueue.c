@@ -15,7 +15,7 @@ enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes, CCLCommand
   g_return_val_if_fail (ccl_is_kind (self, CCL_KERNEL), NULL);
 
   g_mutex_lock (&self->parent.lock);
-  if (!ccl_kernel_send_args_locked (self, args, err))
+  if (!ccl_kernel_send_args_locked (self, queue, args, err))
     {
       g_mutex_unlock (&self->parent.lock);
       return NULL;

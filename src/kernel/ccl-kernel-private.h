@@ -25,6 +25,7 @@ struct ccl_kernel
   CCLSignature *signature; /* atomic; NULL until needed */
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
+  GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
 };
 
 /* The function's name, valid as long as @self; empty if the driver does not say. */
@@ -33,7 +34,14 @@ const char *ccl_kernel_get_name (CCLKernel *self);
 const CCLSignature *ccl_kernel_get_signature (CCLKernel *self, GError **err);
 
 /* Sends the driver @args, which it takes, and the arguments that are pending. */
-gboolean ccl_kernel_send_args_locked (CCLKernel *self, CCLArgList *args, GError **err);
+gboolean ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *args,
+                                      GError **err);
+
+/* Gives @clone the arguments that @self keeps. */
+void ccl_kernel_share_args_locked (CCLKernel *self, CCLKernel *clone);
+
+/* Readies the memory in @indirect, which is not NULL, for a launch on @queue. */
+gboolean ccl_kernel_use_indirect_locked (CCLKernel *self, CCLQueue *queue, GError **err);
 
 typedef struct
 {

@@ -5,6 +5,7 @@
 #include <coracle/ccl-loader.h>
 #include <string.h>
 
+#include "device/ccl-feature-private.h"
 #include "program/ccl-program-private.h"
 
 /**
@@ -24,17 +25,9 @@ CCL_DEFINE_HANDLE_FUNCS (Kernel)
 static gboolean
 check_query (CCLWrapper *self, CCLWrapper *device, CCLInfo kind, GError **err)
 {
-  if (kind != CCL_INFO_KERNEL_SUBGROUP
-      || !ccl_require_version (self, 210, N_ ("sub-group queries"), err))
-    return FALSE;
-  if (device == NULL
-      || ccl_device_get_info_scalar (device, CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, NULL) > 0)
-    return device != NULL;
-
-  ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
-                 _ ("Cannot ask about sub-groups: device '%s' has none"),
-                 ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
-  return FALSE;
+  return kind == CCL_INFO_KERNEL_SUBGROUP && ccl_context_require (self, CCL_FEATURE_SUB_GROUPS, err)
+         && device != NULL
+         && ccl_device_require ((CCLDevice *) device, CCL_FEATURE_SUB_GROUPS, err);
 }
 
 static void
@@ -43,6 +36,7 @@ ccl_kernel_finalize (GObject *object)
   CCLKernel *self = (CCLKernel *) object;
 
   g_clear_pointer (&self->slots, g_array_unref);
+  g_clear_pointer (&self->indirect, g_ptr_array_unref);
   g_clear_pointer (&self->signature, ccl_signature_free);
 
   G_OBJECT_CLASS (ccl_kernel_parent_class)->finalize (object);
@@ -232,4 +226,42 @@ ccl_kernel_new_from_source (CCLContext *ctx, const char *source, const char *nam
   g_autoptr (CCLProgram) program = ccl_program_load_bytes (ctx, bytes, NULL, err);
 
   return program != NULL ? ccl_kernel_new (program, name, err) : NULL;
+}
+
+/**
+ * ccl_kernel_get_subgroup_info: (skip)
+ * @kernel: a kernel
+ * @device: a device of its program
+ * @param: the `CL_KERNEL_*` constant to ask for
+ * @input: (array length=n_input) (nullable): the local size or the count that @param asks about
+ * @n_input: the number of elements in @input
+ * @values: (out caller-allocates) (array length=n_values): the answer; zeros on error
+ * @n_values: 1, or the number of dimensions when the answer is a local size
+ * @err: return location for an error
+ *
+ * Asks `clGetKernelSubGroupInfo()`. Needs OpenCL 2.1 and a device with sub-groups.
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_kernel_get_subgroup_info (CCLKernel *kernel, CCLDevice *device, cl_uint param,
+                              const size_t *input, guint n_input, size_t *values, guint n_values,
+                              GError **err)
+{
+  if (values != NULL)
+    memset (values, 0, n_values * sizeof *values);
+  if (!ccl_device_require (device, CCL_FEATURE_SUB_GROUPS, err))
+    return FALSE;
+  g_return_val_if_fail (CCL_IS_KERNEL (kernel), FALSE);
+  g_return_val_if_fail ((input == NULL) == (n_input == 0), FALSE);
+  g_return_val_if_fail (values != NULL && n_values > 0, FALSE);
+
+  if (!ccl_context_require (kernel, CCL_FEATURE_SUB_GROUPS, err))
+    return FALSE;
+
+  cl_int status = clGetKernelSubGroupInfo (ccl_handle (kernel), ccl_handle (device), param,
+                                           n_input * sizeof *input, input,
+                                           n_values * sizeof *values, values, NULL);
+  return ccl_check_status (status, err, _ ("Cannot answer sub-group query 0x%04X of kernel '%s'"),
+                           param, ccl_kernel_get_name (kernel));
 }

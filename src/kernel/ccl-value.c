@@ -9,12 +9,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "memory/ccl-svm-private.h"
+
 typedef enum
 {
   FITS,
   WRONG_TYPE,
   WRONG_SIZE,
   WRONG_CONTEXT,
+  HOST_QUEUE,
   NOT_EXACT,
   TOO_LARGE,
   TYPE_UNKNOWN,
@@ -110,8 +113,10 @@ convert_number (const CCLParam *param, const CCLValue *arg, Converted *out)
 static inline CCLParamKind
 kind_of_object (const CCLWrapper *object)
 {
-  if (object == NULL || object->kind == CCL_BUFFER)
+  if (object == NULL || object->kind == CCL_BUFFER || object->kind == CCL_SVM)
     return CCL_PARAM_BUFFER;
+  if (object->kind == CCL_PIPE)
+    return CCL_PARAM_PIPE;
   if (object->kind == CCL_IMAGE)
     return CCL_PARAM_IMAGE;
   if (object->kind == CCL_SAMPLER)
@@ -130,6 +135,8 @@ convert_object (const CCLParam *param, const CCLValue *arg, cl_context context, 
     return WRONG_TYPE;
   if (object != NULL && ccl_wrapper_get_context ((gpointer) object, NULL) != context)
     return WRONG_CONTEXT;
+  if (kind == CCL_PARAM_QUEUE && !ccl_queue_is_on_device ((CCLQueue *) object))
+    return HOST_QUEUE;
 
   out->size = sizeof (void *);
   out->value = object != NULL ? (const void *) &object->handle : (const void *) &null_handle;
@@ -184,9 +191,24 @@ convert_local (const CCLParam *param, const CCLValue *arg, cl_ulong *local_left,
 }
 
 static char *
+describe_object (const CCLWrapper *object)
+{
+  static const char *const names[] = {
+    [CCL_BUFFER] = N_ ("a buffer"),   [CCL_IMAGE] = N_ ("an image"),
+    [CCL_SAMPLER] = N_ ("a sampler"), [CCL_QUEUE] = N_ ("a queue"),
+    [CCL_PIPE] = N_ ("a pipe"),       [CCL_SVM] = N_ ("shared virtual memory"),
+  };
+
+  if (object == NULL)
+    return g_strdup (_ ("a null buffer"));
+  return object->kind < G_N_ELEMENTS (names) && names[object->kind] != NULL
+             ? g_strdup (_ (names[object->kind]))
+             : g_strdup_printf (_ ("a %s"), G_OBJECT_TYPE_NAME (object));
+}
+
+static char *
 describe_value (const CCLValue *arg)
 {
-  const CCLWrapper *object = arg->data.v_object;
   char real[G_ASCII_DTOSTR_BUF_SIZE];
 
   switch (arg->kind)
@@ -201,13 +223,7 @@ describe_value (const CCLValue *arg)
       return g_strdup_printf ("%s %s", arg->type_name != NULL ? arg->type_name : "double",
                               g_ascii_formatd (real, sizeof real, "%.15g", arg->data.v_float));
     case CCL_VALUE_OBJECT:
-      if (object == NULL)
-        return g_strdup (_ ("a null buffer"));
-      return object->kind == CCL_BUFFER  ? g_strdup (_ ("a buffer"))
-             : object->kind == CCL_IMAGE ? g_strdup (_ ("an image"))
-             : object->kind == CCL_SAMPLER
-                 ? g_strdup (_ ("a sampler"))
-                 : g_strdup_printf (_ ("a %s"), G_OBJECT_TYPE_NAME (object));
+      return describe_object (arg->data.v_object);
     case CCL_VALUE_LOCAL:
       return g_strdup_printf (_ ("%zu bytes of local memory"), arg->size);
     case CCL_VALUE_VECTOR:
@@ -226,6 +242,8 @@ describe_verdict (CCLKernel *self, const CCLParam *param, Verdict verdict)
       return g_strdup_printf (_ ("the parameter has %zu bytes"), param->size);
     case WRONG_CONTEXT:
       return g_strdup (_ ("it belongs to another context"));
+    case HOST_QUEUE:
+      return g_strdup (_ ("it was not made with CL_QUEUE_ON_DEVICE"));
     case NOT_EXACT:
       return g_strdup (_ ("that type cannot hold this value exactly"));
     case TOO_LARGE:
@@ -282,6 +300,38 @@ explain_count (CCLKernel *self, const CCLValue *args, guint n_args, GError **err
       self->plan.name, signature->n_params, n_args, index, what);
 }
 
+/* Checks and sends an argument of any kind. */
+static G_GNUC_NO_INLINE gboolean
+send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
+            cl_ulong *local_left, GError **err)
+{
+  const CCLParam *param = &self->signature->params[index];
+  Converted converted;
+  Verdict verdict =
+      arg->kind == CCL_VALUE_OBJECT ? convert_object (param, arg, queue->parent.context, &converted)
+      : arg->kind <= CCL_VALUE_FLOAT ? convert_number (param, arg, &converted)
+      : arg->kind == CCL_VALUE_LOCAL ? convert_local (param, arg, local_left, &converted)
+                                     : convert_bytes (param, arg, &converted);
+  cl_int status = CL_INVALID_ARG_VALUE;
+
+  if (verdict == FITS && arg->kind == CCL_VALUE_OBJECT && ccl_is_kind (arg->data.v_object, CCL_SVM))
+    {
+      if (!ccl_svm_use ((CCLSvm *) arg->data.v_object, queue, err))
+        {
+          g_prefix_error (err, _ ("Cannot launch kernel '%s': argument %u: "), self->plan.name,
+                          index);
+          return FALSE;
+        }
+      status = clSetKernelArgSVMPointer (ccl_handle (self), index, ccl_handle (arg->data.v_object));
+    }
+  else if (verdict == FITS)
+    status = clSetKernelArg (ccl_handle (self), index, converted.size, converted.value);
+
+  if (status != CL_SUCCESS)
+    explain (self, index, arg, verdict, status, err);
+  return status == CL_SUCCESS;
+}
+
 gboolean
 ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue *args, guint n_args,
                                GError **err)
@@ -295,22 +345,28 @@ ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue 
       return FALSE;
     }
 
+  /* Buffers and numbers that fit take a short cut. */
   for (guint i = 0; i < n_args; i++, param++, args++)
     {
-      Converted converted;
-      Verdict verdict = args->kind == CCL_VALUE_OBJECT
-                            ? convert_object (param, args, queue->parent.context, &converted)
-                        : args->kind <= CCL_VALUE_FLOAT ? convert_number (param, args, &converted)
-                        : args->kind == CCL_VALUE_LOCAL
-                            ? convert_local (param, args, &local_left, &converted)
-                            : convert_bytes (param, args, &converted);
-      cl_int status = G_LIKELY (verdict == FITS)
-                          ? clSetKernelArg (ccl_handle (self), i, converted.size, converted.value)
-                          : CL_INVALID_ARG_VALUE;
+      CCLWrapper *object = (CCLWrapper *) args->data.v_object;
+      Converted number;
+      cl_int status;
+
+      if (param->kind == CCL_PARAM_BUFFER && args->kind == CCL_VALUE_OBJECT
+          && ccl_is_kind (object, CCL_BUFFER)
+          && g_atomic_pointer_get (&object->context) == queue->parent.context)
+        status = clSetKernelArg (ccl_handle (self), i, sizeof (cl_mem), &object->handle);
+      else if (param->kind == CCL_PARAM_NUMBER && args->kind <= CCL_VALUE_FLOAT
+               && convert_number (param, args, &number) == FITS)
+        status = clSetKernelArg (ccl_handle (self), i, param->size, &number.room);
+      else if (send_value (self, queue, i, args, &local_left, err))
+        continue;
+      else
+        return FALSE;
 
       if (G_UNLIKELY (status != CL_SUCCESS))
         {
-          explain (self, i, args, verdict, status, err);
+          explain (self, i, args, FITS, status, err);
           return FALSE;
         }
     }
@@ -318,5 +374,5 @@ ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue 
   /* These replace whatever was set before. */
   if (G_UNLIKELY (self->slots != NULL))
     g_clear_pointer (&self->slots, g_array_unref);
-  return TRUE;
+  return G_LIKELY (self->indirect == NULL) || ccl_kernel_use_indirect_locked (self, queue, err);
 }

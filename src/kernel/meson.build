@@ -1,6 +1,8 @@
 sources += files(
   'ccl-arg.c',
+  'ccl-exec-info.c',
   'ccl-kernel-args.c',
+  'ccl-kernel-clone.c',
   'ccl-kernel-enqueue.c',
   'ccl-kernel.c',
   'ccl-launch.c',

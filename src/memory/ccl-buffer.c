@@ -73,12 +73,38 @@ ccl_buffer_destroy (CCLBuffer *buffer)
 CCLBuffer *
 ccl_buffer_new (CCLContext *ctx, cl_mem_flags flags, size_t size, void *host_ptr, GError **err)
 {
+  return ccl_buffer_new_with_properties (ctx, NULL, flags, size, host_ptr, err);
+}
+
+/**
+ * ccl_buffer_new_with_properties: (skip)
+ * @ctx: a context
+ * @props: (nullable): keys and values, ended by 0
+ * @flags: `CL_MEM_*` flags
+ * @size: the size in bytes
+ * @host_ptr: (nullable): the host memory that @flags refers to
+ * @err: return location for an error
+ *
+ * Makes a buffer, as `clCreateBufferWithProperties()` does. Needs OpenCL 3.0, unless @props is
+ * %NULL.
+ *
+ * Returns: (transfer full): the buffer, or %NULL on error
+ */
+CCLBuffer *
+ccl_buffer_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, cl_mem_flags flags,
+                                size_t size, void *host_ptr, GError **err)
+{
   if (ccl_failed (err))
     return NULL;
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
 
+  if (props != NULL && !ccl_require_version (ctx, 300, N_ ("memory properties"), err))
+    return NULL;
+
   cl_int status;
-  cl_mem handle = clCreateBuffer (ccl_handle (ctx), flags, size, host_ptr, &status);
+  cl_mem handle = props != NULL ? clCreateBufferWithProperties (ccl_handle (ctx), props, flags,
+                                                                size, host_ptr, &status)
+                                : clCreateBuffer (ccl_handle (ctx), flags, size, host_ptr, &status);
 
   if (!ccl_check_status (status, err, _ ("Cannot create a buffer of %zu bytes with flags 0x%X"),
                          size, (guint) flags))

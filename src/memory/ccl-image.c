@@ -61,8 +61,8 @@ ccl_image_destroy (CCLImage *image)
 }
 
 static cl_mem
-create (cl_context context, cl_uint version, cl_mem_flags flags, const cl_image_format *format,
-        const CCLImageDesc *desc, void *host_ptr, cl_int *status)
+create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_mem_flags flags,
+        const cl_image_format *format, const CCLImageDesc *desc, void *host_ptr, cl_int *status)
 {
   if (version < 120 && desc->image_type == CL_MEM_OBJECT_IMAGE2D)
     return clCreateImage2D (context, flags, format, desc->image_width, desc->image_height,
@@ -84,7 +84,9 @@ create (cl_context context, cl_uint version, cl_mem_flags flags, const cl_image_
     .num_samples = desc->num_samples,
     .buffer = desc->memobj != NULL ? ccl_handle (desc->memobj) : NULL,
   };
-  return clCreateImage (context, flags, format, &raw, host_ptr, status);
+  return props != NULL
+             ? clCreateImageWithProperties (context, props, flags, format, &raw, host_ptr, status)
+             : clCreateImage (context, flags, format, &raw, host_ptr, status);
 }
 
 /**
@@ -104,17 +106,41 @@ CCLImage *
 ccl_image_new_v (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *format,
                  const CCLImageDesc *desc, void *host_ptr, GError **err)
 {
+  return ccl_image_new_with_properties (ctx, NULL, flags, format, desc, host_ptr, err);
+}
+
+/**
+ * ccl_image_new_with_properties: (skip)
+ * @ctx: a context
+ * @props: (nullable): keys and values, ended by 0
+ * @flags: `CL_MEM_*` flags
+ * @format: the channel order and type
+ * @desc: its shape
+ * @host_ptr: (nullable): the host memory that @flags refers to
+ * @err: return location for an error
+ *
+ * Makes an image, as `clCreateImageWithProperties()` does. Needs OpenCL 3.0, unless @props is %NULL.
+ *
+ * Returns: (transfer full): the image, or %NULL on error
+ */
+CCLImage *
+ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, cl_mem_flags flags,
+                               const cl_image_format *format, const CCLImageDesc *desc,
+                               void *host_ptr, GError **err)
+{
   cl_uint version = ccl_context_get_opencl_version (ctx, err);
   if (version == 0)
     return NULL;
   g_return_val_if_fail (desc != NULL, NULL);
 
+  if (props != NULL && !ccl_check_version (version, 300, N_ ("memory properties"), err))
+    return NULL;
   if (desc->image_type != CL_MEM_OBJECT_IMAGE2D && desc->image_type != CL_MEM_OBJECT_IMAGE3D
       && !ccl_check_version (version, 120, N_ ("images other than 2D and 3D"), err))
     return NULL;
 
   cl_int status;
-  cl_mem handle = create (ccl_handle (ctx), version, flags, format, desc, host_ptr, &status);
+  cl_mem handle = create (ccl_handle (ctx), version, props, flags, format, desc, host_ptr, &status);
 
   if (!ccl_check_status (
           status, err, _ ("Cannot create an image of type 0x%X and %zu x %zu x %zu pixels"),

@@ -3,5 +3,8 @@ sources += files(
   'ccl-buffer.c',
   'ccl-image.c',
   'ccl-memobj.c',
+  'ccl-pipe.c',
   'ccl-sampler.c',
+  'ccl-svm-enqueue.c',
+  'ccl-svm.c',
 )

@@ -37,6 +37,9 @@ void ccl_queue_hold_event (CCLQueue *self, CCLEvent *event);
 /* A new array with a new reference to each event that @self holds, oldest first. */
 GPtrArray *ccl_queue_dup_events (CCLQueue *self);
 
+gboolean ccl_queue_props_are_on_device (const cl_queue_properties *props);
+gboolean ccl_queue_is_on_device (CCLQueue *self);
+
 gboolean ccl_queue_learn (CCLQueue *self, GError **err);
 
 /* Makes sure that the device, the mode and the wrapper's context are known. */

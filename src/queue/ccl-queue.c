@@ -2,7 +2,7 @@
 
 #include "queue/ccl-queue-private.h"
 
-#include "device/ccl-context-private.h"
+#include "device/ccl-feature-private.h"
 #include "queue/ccl-trace-private.h"
 
 /**
@@ -113,7 +113,8 @@ to_bit_field (const cl_queue_properties *props)
  * @err: return location for an error
  *
  * Makes a queue. Below OpenCL 2.0 only the out-of-order and profiling bits count; anything else is
- * dropped with a warning.
+ * dropped with a warning. From 2.0 on, asking for an on-device queue fails with
+ * %CCL_ERROR_UNSUPPORTED_OCL if @device has none.
  *
  * Returns: (transfer full): the queue, or %NULL on error
  */
@@ -129,7 +130,11 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
     device = ccl_context_get_device (ctx, 0, err);
   g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
 
-  g_autofree cl_queue_properties *amended = ccl_trace_amend_properties (props);
+  gboolean on_device = version >= 200 && ccl_queue_props_are_on_device (props);
+  if (on_device && !ccl_device_require (device, CCL_FEATURE_DEVICE_QUEUES, err))
+    return NULL;
+
+  g_autofree cl_queue_properties *amended = on_device ? NULL : ccl_trace_amend_properties (props);
   if (amended != NULL)
     props = amended;
 
@@ -144,10 +149,16 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
                          ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL)))
     return NULL;
 
-  CCLQueue *self = ccl_queue_new_wrap (handle);
+  /* Asked again for the default on-device queue, a driver retains the one that it has. */
+  CCLQueue *self =
+      on_device ? ccl_wrapper_obtain (CCL_TYPE_QUEUE, handle) : ccl_queue_new_wrap (handle);
+  if (on_device)
+    clReleaseCommandQueue (handle);
+
   ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
   ccl_publish (&self->device, g_object_ref (device), g_object_unref);
-  ccl_trace_add_queue (self, amended != NULL);
+  if (!on_device)
+    ccl_trace_add_queue (self, amended != NULL);
   return self;
 }
 

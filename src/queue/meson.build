@@ -1,5 +1,6 @@
 sources += files(
   'ccl-command.c',
+  'ccl-device-queue.c',
   'ccl-event-async.c',
   'ccl-event-times.c',
   'ccl-event.c',

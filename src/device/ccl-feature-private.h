@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include "device/ccl-context-private.h"
+
+/* What OpenCL 2.0 and later leave optional. A driver may crash or hang if asked for one it lacks. */
+typedef enum
+{
+  CCL_FEATURE_SVM,
+  CCL_FEATURE_SVM_FINE_GRAIN,
+  CCL_FEATURE_SVM_SYSTEM,
+  CCL_FEATURE_SVM_ATOMICS,
+  CCL_FEATURE_SVM_MIGRATION,
+  CCL_FEATURE_PIPES,
+  CCL_FEATURE_DEVICE_QUEUES,
+  CCL_FEATURE_DEFAULT_DEVICE_QUEUE,
+  CCL_FEATURE_SUB_GROUPS,
+  CCL_FEATURE_TIMERS,
+} CCLFeature;
+
+/* Both fail with CCL_ERROR_UNSUPPORTED_OCL, and take care of sticky errors and of NULL. */
+
+/* Checks the versions of @device and of its platform, then the capability. */
+gboolean ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err);
+
+/* The same for at least one device of @object, which is a context or has one. */
+gboolean ccl_context_require (gpointer object, CCLFeature feature, GError **err);

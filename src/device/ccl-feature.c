@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* How to tell whether a device has an optional feature. */
+
+#include "device/ccl-feature-private.h"
+
+#define ANY G_MAXUINT64
+
+/* A query whose answer must have one of @bits. */
+typedef struct
+{
+  cl_uint param;
+  guint64 bits;
+} Sign;
+
+static const struct
+{
+  const char *name;
+  cl_uint since;
+  Sign sign;
+  Sign sign_300; /* replaces it from OpenCL 3.0 on, if given */
+  gboolean of_platform;
+} features[] = {
+  [CCL_FEATURE_SVM] = { N_ ("shared virtual memory"), 200,
+                        .sign = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
+  [CCL_FEATURE_SVM_FINE_GRAIN] = { N_ ("fine-grained shared virtual memory"), 200,
+                                   .sign = { CL_DEVICE_SVM_CAPABILITIES,
+                                             CL_DEVICE_SVM_FINE_GRAIN_BUFFER } },
+  [CCL_FEATURE_SVM_SYSTEM] = { N_ ("ordinary memory as shared virtual memory"), 200,
+                               .sign = { CL_DEVICE_SVM_CAPABILITIES,
+                                         CL_DEVICE_SVM_FINE_GRAIN_SYSTEM } },
+  [CCL_FEATURE_SVM_ATOMICS] = { N_ ("atomics in shared virtual memory"), 200,
+                                .sign = { CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_ATOMICS } },
+  [CCL_FEATURE_SVM_MIGRATION] = { N_ ("migration of shared virtual memory"), 210,
+                                  .sign = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
+  [CCL_FEATURE_PIPES] = { N_ ("pipes"), 200, .sign = { CL_DEVICE_MAX_PIPE_ARGS, ANY },
+                          .sign_300 = { CL_DEVICE_PIPE_SUPPORT, ANY } },
+  [CCL_FEATURE_DEVICE_QUEUES] = { N_ ("on-device queues"), 200,
+                                  .sign = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
+                                  .sign_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+                                                CL_DEVICE_QUEUE_SUPPORTED } },
+  [CCL_FEATURE_DEFAULT_DEVICE_QUEUE] = { N_ ("a replaceable default on-device queue"), 210,
+                                         .sign = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
+                                         .sign_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+                                                       CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT } },
+  [CCL_FEATURE_SUB_GROUPS] = { N_ ("sub-group queries"), 210,
+                               .sign = { CL_DEVICE_MAX_NUM_SUB_GROUPS, ANY } },
+  [CCL_FEATURE_TIMERS] = { N_ ("device and host timers"), 210,
+                           .sign = { CL_PLATFORM_HOST_TIMER_RESOLUTION, ANY },
+                           .of_platform = TRUE },
+};
+
+static gboolean
+shows (const CCLWrapperInfo *answer, guint64 bits)
+{
+  if (answer == NULL)
+    return FALSE;
+  return ((answer->size == sizeof (cl_ulong) ? *(cl_ulong *) answer->value
+                                             : *(cl_uint *) answer->value)
+          & bits)
+         != 0;
+}
+
+gboolean
+ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err)
+{
+  g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, err);
+  if (platform == NULL)
+    return FALSE;
+
+  cl_uint of_platform = ccl_platform_get_opencl_version (platform, err);
+  cl_uint of_device = ccl_device_get_opencl_version (device, err);
+  cl_uint version = MIN (of_platform, of_device);
+  if (!ccl_check_version (version, features[feature].since, features[feature].name, err))
+    return FALSE;
+
+  Sign sign = version >= 300 && features[feature].sign_300.param != 0 ? features[feature].sign_300
+                                                                      : features[feature].sign;
+  if (shows (features[feature].of_platform ? ccl_platform_get_info (platform, sign.param, NULL)
+                                           : ccl_device_get_info (device, sign.param, NULL),
+             sign.bits))
+    return TRUE;
+
+  ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
+                 _ ("Cannot use %s: device '%s' lacks that feature"), _ (features[feature].name),
+                 ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
+  return FALSE;
+}
+
+gboolean
+ccl_context_require (gpointer object, CCLFeature feature, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (CCL_IS_WRAPPER (object), FALSE);
+
+  cl_context handle = ccl_is_kind (object, CCL_CONTEXT) ? ccl_handle (object)
+                                                        : ccl_wrapper_get_context (object, err);
+  if (handle == NULL)
+    return FALSE;
+
+  g_autoptr (CCLContext) ctx = ccl_wrapper_obtain (CCL_TYPE_CONTEXT, handle);
+  cl_uint n_devices = ccl_context_get_num_devices (ctx, err);
+
+  /* The last device's error speaks for all. */
+  for (cl_uint i = 0; i < n_devices; i++)
+    if (ccl_device_require (ccl_context_get_device (ctx, i, NULL), feature,
+                            i + 1 == n_devices ? err : NULL))
+      return TRUE;
+  return FALSE;
+}

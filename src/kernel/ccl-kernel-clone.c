@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Copying a kernel, with all that its wrapper knows and keeps. */
+
+#include "kernel/ccl-kernel-private.h"
+
+#include "device/ccl-context-private.h"
+
+static CCLSignature *
+copy_signature (const CCLSignature *signature)
+{
+  CCLSignature *copy =
+      g_memdup2 (signature, sizeof *copy + signature->n_params * sizeof (CCLParam));
+
+  for (guint i = 0; i < copy->n_params; i++)
+    {
+      copy->params[i].name = g_strdup (signature->params[i].name);
+      copy->params[i].type = g_strdup (signature->params[i].type);
+    }
+  return copy;
+}
+
+/**
+ * ccl_kernel_clone:
+ * @kernel: a kernel
+ * @err: return location for an error
+ *
+ * Makes an independent copy of @kernel, as `clCloneKernel()` does. It starts with the same
+ * arguments, those still pending included, and its launches are checked in the same way. Needs
+ * OpenCL 2.1.
+ *
+ * Returns: (transfer full): the copy, or %NULL on error
+ */
+CCLKernel *
+ccl_kernel_clone (CCLKernel *kernel, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_KERNEL (kernel), NULL);
+
+  if (!ccl_require_version (kernel, 210, N_ ("kernel cloning"), err))
+    return NULL;
+
+  const CCLSignature *signature = g_atomic_pointer_get (&kernel->signature);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+  cl_int status;
+  cl_kernel handle = clCloneKernel (ccl_handle (kernel), &status);
+
+  if (!ccl_check_status (status, err, _ ("Cannot clone kernel '%s'"), ccl_kernel_get_name (kernel)))
+    return NULL;
+
+  CCLKernel *clone = ccl_kernel_new_wrap (handle);
+  if (signature != NULL)
+    clone->signature = copy_signature (signature);
+  if (kernel->indirect != NULL)
+    clone->indirect = g_ptr_array_ref (kernel->indirect);
+  ccl_kernel_share_args_locked (kernel, clone);
+  return clone;
+}
