@@ -7,3 +7,5 @@ tests += [
 ]
 
 tests += {'name': 'device/default'}
+
+tests += {'name': 'device/services'}

@@ -18,3 +18,5 @@ if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('c
     )},
   }
 endif
+
+tests += {'name': 'kernel/optional'}

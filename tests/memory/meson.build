@@ -4,3 +4,5 @@ tests += [
   # PoCL 3.1 never frees such an image's context.
   {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
 ]
+
+tests += [{'name': 'memory/properties'}, {'name': 'memory/svm'}]
