@@ -7,6 +7,7 @@
 #include <coracle/ccl-arg.h>
 #include <coracle/ccl-binary.h>
 #include <coracle/ccl-async.h>
+#include <coracle/ccl-buffer-pool.h>
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-context.h>
 #include <coracle/ccl-device-query.h>
@@ -21,6 +22,7 @@
 #include <coracle/ccl-loader.h>
 #include <coracle/ccl-memobj.h>
 #include <coracle/ccl-pipe.h>
+#include <coracle/ccl-pinned.h>
 #include <coracle/ccl-platform.h>
 #include <coracle/ccl-platforms.h>
 #include <coracle/ccl-profiler.h>

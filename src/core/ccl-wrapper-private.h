@@ -8,6 +8,7 @@
 
 typedef struct CCLInfoCache CCLInfoCache;
 typedef struct CCLHold CCLHold;
+typedef struct CCLBlock CCLBlock;
 
 struct ccl_wrapper
 {
@@ -21,6 +22,7 @@ struct ccl_wrapper
   cl_context context;  /* atomic; NULL until known */
   CCLInfoCache *info;  /* atomic */
   CCLHold *hold;       /* atomic; once set, it owns the handle */
+  CCLBlock *block;     /* the pooled memory under a buffer or image, or NULL */
 };
 
 typedef struct
@@ -40,6 +42,9 @@ typedef struct
 
   /* Refuses a query that the driver could not survive. Optional. */
   gboolean (*check_query) (CCLWrapper *self, CCLWrapper *second, CCLInfo kind, GError **err);
+
+  /* Told that the user has the handle, and may give it to the driver unseen. Optional. */
+  void (*expose) (CCLWrapper *self);
 } CCLWrapperClass;
 
 #define CCL_WRAPPER_GET_CLASS(obj) ((CCLWrapperClass *) ((GTypeInstance *) (obj))->g_class)

@@ -272,6 +272,8 @@ ccl_wrapper_unwrap (CCLWrapper *object)
       g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&registry_lock);
       register_locked (object);
     }
+  if (CCL_WRAPPER_GET_CLASS (object)->expose != NULL)
+    CCL_WRAPPER_GET_CLASS (object)->expose (object);
   return object->handle;
 }
 

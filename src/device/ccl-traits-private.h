@@ -16,6 +16,14 @@ typedef enum
   CCL_TRAIT_NO_QUOTED_PATHS = 1 << 3,
   /* It has a cache of its own, about as fast as ours would be. */
   CCL_TRAIT_FAST_CACHE = 1 << 4,
+  /* It moves ordinary host memory far slower than several threads can through pinned chunks. */
+  CCL_TRAIT_STAGING_PAYS = 1 << 16,
+  /* It allocates a buffer at its first use, and only then finds the device out of memory. */
+  CCL_TRAIT_LAZY_ALLOCATION = 1 << 17,
+  /* Its clFlush() runs the commands, and so may block. */
+  CCL_TRAIT_FLUSH_WAITS = 1 << 18,
+  /* Its clFinish() does not wait unless there is a command since the last clFlush(). */
+  CCL_TRAIT_FINISH_SKIPS_FLUSHED = 1 << 19,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

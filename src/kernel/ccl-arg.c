@@ -75,7 +75,11 @@ ccl_arg_value (CCLArg *arg)
 {
   if (arg == NULL)
     return NULL;
-  return ccl_arg_is_wrapper (arg) ? (void *) &arg->handle : ((CCLPlainArg *) arg)->value;
+  if (!ccl_arg_is_wrapper (arg))
+    return ((CCLPlainArg *) arg)->value;
+
+  ccl_wrapper_unwrap (arg);
+  return &arg->handle;
 }
 
 void

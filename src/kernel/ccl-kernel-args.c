@@ -11,8 +11,9 @@ typedef struct
   cl_uint index;
   CCLPlainArg *plain; /* one of the three */
   CCLHold *hold;
-  CCLSvm *svm; /* kept until it is replaced, since every launch must tell it of the queue */
-  gatomicrefcount *sharers; /* of those three, once the kernel has been cloned */
+  CCLSvm *svm;     /* kept until it is replaced, since every launch must tell it of the queue */
+  CCLBlock *block; /* owned; the pooled memory under @hold, or NULL */
+  gatomicrefcount *sharers; /* of all those, once the kernel has been cloned */
   CCLClass kind;            /* of the wrapper held */
   gboolean sent; /* kept only because its wrapper is gone, and later launches still need it */
 } Slot;
@@ -29,6 +30,7 @@ slot_clear (gpointer data)
   g_free (slot->plain);
   g_clear_object (&slot->svm);
   g_clear_pointer (&slot->hold, ccl_hold_free);
+  g_clear_pointer (&slot->block, ccl_block_disown);
 }
 
 static GArray *
@@ -78,6 +80,7 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
         slot.svm = g_object_ref ((CCLSvm *) arg);
       else
         slot.hold = ccl_hold_new (arg);
+      slot.block = ccl_block_own (arg->block);
       slot.kind = arg->kind;
     }
   else
@@ -162,6 +165,7 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
           return FALSE;
         }
 
+      ccl_kernel_note_arg_locked (self, slot->index, slot->block);
       slot->sent = TRUE;
       if (slot->svm != NULL || (slot->hold != NULL && ccl_hold_is_orphan (slot->hold)))
         i++;
@@ -193,6 +197,7 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
                   || clSetKernelArg (handle, i, sizeof (void *), &((CCLWrapper *) arg)->handle)
                          != CL_SUCCESS)
                 break;
+              ccl_kernel_note_arg_locked (self, i, ((CCLWrapper *) arg)->block);
             }
           else if (arg != &ccl_skipped_arg)
             {

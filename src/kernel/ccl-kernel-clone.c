@@ -49,11 +49,13 @@ ccl_kernel_clone (CCLKernel *kernel, GError **err)
   if (!ccl_check_status (status, err, _ ("Cannot clone kernel '%s'"), ccl_kernel_get_name (kernel)))
     return NULL;
 
-  CCLKernel *clone = ccl_kernel_new_wrap (handle);
+  CCLKernel *clone = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
   if (signature != NULL)
     clone->signature = copy_signature (signature);
   if (kernel->indirect != NULL)
     clone->indirect = g_ptr_array_ref (kernel->indirect);
+  for (guint i = 0; kernel->blocks != NULL && i < kernel->blocks->len; i++)
+    ccl_kernel_set_block_locked (clone, i, kernel->blocks->pdata[i]);
   ccl_kernel_share_args_locked (kernel, clone);
   return clone;
 }

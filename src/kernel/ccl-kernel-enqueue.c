@@ -21,6 +21,7 @@ enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes, CCLCommand
       return NULL;
     }
 
+  ccl_kernel_note_launch_locked (self, queue);
   cl_int status =
       clEnqueueNDRangeKernel (ccl_handle (queue), ccl_handle (self), sizes->dims, sizes->offset,
                               sizes->global, sizes->local, CCL_COMMAND_EVENTS (*command));
@@ -158,6 +159,9 @@ ccl_kernel_enqueue_native (CCLQueue *queue, void (CL_CALLBACK *func) (void *), v
   if (device == NULL)
     return NULL;
   g_return_val_if_fail ((n_mems == 0) == (mems == NULL), NULL);
+
+  for (cl_uint i = 0; i < n_mems; i++)
+    ccl_wrapper_note_use (mems[i], queue);
 
   /* A driver without native kernels may crash on one. */
   gboolean able = (ccl_device_get_info_scalar (device, CL_DEVICE_EXECUTION_CAPABILITIES,

@@ -5,6 +5,7 @@
 #include <coracle/ccl-kernel.h>
 
 #include "kernel/ccl-arg-private.h"
+#include "memory/ccl-block-private.h"
 #include "program/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
 
@@ -26,6 +27,8 @@ struct ccl_kernel
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
   GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
+  GPtrArray *blocks;       /* under the lock; the pooled memory of each argument, or NULL */
+  gboolean exposed;        /* under the lock; the user has the handle */
 };
 
 /* The function's name, valid as long as @self; empty if the driver does not say. */
@@ -73,3 +76,25 @@ gboolean ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDe
 
 /* "64 x 64", for a message. */
 char *ccl_format_sizes (cl_uint dims, const size_t *sizes);
+
+void ccl_kernel_set_block_locked (CCLKernel *self, guint index, CCLBlock *block);
+void ccl_kernel_use_blocks_locked (CCLKernel *self, CCLQueue *queue);
+
+/* From now on, the kernel's arguments may be used in ways that cannot be seen. */
+void ccl_kernel_expose (CCLWrapper *wrapper);
+
+/* To be called when the driver has taken a wrapper, whose block is @block, as an argument. */
+static inline void
+ccl_kernel_note_arg_locked (CCLKernel *self, guint index, CCLBlock *block)
+{
+  if (G_UNLIKELY (block != NULL || self->blocks != NULL))
+    ccl_kernel_set_block_locked (self, index, block);
+}
+
+/* To be called between a launch's arguments and its enqueue. */
+static inline void
+ccl_kernel_note_launch_locked (CCLKernel *self, CCLQueue *queue)
+{
+  if (G_UNLIKELY (self->blocks != NULL))
+    ccl_kernel_use_blocks_locked (self, queue);
+}

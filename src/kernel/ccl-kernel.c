@@ -37,6 +37,7 @@ ccl_kernel_finalize (GObject *object)
 
   g_clear_pointer (&self->slots, g_array_unref);
   g_clear_pointer (&self->indirect, g_ptr_array_unref);
+  g_clear_pointer (&self->blocks, g_ptr_array_unref);
   g_clear_pointer (&self->signature, ccl_signature_free);
 
   G_OBJECT_CLASS (ccl_kernel_parent_class)->finalize (object);
@@ -53,6 +54,7 @@ ccl_kernel_class_init (CCLKernelClass *klass)
   klass->context_kind = CCL_INFO_KERNEL;
   klass->context_param = CL_KERNEL_CONTEXT;
   klass->check_query = check_query;
+  klass->expose = ccl_kernel_expose;
 }
 
 static void
@@ -72,7 +74,11 @@ ccl_kernel_init (CCLKernel *self G_GNUC_UNUSED)
 CCLKernel *
 ccl_kernel_new_wrap (cl_kernel handle)
 {
-  return ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+  CCLWrapper *self = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+
+  if (self != NULL)
+    ccl_kernel_expose (self);
+  return (CCLKernel *) self;
 }
 
 /**
@@ -141,7 +147,7 @@ ccl_kernel_new (CCLProgram *program, const char *name, GError **err)
       explain_creation (program, name, status, err);
       return NULL;
     }
-  return ccl_kernel_new_wrap (handle);
+  return ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
 }
 
 const char *

@@ -143,6 +143,7 @@ launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CC
     return FALSE;
   if (!ccl_kernel_send_values_locked (self, queue, args, n_args, err))
     return FALSE;
+  ccl_kernel_note_launch_locked (self, queue);
 
   size_t room[2][3];
   CCLWorkSizes sizes = resolve (&self->plan, range, room);

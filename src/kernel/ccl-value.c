@@ -329,6 +329,8 @@ send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
 
   if (status != CL_SUCCESS)
     explain (self, index, arg, verdict, status, err);
+  else if (arg->kind == CCL_VALUE_OBJECT && arg->data.v_object != NULL)
+    ccl_kernel_note_arg_locked (self, index, ((const CCLWrapper *) arg->data.v_object)->block);
   return status == CL_SUCCESS;
 }
 
@@ -355,7 +357,10 @@ ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue 
       if (param->kind == CCL_PARAM_BUFFER && args->kind == CCL_VALUE_OBJECT
           && ccl_is_kind (object, CCL_BUFFER)
           && g_atomic_pointer_get (&object->context) == queue->parent.context)
-        status = clSetKernelArg (ccl_handle (self), i, sizeof (cl_mem), &object->handle);
+        {
+          ccl_kernel_note_arg_locked (self, i, object->block);
+          status = clSetKernelArg (ccl_handle (self), i, sizeof (cl_mem), &object->handle);
+        }
       else if (param->kind == CCL_PARAM_NUMBER && args->kind <= CCL_VALUE_FLOAT
                && convert_number (param, args, &number) == FITS)
         status = clSetKernelArg (ccl_handle (self), i, param->size, &number.room);

@@ -3,6 +3,7 @@ sources += files(
   'ccl-exec-info.c',
   'ccl-kernel-args.c',
   'ccl-kernel-clone.c',
+  'ccl-kernel-blocks.c',
   'ccl-kernel-enqueue.c',
   'ccl-kernel.c',
   'ccl-launch.c',

@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-buffer.h>
 
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-staging-private.h"
 
 /**
  * ccl_buffer_new_copy:
@@ -32,21 +32,14 @@ transfer (CCLBuffer *buffer, CCLQueue *queue, gboolean reading, void *data, size
   if (size == 0)
     return TRUE;
 
-  CCLCommand command = { .n_bytes = size, .began = ccl_trace_now () };
-  cl_event *event = ccl_command_event_if_needed (&command, queue, NULL);
-  cl_int status = reading ? clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
-                                                 0, size, data, 0, NULL, event)
-                          : clEnqueueWriteBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
-                                                  0, size, data, 0, NULL, event);
+  const CCLTransfer job = { buffer, queue, reading, data, size };
+  cl_int status = size >= CCL_STAGING_MIN_SIZE ? ccl_transfer_large (&job)
+                                               : ccl_transfer_directly (&job, 0, size);
 
-  if (!ccl_check_status (status, err,
-                         reading ? _ ("Cannot read %zu bytes from a buffer of %zu")
-                                 : _ ("Cannot write %zu bytes to a buffer of %zu"),
-                         size, ccl_memobj_size (buffer)))
-    return FALSE;
-
-  ccl_command_deliver (&command, queue, NULL, NULL);
-  return TRUE;
+  return ccl_check_status (status, err,
+                           reading ? _ ("Cannot read %zu bytes from a buffer of %zu")
+                                   : _ ("Cannot write %zu bytes to a buffer of %zu"),
+                           size, ccl_memobj_size (buffer));
 }
 
 /**
@@ -59,6 +52,9 @@ transfer (CCLBuffer *buffer, CCLQueue *queue, gboolean reading, void *data, size
  *
  * Reads the start of @buffer, and returns when the bytes have arrived. On an in-order queue, that
  * is after all earlier commands. It makes an event only if @queue profiles.
+ *
+ * Where that is faster, a large read goes through pinned memory on several threads, in pieces. A
+ * queue that profiles gets an event for each.
  *
  * Returns: whether the call succeeded
  */
@@ -77,7 +73,7 @@ ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *data, size_t size, GE
  * @err: return location for an error
  *
  * Writes the start of @buffer, and returns when @data may be used again. It makes an event only if
- * @queue profiles.
+ * @queue profiles. A large write may go in pieces, as with ccl_buffer_read().
  *
  * Returns: whether the call succeeded
  */

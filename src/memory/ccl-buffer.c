@@ -136,8 +136,8 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
 
   const cl_buffer_region region = { origin, size };
   cl_int status;
-  cl_mem handle = clCreateSubBuffer (ccl_handle (buffer), flags, CL_BUFFER_CREATE_TYPE_REGION,
-                                     &region, &status);
+  cl_mem handle = clCreateSubBuffer (ccl_block_get_base (buffer, origin, size), flags,
+                                     CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
 
   if (!ccl_check_status (
           status, err,
@@ -145,7 +145,7 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
           origin, ccl_memobj_size (buffer)))
     return NULL;
 
-  return ccl_buffer_new_wrap (handle);
+  return ccl_block_share (buffer, ccl_buffer_new_wrap (handle));
 }
 
 /**

@@ -82,7 +82,7 @@ create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_
     .image_slice_pitch = desc->image_slice_pitch,
     .num_mip_levels = desc->num_mip_levels,
     .num_samples = desc->num_samples,
-    .buffer = desc->memobj != NULL ? ccl_handle (desc->memobj) : NULL,
+    .buffer = desc->memobj != NULL ? ccl_block_get_base (desc->memobj, 0, 0) : NULL,
   };
   return props != NULL
              ? clCreateImageWithProperties (context, props, flags, format, &raw, host_ptr, status)
@@ -147,7 +147,7 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
           desc->image_type, desc->image_width, desc->image_height, desc->image_depth))
     return NULL;
 
-  return ccl_image_new_wrap (handle);
+  return ccl_block_share (desc->memobj, ccl_image_new_wrap (handle));
 }
 
 static gboolean

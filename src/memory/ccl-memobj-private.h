@@ -5,6 +5,7 @@
 #include <coracle/ccl-memobj.h>
 
 #include "device/ccl-context-private.h"
+#include "memory/ccl-block-private.h"
 #include "queue/ccl-command-private.h"
 
 struct ccl_memobj
@@ -15,13 +16,14 @@ struct ccl_memobj
 typedef CCLWrapperClass CCLMemObjClass;
 
 /* Looks for a sticky error, then guards @queue and @mem. A cl_mem keeps the class that it was first
- * wrapped as, so which it really is, is left to the driver. */
+ * wrapped as, so which it really is, is left to the driver. Pooled memory counts as used. */
 static inline gboolean
 ccl_memobj_check (gpointer mem, CCLQueue *queue, GError **err)
 {
   if (!ccl_command_check (queue, err))
     return FALSE;
   g_return_val_if_fail (CCL_IS_MEMOBJ (mem), FALSE);
+  ccl_wrapper_note_use (mem, queue);
   return TRUE;
 }
 

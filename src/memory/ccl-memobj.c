@@ -21,8 +21,28 @@ check_query (CCLWrapper *self, CCLWrapper *second G_GNUC_UNUSED, CCLInfo kind, G
 }
 
 static void
+expose (CCLWrapper *self)
+{
+  if (self->block != NULL)
+    ccl_block_lose (self->block);
+}
+
+static void
+ccl_memobj_finalize (GObject *object)
+{
+  CCLWrapper *self = (CCLWrapper *) object;
+
+  if (self->block != NULL)
+    ccl_block_leave (self);
+
+  G_OBJECT_CLASS (ccl_memobj_parent_class)->finalize (object);
+}
+
+static void
 ccl_memobj_class_init (CCLMemObjClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = ccl_memobj_finalize;
+  klass->expose = expose;
   klass->retain = retain_handle;
   klass->release = release_handle;
   klass->context_kind = CCL_INFO_MEMOBJ;
@@ -103,7 +123,8 @@ ccl_memobj_set_destructor_callback (CCLMemObj *mem, ccl_memobj_destructor_callba
   if (!ccl_require_version (mem, 110, N_ ("destructor callbacks"), err))
     return CL_FALSE;
 
-  cl_int status = clSetMemObjectDestructorCallback (ccl_handle (mem), callback, data);
+  cl_int status =
+      clSetMemObjectDestructorCallback (ccl_wrapper_unwrap (&mem->parent), callback, data);
   return ccl_check_status (status, err, _ ("Cannot set a memory object's destructor callback"));
 }
 
@@ -132,6 +153,9 @@ ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
   g_return_val_if_fail (mems != NULL && n_mems > 0, NULL);
   if (!ccl_require_version (mems[0], 120, N_ ("migration"), err))
     return NULL;
+
+  for (cl_uint i = 0; i < n_mems; i++)
+    ccl_wrapper_note_use (mems[i], queue);
 
   g_autofree cl_mem *handles = ccl_handles (mems, n_mems);
   cl_int status = clEnqueueMigrateMemObjects (ccl_handle (queue), n_mems, handles, flags,

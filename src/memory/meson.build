@@ -1,4 +1,6 @@
 sources += files(
+  'ccl-block.c',
+  'ccl-buffer-pool.c',
   'ccl-buffer-transfer.c',
   'ccl-buffer.c',
   'ccl-image.c',
@@ -7,4 +9,7 @@ sources += files(
   'ccl-sampler.c',
   'ccl-svm-enqueue.c',
   'ccl-svm.c',
+  'ccl-pinned.c',
+  'ccl-sampler.c',
+  'ccl-staging.c',
 )

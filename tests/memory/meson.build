@@ -3,6 +3,8 @@ tests += [
   {'name': 'memory/image'},
   # PoCL 3.1 never frees such an image's context.
   {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
+  {'name': 'memory/pool'},
+  {'name': 'memory/staging', 'internal': true},
 ]
 
 tests += [{'name': 'memory/properties'}, {'name': 'memory/svm'}]

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include "memory/ccl-memobj-private.h"
+
+/* Below this, finding out whether to stage would cost more than 5% of a transfer that needs none. */
+#define CCL_STAGING_MIN_SIZE ((size_t) 32 << 20)
+
+/* Between the start of a buffer and host memory, on a prepared queue. */
+typedef struct
+{
+  CCLBuffer *buffer;
+  CCLQueue *queue;
+  gboolean reading;
+  char *data;
+  size_t size;
+} CCLTransfer;
+
+/* Leaves a part of @transfer to the driver, and waits for it. */
+cl_int ccl_transfer_directly (const CCLTransfer *transfer, size_t offset, size_t size);
+
+/* Does all of a transfer of at least CCL_STAGING_MIN_SIZE, through pinned chunks where that pays. */
+cl_int ccl_transfer_large (const CCLTransfer *transfer);
+
+typedef struct
+{
+  guint n_lanes; /* threads that copy, the caller's included; 0 never stages */
+
+  /* Chunks are pinned for one transfer of the first size, or after this many bytes without them. */
+  size_t pin_at_once;
+  guint64 pin_after;
+
+  /* In bytes per microsecond: memory that the driver moves as fast as this is pinned already. */
+  double pinned_rate;
+} CCLStagingPolicy;
+
+/* Overrules the traits, for a queue that has done no large transfer yet. */
+void ccl_staging_set_policy (CCLQueue *queue, const CCLStagingPolicy *policy);
