@@ -6,9 +6,13 @@ driver_cache = meson.current_build_dir() / get_option('test_cache')
 host_env = {
   'G_TEST_SRCDIR': meson.project_source_root() / 'tests',
   'G_TEST_BUILDDIR': meson.project_build_root() / 'tests',
-  'POCL_CACHE_DIR': driver_cache / 'pocl',
   'MESA_SHADER_CACHE_DIR': driver_cache / 'mesa',
 }
+
+# PoCL 3.1 cannot compile with headers if its cache has a space in its path. It then keeps its own.
+if not driver_cache.contains(' ')
+  host_env += {'POCL_CACHE_DIR': driver_cache / 'pocl'}
+endif
 
 if get_option('b_sanitize') != 'none'
   host_env += {
@@ -30,7 +34,6 @@ foreach name : run_command('vendors.py', vendors, get_option('test_drivers'), ch
     # CUDA's loader needs the trailing slash, and would add the drivers in OCL_ICD_FILENAMES.
     'OCL_ICD_VENDORS': vendors / name + '/',
     'OCL_ICD_FILENAMES': '',
-    'POCL_CACHE_DIR': driver_cache / name,
     'RUSTICL_ENABLE': 'llvmpipe',
   }}
 endforeach
