@@ -137,13 +137,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLDevContainer, g_object_unref)
 
 /* cf4ocl 2.1 gives the *_info_array macros the type of the result; later versions give the type
  * of an element. A pointer is taken for the result, unless it is an OpenCL handle or `void *`. */
-#define CCL_POINTER_ELEMENTS_(X, T)                                                                \
-  X (T, void *)                                                                                    \
-  X (T, cl_platform_id)                                                                            \
-  X (T, cl_device_id) X (T, cl_context) X (T, cl_command_queue) X (T, cl_mem) X (T, cl_program)    \
-      X (T, cl_kernel) X (T, cl_event) X (T, cl_sampler)
-
 /* clang-format off */
+#define CCL_POINTER_ELEMENTS_(X, T) \
+  X (T, void *) X (T, cl_platform_id) X (T, cl_device_id) X (T, cl_context) \
+  X (T, cl_command_queue) X (T, cl_mem) X (T, cl_program) X (T, cl_kernel) X (T, cl_event) \
+  X (T, cl_sampler)
+
 #if defined __cplusplus
 extern "C++" {
 template <typename T> struct CCLArrayOf_ { typedef T *type; };
