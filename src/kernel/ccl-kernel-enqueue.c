@@ -156,7 +156,7 @@ ccl_kernel_enqueue_native (CCLQueue *queue, void (CL_CALLBACK *func) (void *), v
   g_auto (CCLCommand) command = ccl_command_begin (wait);
   CCLDevice *device = ccl_queue_get_device (queue, err);
 
-  if (device == NULL)
+  if (device == NULL || !ccl_queue_check_host (queue, err))
     return NULL;
   g_return_val_if_fail ((n_mems == 0) == (mems == NULL), NULL);
 

@@ -93,7 +93,7 @@ ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCL
 
   if (ccl_failed (err) && (mem == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
-  if (!ccl_memobj_check (mem, queue, NULL))
+  if (!ccl_memobj_check (mem, queue, ccl_failed (err) ? NULL : err))
     return NULL;
 
   cl_int status = clEnqueueUnmapMemObject (ccl_handle (queue), ccl_handle (mem), mapped_ptr,

@@ -56,7 +56,7 @@ ccl_command_check (CCLQueue *queue, GError **err)
   if (ccl_failed (err))
     return FALSE;
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), FALSE);
-  return TRUE;
+  return ccl_queue_check_host (queue, err);
 }
 
 /* Gives the event of a command that the driver took to @queue. The trace calls it @kernel, which

@@ -11,7 +11,9 @@ get_version (CCLQueue *queue, GError **err)
 {
   CCLContext *ctx = ccl_queue_get_context (queue, err);
 
-  return ctx != NULL ? ccl_context_get_opencl_version (ctx, err) : 0;
+  return ctx != NULL && ccl_queue_check_host (queue, err)
+             ? ccl_context_get_opencl_version (ctx, err)
+             : 0;
 }
 
 /**

@@ -20,6 +20,7 @@ struct ccl_queue
   CCLContext *context; /* atomic */
   CCLDevice *device;   /* atomic */
   int mode;            /* atomic; a CCLQueueMode */
+  gboolean on_device;  /* ccl_queue_new_full() made it for kernels to enqueue on */
 
   /* The rest is under the wrapper's lock. */
   GPtrArray *events; /* owned, oldest first */
@@ -39,6 +40,14 @@ GPtrArray *ccl_queue_dup_events (CCLQueue *self);
 
 gboolean ccl_queue_props_are_on_device (const cl_queue_properties *props);
 gboolean ccl_queue_is_on_device (CCLQueue *self);
+
+/* Comes before every command: a driver may crash when the host uses an on-device queue. */
+static inline gboolean
+ccl_queue_check_host (CCLQueue *self, GError **err)
+{
+  return ccl_check_status (self->on_device ? CL_INVALID_COMMAND_QUEUE : CL_SUCCESS, err,
+                           _ ("Cannot use an on-device queue from the host"));
+}
 
 gboolean ccl_queue_learn (CCLQueue *self, GError **err);
 

@@ -153,7 +153,10 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   CCLQueue *self =
       on_device ? ccl_wrapper_obtain (CCL_TYPE_QUEUE, handle) : ccl_queue_new_wrap (handle);
   if (on_device)
-    clReleaseCommandQueue (handle);
+    {
+      clReleaseCommandQueue (handle);
+      self->on_device = TRUE;
+    }
 
   ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
   ccl_publish (&self->device, g_object_ref (device), g_object_unref);
@@ -249,6 +252,9 @@ ccl_queue_flush (CCLQueue *queue, GError **err)
     return CL_FALSE;
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
 
+  if (!ccl_queue_check_host (queue, err))
+    return CL_FALSE;
+
   cl_int status = clFlush (ccl_handle (queue));
   return ccl_check_status (status, err, _ ("Cannot flush the queue"));
 }
@@ -271,6 +277,9 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   if (ccl_failed (err) && queue == NULL)
     return CL_FALSE;
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
+
+  if (!ccl_queue_check_host (queue, err))
+    return CL_FALSE;
 
   cl_int status = clFinish (ccl_handle (queue));
 

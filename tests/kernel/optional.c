@@ -190,6 +190,12 @@ test_device_queue (Fixture *f)
 
   ccl_launch (spawn, f->queue, CCL_RANGE (1), &f->err, f->queue, out);
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "queue_t", "CL_QUEUE_ON_DEVICE");
+  ccl_launch (spawn, second, CCL_RANGE (1), &f->err, second, out);
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_COMMAND_QUEUE, "from the host");
+  g_assert_null (ccl_enqueue_marker (second, NULL, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_COMMAND_QUEUE, "from the host");
+  g_assert_false (ccl_queue_finish (second, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_COMMAND_QUEUE, "from the host");
   ccl_queue_set_device_default (f->queue, &f->err);
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "CL_QUEUE_ON_DEVICE");
 }
