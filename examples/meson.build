@@ -20,3 +20,17 @@ if pixbuf_dep.found()
     ),
   }
 endif
+
+if is_variable('vapi') and add_languages('vala', required: get_option('vapi'), native: false)
+  examples += {
+    'saxpy-vala': executable(
+      'saxpy-vala', 'bindings/saxpy.vala',
+      # Vala's own C is not free of warnings.
+      c_args: ['-w', opencl_include_arg],
+      # With coracle_dep, Meson would ask Vala for bindings of OpenCL itself.
+      dependencies: [vapi, glib_dep, gobject_dep, gio_dep],
+      include_directories: public_inc,
+      link_with: libcoracle,
+    ),
+  }
+endif

@@ -16,6 +16,7 @@
 #include <coracle/ccl-diagnostic.h>
 #include <coracle/ccl-error.h>
 #include <coracle/ccl-event.h>
+#include <coracle/ccl-gvalue.h>
 #include <coracle/ccl-image.h>
 #include <coracle/ccl-kernel.h>
 #include <coracle/ccl-launch.h>

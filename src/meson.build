@@ -62,3 +62,5 @@ pkgconfig.generate(
 if get_option('cf4ocl')
   subdir('cf4ocl')
 endif
+
+subdir('gir')

@@ -34,6 +34,7 @@ subdir('kernel')
 subdir('profile')
 subdir('utils')
 subdir('headers')
+subdir('bindings')
 
 if get_option('examples')
   subdir('examples')

@@ -26,6 +26,9 @@ CCL_EXPORT gboolean ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *d
                                      GError **err);
 CCL_EXPORT gboolean ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data,
                                       size_t size, GError **err);
+CCL_EXPORT GBytes *ccl_buffer_read_bytes (CCLBuffer *buffer, CCLQueue *queue, GError **err);
+CCL_EXPORT gboolean ccl_buffer_write_bytes (CCLBuffer *buffer, CCLQueue *queue, GBytes *bytes,
+                                            GError **err);
 CCL_EXPORT CCLEvent *ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
                                               size_t offset, size_t size, void *ptr,
                                               CCLEventWaitList *wait, GError **err);

@@ -43,6 +43,8 @@ CCL_EXPORT CCLContext *ccl_context_new_from_devices_full (const cl_context_prope
                                                           CCLDevice *const *devices,
                                                           ccl_context_callback callback, void *data,
                                                           GError **err);
+CCL_EXPORT CCLContext *ccl_context_new_for_devices (CCLDevice *const *devices, guint n_devices,
+                                                    GError **err);
 CCL_EXPORT CCLContext *ccl_context_new_from_filter (CCLDevSelFilterType kind, void *filter,
                                                     void *data, GError **err);
 CCL_EXPORT CCLContext *ccl_context_new_from_type (CCLPlatform *platform, cl_device_type type,

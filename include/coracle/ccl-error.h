@@ -54,9 +54,18 @@ typedef enum ccl_error_code
  */
 #define CCL_OCL_ERROR (ccl_ocl_error_quark ())
 
+#define CCL_TYPE_ERROR_CODE (ccl_error_get_type ())
+
+CCL_EXPORT GType ccl_error_get_type (void) G_GNUC_CONST;
 CCL_EXPORT void ccl_err_clear (GError **err);
 CCL_EXPORT GQuark ccl_error_quark (void);
+
+/* The scanner wants an enumeration for each function that gives a GQuark. These codes have none. */
+#ifdef __GI_SCANNER__
+guint32 ccl_ocl_error_quark (void);
+#else
 CCL_EXPORT GQuark ccl_ocl_error_quark (void);
+#endif
 
 CCL_EXPORT const char *ccl_err (int code);
 

@@ -37,6 +37,7 @@ CCL_EXPORT CCLEventWaitList *ccl_event_wait_list_add (CCLEventWaitList *wait, ..
 CCL_EXPORT CCLEventWaitList *ccl_event_wait_list_add_v (CCLEventWaitList *wait, CCLEvent **events);
 CCL_EXPORT void ccl_event_wait_list_clear (CCLEventWaitList *wait);
 CCL_EXPORT cl_bool ccl_event_wait (CCLEventWaitList *wait, GError **err);
+CCL_EXPORT gboolean ccl_event_wait_sync (CCLEvent *event, GError **err);
 
 /**
  * ccl_ewl: (skip)

@@ -90,6 +90,12 @@ CCL_EXPORT void *ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_boo
 CCL_EXPORT CCLEvent *ccl_image_enqueue_fill (CCLImage *image, CCLQueue *queue, const void *color,
                                              const size_t *origin, const size_t *region,
                                              CCLEventWaitList *wait, GError **err);
+CCL_EXPORT CCLImage *ccl_image_new_with_format (CCLContext *ctx, cl_mem_flags flags,
+                                                cl_channel_order order, cl_channel_type type,
+                                                const CCLImageDesc *desc, GError **err);
+CCL_EXPORT GBytes *ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err);
+CCL_EXPORT gboolean ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBytes *bytes,
+                                           GError **err);
 
 /**
  * ccl_image_enqueue_unmap:

@@ -293,4 +293,31 @@ typedef cl_ulong cl_mem_properties;
 #define CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM 0x40BF
 #endif
 
-#endif /* !__GI_SCANNER__ */
+#elif !defined CCL_SCAN_C_TYPES
+
+/* A function with a type that the scanner does not know is hidden from bindings. */
+#define cl_addressing_mode guint32
+#define cl_bool gboolean
+#define cl_channel_order guint32
+#define cl_channel_type guint32
+#define cl_command_queue_properties guint64
+#define cl_command_type guint32
+#define cl_context_properties gssize
+#define cl_device_info guint32
+#define cl_device_partition_property gssize
+#define cl_device_type guint64
+#define cl_filter_mode guint32
+#define cl_int gint32
+#define cl_kernel_arg_info guint32
+#define cl_map_flags guint64
+#define cl_mem_flags guint64
+#define cl_mem_migration_flags guint64
+#define cl_mem_object_type guint32
+#define cl_mem_properties guint64
+#define cl_queue_properties guint64
+#define cl_sampler_properties guint64
+#define cl_svm_mem_flags guint64
+#define cl_uint guint32
+#define cl_ulong guint64
+
+#endif /* __GI_SCANNER__ */

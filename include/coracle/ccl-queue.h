@@ -30,6 +30,8 @@ CCL_EXPORT cl_bool ccl_queue_finish (CCLQueue *queue, GError **err);
 CCL_EXPORT void ccl_queue_gc (CCLQueue *queue);
 CCL_EXPORT CCLEvent *ccl_enqueue_barrier (CCLQueue *queue, CCLEventWaitList *wait, GError **err);
 CCL_EXPORT CCLEvent *ccl_enqueue_marker (CCLQueue *queue, CCLEventWaitList *wait, GError **err);
+CCL_EXPORT CCLEvent *ccl_queue_enqueue_wait (CCLQueue *queue, CCLEvent *const *events,
+                                             guint n_events, GError **err);
 CCL_EXPORT void ccl_queue_set_event_limit (CCLQueue *queue, guint limit);
 
 /**

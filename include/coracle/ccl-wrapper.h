@@ -122,6 +122,8 @@ CCL_EXPORT void *ccl_wrapper_get_info_value (CCLWrapper *object, CCLWrapper *sec
 CCL_EXPORT size_t ccl_wrapper_get_info_size (CCLWrapper *object, CCLWrapper *second, cl_uint param,
                                              size_t min_size, CCLInfo kind, cl_bool use_cache,
                                              GError **err);
+CCL_EXPORT GBytes *ccl_wrapper_get_info_bytes (CCLWrapper *object, CCLWrapper *second,
+                                               cl_uint param, CCLInfo kind, GError **err);
 CCL_EXPORT cl_bool ccl_wrapper_memcheck (void);
 CCL_EXPORT const char *ccl_wrapper_get_class_name (CCLWrapper *object);
 

@@ -24,6 +24,7 @@ public_headers = files(
   'ccl-diagnostic.h',
   'ccl-error.h',
   'ccl-event.h',
+  'ccl-gvalue.h',
   'ccl-image.h',
   'ccl-kernel.h',
   'ccl-launch-macros.h',

@@ -4,6 +4,19 @@
 
 #include <libintl.h>
 
+/* clang-format off */
+G_DEFINE_ENUM_TYPE (CCLErrorCode, ccl_error,
+  G_DEFINE_ENUM_VALUE (CCL_SUCCESS, "success"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_OPENFILE, "openfile"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_ARGS, "args"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_INVALID_DATA, "invalid-data"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_STREAM_WRITE, "stream-write"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_DEVICE_NOT_FOUND, "device-not-found"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_UNSUPPORTED_OCL, "unsupported-ocl"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_INFO_UNAVAILABLE_OCL, "info-unavailable-ocl"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_OTHER, "other"))
+/* clang-format on */
+
 /**
  * ccl_error_quark:
  *
@@ -22,7 +35,7 @@ ccl_error_quark (void)
  *
  * Gives the domain %CCL_OCL_ERROR.
  *
- * Returns: the quark
+ * Returns: (type GLib.Quark): the quark
  */
 GQuark
 ccl_ocl_error_quark (void)

@@ -352,7 +352,7 @@ get_info (CCLWrapper *object, CCLWrapper *second, cl_uint param, CCLInfo kind, c
 }
 
 /**
- * ccl_wrapper_get_info:
+ * ccl_wrapper_get_info: (skip)
  * @object: a wrapper
  * @second: (nullable): the device, for work-group, sub-group and build queries
  * @param: the `CL_*` constant to ask for
@@ -400,6 +400,27 @@ ccl_wrapper_get_info_value (CCLWrapper *object, CCLWrapper *second, cl_uint para
       ccl_wrapper_get_info (object, second, param, min_size, kind, use_cache, err);
 
   return record != NULL ? record->value : NULL;
+}
+
+/**
+ * ccl_wrapper_get_info_bytes:
+ * @object: a wrapper
+ * @second: (nullable): the device, for work-group, sub-group and build queries
+ * @param: the `CL_*` constant to ask for
+ * @kind: the family of @param
+ * @err: return location for an error
+ *
+ * Asks the driver about @object: the `*_get_info` macros for bindings.
+ *
+ * Returns: (transfer full): a copy of the answer, with a string's NUL, or %NULL on error
+ */
+GBytes *
+ccl_wrapper_get_info_bytes (CCLWrapper *object, CCLWrapper *second, cl_uint param, CCLInfo kind,
+                            GError **err)
+{
+  const CCLWrapperInfo *record = get_info (object, second, param, kind, CL_FALSE, err);
+
+  return record != NULL ? g_bytes_new (record->value, record->size) : NULL;
 }
 
 /**

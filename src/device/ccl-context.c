@@ -134,6 +134,27 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
 }
 
 /**
+ * ccl_context_new_for_devices:
+ * @devices: (array length=n_devices): devices of one platform
+ * @n_devices: their number
+ * @err: return location for an error
+ *
+ * Makes a context of exactly @devices: ccl_context_new_from_devices() for bindings. An empty list
+ * fails with %CCL_ERROR_DEVICE_NOT_FOUND.
+ *
+ * Returns: (transfer full): the context, or %NULL on error
+ */
+CCLContext *
+ccl_context_new_for_devices (CCLDevice *const *devices, guint n_devices, GError **err)
+{
+  if (n_devices > 0 && devices != NULL && devices[0] != NULL)
+    return ccl_context_new_from_devices (n_devices, devices, err);
+
+  ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND, _ ("Cannot create a context without a device"));
+  return NULL;
+}
+
+/**
  * ccl_context_new_from_filters_full: (skip)
  * @props: (nullable): properties ended by 0, or %NULL for the first device's platform alone
  * @filters: the address of a filter set

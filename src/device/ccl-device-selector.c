@@ -21,7 +21,7 @@ typedef struct
  *
  * Lists the devices of all platforms. A device's position here is its system index.
  *
- * Returns: (transfer full) (type GLib.PtrArray(CCLDevice)): the list, or %NULL on error
+ * Returns: (transfer container) (type GLib.PtrArray(CCLDevice)): the list, or %NULL on error
  */
 CCLDevSelDevices
 ccl_devsel_devices_new (GError **err)

@@ -33,7 +33,7 @@ ccl_diagnostic_copy (const CCLDiagnostic *diagnostic)
 }
 
 /**
- * ccl_diagnostic_free:
+ * ccl_diagnostic_free: (skip)
  * @diagnostic: (transfer full) (nullable): a diagnostic
  *
  * Frees a diagnostic.
@@ -177,7 +177,7 @@ ccl_log_translate (const char *log, const CCLSource *source, cl_device_id device
  * user's own files and lines. After a failed ccl_program_load() there is no program to ask: use a
  * #CCLLoader.
  *
- * Returns: (transfer full) (element-type CCLDiagnostic): the diagnostics, or %NULL on error
+ * Returns: (transfer container) (element-type CCLDiagnostic): the diagnostics, or %NULL on error
  */
 GPtrArray *
 ccl_program_list_diagnostics (CCLProgram *program, GError **err)

@@ -185,7 +185,7 @@ ccl_loader_load (CCLLoader *loader, GError **err)
  *
  * Lists what the compilers said in the latest load, whether or not it succeeded.
  *
- * Returns: (transfer full) (element-type CCLDiagnostic): the diagnostics, which may be none
+ * Returns: (transfer container) (element-type CCLDiagnostic): the diagnostics, which may be none
  */
 GPtrArray *
 ccl_loader_list_diagnostics (CCLLoader *loader)

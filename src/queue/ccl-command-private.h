@@ -27,6 +27,10 @@ typedef struct
 
 #define CCL_COMMAND_EVENTS(command) (command).n_wait, (command).wait_events, &(command).event
 
+/* Appends what a binding gave, which may hold NULL. */
+gboolean ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint n_events,
+                                  GError **err);
+
 /* Takes the wait list, so that it is consumed however the function returns. */
 static inline CCLCommand
 ccl_command_begin (CCLEventWaitList *wait)

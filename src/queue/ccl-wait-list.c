@@ -22,6 +22,24 @@ append (CCLEventWaitList *wait, CCLEvent *event)
   g_ptr_array_add (*wait, handle);
 }
 
+gboolean
+ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint n_events,
+                         GError **err)
+{
+  g_return_val_if_fail (events != NULL || n_events == 0, FALSE);
+
+  for (guint i = 0; i < n_events; i++)
+    {
+      if (!CCL_IS_EVENT (events[i]))
+        {
+          ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot wait for item %u: it is not an event"), i);
+          return FALSE;
+        }
+      append (wait, events[i]);
+    }
+  return TRUE;
+}
+
 /**
  * ccl_event_wait_list_add: (skip)
  * @wait: the address of a wait list
@@ -97,4 +115,48 @@ ccl_event_wait (CCLEventWaitList *wait, GError **err)
   cl_int status =
       command.n_wait > 0 ? clWaitForEvents (command.n_wait, command.wait_events) : CL_INVALID_VALUE;
   return ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), command.n_wait);
+}
+
+/**
+ * ccl_event_wait_sync:
+ * @event: an event
+ * @err: return location for an error
+ *
+ * Blocks until @event has completed.
+ *
+ * Returns: whether its command succeeded
+ */
+gboolean
+ccl_event_wait_sync (CCLEvent *event, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (CCL_IS_EVENT (event), FALSE);
+
+  CCLEventWaitList wait = NULL;
+
+  append (&wait, event);
+  return ccl_event_wait (&wait, err) != CL_FALSE;
+}
+
+/**
+ * ccl_queue_enqueue_wait:
+ * @queue: a queue
+ * @events: (array length=n_events): events, of any queue of the same context
+ * @n_events: their number
+ * @err: return location for an error
+ *
+ * Makes the later commands of @queue wait for @events: ccl_enqueue_barrier() for bindings, which
+ * have no #CCLEventWaitList.
+ *
+ * Returns: (transfer none): the barrier's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_queue_enqueue_wait (CCLQueue *queue, CCLEvent *const *events, guint n_events, GError **err)
+{
+  g_auto (CCLEventWaitList) wait = NULL;
+
+  if (!ccl_command_check (queue, err) || !ccl_wait_list_add_array (&wait, events, n_events, err))
+    return NULL;
+  return ccl_enqueue_barrier (queue, &wait, err);
 }

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The checked launch for languages that have no use of C's macros. */
+
+#pragma once
+
+#include "ccl-launch.h"
+
+G_BEGIN_DECLS
+
+#define CCL_TYPE_RANGE (ccl_range_get_type ())
+
+CCL_EXPORT GType ccl_range_get_type (void) G_GNUC_CONST;
+CCL_EXPORT CCLRange *ccl_range_new (const size_t *sizes, guint dims, GError **err);
+CCL_EXPORT CCLRange *ccl_range_new_padded (const size_t *sizes, guint dims, GError **err);
+CCL_EXPORT CCLRange *ccl_range_with_local (const CCLRange *range, const size_t *sizes, guint dims,
+                                           GError **err);
+CCL_EXPORT CCLRange *ccl_range_with_offset (const CCLRange *range, const size_t *ids, guint dims,
+                                            GError **err);
+CCL_EXPORT CCLRange *ccl_range_copy (const CCLRange *range);
+CCL_EXPORT void ccl_range_free (CCLRange *range);
+
+typedef struct ccl_local_memory CCLLocalMemory;
+
+#define CCL_TYPE_LOCAL_MEMORY (ccl_local_memory_get_type ())
+
+CCL_EXPORT GType ccl_local_memory_get_type (void) G_GNUC_CONST;
+CCL_EXPORT CCLLocalMemory *ccl_local_memory_new (size_t size);
+CCL_EXPORT void ccl_local_memory_free (CCLLocalMemory *local);
+
+CCL_EXPORT gboolean ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
+                                       GList *args, GError **err);
+CCL_EXPORT CCLEvent *ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue,
+                                             const CCLRange *range, GList *args,
+                                             CCLEvent *const *wait, guint n_wait, GError **err);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRange, ccl_range_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLocalMemory, ccl_local_memory_free)
+
+G_END_DECLS

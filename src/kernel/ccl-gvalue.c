@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The checked launch, with its arguments in GValues. */
+
+#include "kernel/ccl-gvalue-private.h"
+
+#include "kernel/ccl-kernel-private.h"
+
+/**
+ * CCLLocalMemory:
+ *
+ * An amount of local memory, as an argument of ccl_kernel_launch(). C uses CCL_LOCAL().
+ */
+struct ccl_local_memory
+{
+  size_t size;
+};
+
+static CCLLocalMemory *
+ccl_local_memory_copy (const CCLLocalMemory *local)
+{
+  return ccl_local_memory_new (local->size);
+}
+
+G_DEFINE_BOXED_TYPE (CCLLocalMemory, ccl_local_memory, ccl_local_memory_copy, ccl_local_memory_free)
+
+/**
+ * ccl_local_memory_new:
+ * @size: the size in bytes, for each work-group
+ *
+ * Makes an argument for a `local` parameter. It can be used any number of times.
+ *
+ * Returns: (transfer full): the argument
+ */
+CCLLocalMemory *
+ccl_local_memory_new (size_t size)
+{
+  return g_memdup2 (&(CCLLocalMemory){ size }, sizeof (CCLLocalMemory));
+}
+
+/**
+ * ccl_local_memory_free: (skip)
+ * @local: (transfer full) (nullable): an amount of local memory
+ *
+ * Frees @local.
+ */
+void
+ccl_local_memory_free (CCLLocalMemory *local)
+{
+  g_free (local);
+}
+
+static CCLValue
+convert_number (const GValue *value, GType type)
+{
+  GValue wide = G_VALUE_INIT;
+
+  g_value_transform (value, g_value_init (&wide, type));
+  if (type == G_TYPE_DOUBLE)
+    return (CCLValue){ .kind = CCL_VALUE_FLOAT, .data.v_float = g_value_get_double (&wide) };
+  if (type == G_TYPE_INT64)
+    return (CCLValue){ .kind = CCL_VALUE_INT, .data.v_int = g_value_get_int64 (&wide) };
+  return (CCLValue){ .kind = CCL_VALUE_UINT, .data.v_uint = g_value_get_uint64 (&wide) };
+}
+
+static gboolean
+convert_pointer (const GValue *value, CCLValue *out)
+{
+  gpointer pointer = g_value_peek_pointer (value);
+
+  if (pointer == NULL || (G_VALUE_HOLDS_OBJECT (value) && CCL_IS_WRAPPER (pointer)))
+    *out = (CCLValue){ .kind = CCL_VALUE_OBJECT, .data.v_object = pointer };
+  else if (G_VALUE_HOLDS (value, G_TYPE_BYTES))
+    *out = (CCLValue){ .kind = CCL_VALUE_BYTES,
+                       .size = g_bytes_get_size (pointer),
+                       .data.v_bytes = g_bytes_get_data (pointer, NULL) };
+  else if (G_VALUE_HOLDS (value, CCL_TYPE_LOCAL_MEMORY))
+    *out = (CCLValue){ .kind = CCL_VALUE_LOCAL, .size = ((CCLLocalMemory *) pointer)->size };
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+convert (const GValue *value, CCLValue *out)
+{
+  switch (G_TYPE_FUNDAMENTAL (G_VALUE_TYPE (value)))
+    {
+    case G_TYPE_INVALID:
+      *out = (CCLValue){ .kind = CCL_VALUE_OBJECT };
+      return TRUE;
+    case G_TYPE_BOOLEAN:
+    case G_TYPE_CHAR:
+    case G_TYPE_INT:
+    case G_TYPE_LONG:
+    case G_TYPE_INT64:
+    case G_TYPE_ENUM:
+      *out = convert_number (value, G_TYPE_INT64);
+      return TRUE;
+    case G_TYPE_UCHAR:
+    case G_TYPE_UINT:
+    case G_TYPE_ULONG:
+    case G_TYPE_UINT64:
+    case G_TYPE_FLAGS:
+      *out = convert_number (value, G_TYPE_UINT64);
+      return TRUE;
+    case G_TYPE_FLOAT:
+    case G_TYPE_DOUBLE:
+      *out = convert_number (value, G_TYPE_DOUBLE);
+      return TRUE;
+    default:
+      return g_value_fits_pointer (value) && convert_pointer (value, out);
+    }
+}
+
+/* The result borrows from @args, and is NULL only on error. */
+static CCLValue *
+convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **err)
+{
+  /* PyGObject passes None as NULL, and crashes afterwards unless it finds a value there to free.
+   * An array would be worse: it also crashes on one that holds too large an integer. */
+  for (GList *item = args; item != NULL; item = item->next)
+    if (item->data == NULL)
+      item->data = g_slice_new0 (GValue);
+
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_KERNEL (kernel), NULL);
+  g_return_val_if_fail (range != NULL, NULL);
+
+  if (!ccl_range_check_dims (range->dims, err))
+    return NULL;
+
+  g_autofree CCLValue *values = g_new (CCLValue, g_list_length (args) + 1);
+
+  for (guint i = 0; args != NULL; i++, args = args->next)
+    if (!convert (args->data, &values[i]))
+      {
+        ccl_set_error (err, CCL_ERROR_ARGS,
+                       _ ("Cannot launch kernel '%s': argument %u cannot be a %s; pass a number, a "
+                          "buffer or other OpenCL object, a GBytes or a CCLLocalMemory"),
+                       ccl_kernel_get_name (kernel), i, G_VALUE_TYPE_NAME (args->data));
+        return NULL;
+      }
+  return g_steal_pointer (&values);
+}
+
+/**
+ * ccl_kernel_launch:
+ * @kernel: a kernel
+ * @queue: a queue
+ * @range: the work-items to run
+ * @args: (element-type GValue): one argument for each parameter
+ * @err: return location for an error
+ *
+ * Checks @args against the kernel's parameters and launches it: ccl_launch() for bindings. The
+ * rules are those of ccl_launch_v().
+ *
+ * An argument holds a number of any type, a wrapper such as a #CCLBuffer, a #CCLLocalMemory, or a
+ * `GBytes` with the bytes of a vector, a struct or a typedef. One that is unset or holds %NULL is a
+ * null buffer. Anything else fails with %CCL_ERROR_ARGS.
+ *
+ * Only Python should put %NULL itself in @args, as `None`. It is replaced by an unset value from
+ * `g_slice_new0()`, which the caller frees.
+ *
+ * Returns: whether the kernel was enqueued
+ */
+gboolean
+ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GList *args,
+                   GError **err)
+{
+  g_autofree CCLValue *values = convert_args (kernel, range, args, err);
+
+  return values != NULL
+         && ccl_launch_v (kernel, queue, range, values, g_list_length (args), NULL, NULL, err);
+}
+
+/**
+ * ccl_kernel_launch_full:
+ * @kernel: a kernel
+ * @queue: a queue
+ * @range: the work-items to run
+ * @args: (element-type GValue): one argument for each parameter
+ * @wait: (array length=n_wait) (nullable): events that must complete first
+ * @n_wait: their number
+ * @err: return location for an error
+ *
+ * Like ccl_kernel_launch(), with events to wait for and an event of its own.
+ *
+ * Returns: (transfer full): the launch's event, or %NULL on error
+ */
+CCLEvent *
+ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GList *args,
+                        CCLEvent *const *wait, guint n_wait, GError **err)
+{
+  g_autofree CCLValue *values = convert_args (kernel, range, args, err);
+  g_auto (CCLEventWaitList) list = NULL;
+  CCLEvent *event = NULL;
+
+  if (values != NULL && ccl_wait_list_add_array (&list, wait, n_wait, err))
+    ccl_launch_v (kernel, queue, range, values, g_list_length (args), &list, &event, err);
+  return event;
+}

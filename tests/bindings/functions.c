@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The functions that are there for bindings, from C, where the sanitizers can watch them. */
+
+#include "ccl-test.h"
+
+static CCLProgram *
+load (Fixture *f)
+{
+  CCLProgram *program = ccl_program_load (
+      f->ctx, g_test_get_filename (G_TEST_DIST, "bindings", "kernels.cl", NULL), NULL, &f->err);
+
+  g_assert_no_error (f->err);
+  return program;
+}
+
+typedef GValue Arg;
+
+static void
+free_arg (Arg *arg)
+{
+  g_boxed_free (G_TYPE_VALUE, arg);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Arg, free_arg)
+
+static GList *
+new_args (guint n_args)
+{
+  GList *args = NULL;
+
+  for (guint i = 0; i < n_args; i++)
+    args = g_list_prepend (args, g_new0 (GValue, 1));
+  return args;
+}
+
+static GValue *
+reset (GList *args, guint index, GType type)
+{
+  GValue *value = g_list_nth_data (args, index);
+
+  g_value_unset (value);
+  return g_value_init (value, type);
+}
+
+static void
+assert_bytes (GBytes *bytes, const void *expected, size_t size)
+{
+  g_assert_nonnull (bytes);
+  g_assert_cmpmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), expected, size);
+  g_bytes_unref (bytes);
+}
+
+static void
+test_ranges (void)
+{
+  g_autoptr (GError) err = NULL;
+  const size_t sizes[] = { 5, 6, 7, 8 };
+  g_autoptr (CCLRange) exact = ccl_range_new (sizes, 1, &err);
+  g_autoptr (CCLRange) padded = ccl_range_new_padded (sizes, 2, &err);
+  g_autoptr (CCLRange) local = ccl_range_with_local (padded, sizes + 1, 1, &err);
+  g_autoptr (CCLRange) offset = ccl_range_with_offset (local, sizes + 2, 2, &err);
+  g_autoptr (CCLRange) copy = g_boxed_copy (CCL_TYPE_RANGE, offset);
+  const CCLRange expected[] = {
+    CCL_RANGE (5),
+    CCL_WITH_OFFSET (CCL_WITH_LOCAL (CCL_RANGE_PADDED (5, 6), 6), 7, 8),
+  };
+
+  g_assert_no_error (err);
+  g_assert_cmpmem (exact, sizeof *exact, &expected[0], sizeof *exact);
+  g_assert_cmpmem (copy, sizeof *copy, &expected[1], sizeof *copy);
+
+  g_assert_null (ccl_range_with_local (ccl_range_new (sizes, 4, &err), sizes, 1, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_ARGS, "not 4");
+  g_assert_null (ccl_range_new_padded (NULL, 0, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_ARGS, "not 0");
+  g_assert_null (ccl_range_with_offset (exact, sizes, 2, &err));
+  assert_fails (&err, CCL_ERROR, CCL_ERROR_ARGS, "2 numbers");
+}
+
+static void
+test_values (Fixture *f)
+{
+  const struct
+  {
+    cl_int count;
+    cl_float scale;
+  } params = { 6, 7 };
+  const cl_int4 vector = { { 1, 2, 3, 4 } };
+  const cl_ulong expected[] = { G_MAXUINT32, (cl_ulong) G_MININT64, G_MAXUINT64, 200, 1, 42, 4 };
+  const CCLRange one = CCL_RANGE (1);
+  g_autoptr (CCLProgram) program = load (f);
+  CCLKernel *echo = ccl_program_get_kernel (program, "echo", &f->err);
+  g_autoptr (CCLBuffer) out = ccl_buffer_new (f->ctx, 0, sizeof expected, NULL, &f->err);
+  g_autoptr (CCLLocalMemory) local = ccl_local_memory_new (16);
+  g_autolist (Arg) args = new_args (9);
+
+  g_value_set_object (reset (args, 0, G_TYPE_OBJECT), out);
+  g_value_set_uint (reset (args, 1, G_TYPE_UINT), G_MAXUINT32);
+  g_value_set_int64 (reset (args, 2, G_TYPE_INT64), G_MININT64);
+  g_value_set_uint64 (reset (args, 3, G_TYPE_UINT64), G_MAXUINT64);
+  g_value_set_float (reset (args, 4, G_TYPE_FLOAT), 200);
+  g_value_take_boxed (reset (args, 6, G_TYPE_BYTES), g_bytes_new (&params, sizeof params));
+  g_value_take_boxed (reset (args, 7, G_TYPE_BYTES), g_bytes_new (&vector, sizeof vector));
+  g_value_set_boxed (reset (args, 8, CCL_TYPE_LOCAL_MEMORY), local);
+  g_assert_true (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
+  assert_bytes (ccl_buffer_read_bytes (out, f->queue, &f->err), expected, sizeof expected);
+
+  g_value_set_int (reset (args, 1, G_TYPE_INT), -1);
+  g_assert_false (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "argument 1", "int -1");
+
+  g_value_set_pointer (reset (args, 0, G_TYPE_POINTER), &f);
+  g_assert_null (ccl_kernel_launch_full (echo, f->queue, &one, args, NULL, 0, &f->err));
+  g_assert_false (ccl_kernel_launch (NULL, NULL, NULL, NULL, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "'echo'", "argument 0", "gpointer");
+}
+
+static cl_int
+get_status (CCLEvent *event)
+{
+  return ccl_event_get_info_scalar (event, CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int, NULL);
+}
+
+static void
+test_events (Fixture *f)
+{
+  const float three = 3, nine = 9;
+  const CCLRange one = CCL_RANGE (1);
+  g_autoptr (CCLProgram) program = load (f);
+  CCLKernel *saxpy = ccl_program_get_kernel (program, "saxpy", &f->err);
+  g_autoptr (CCLBuffer) x = ccl_buffer_new_copy (f->ctx, &three, sizeof three, &f->err);
+  g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  g_autolist (Arg) args = new_args (3);
+
+  g_value_set_int (reset (args, 0, G_TYPE_INT), 2);
+  g_value_set_object (reset (args, 1, CCL_TYPE_BUFFER), x);
+  g_value_set_object (reset (args, 2, CCL_TYPE_BUFFER), x);
+
+  g_autoptr (CCLEvent) launch =
+      ccl_kernel_launch_full (saxpy, f->queue, &one, args, &gate, 1, &f->err);
+  CCLEvent *barrier = ccl_queue_enqueue_wait (other, &launch, 1, &f->err);
+
+  g_assert_no_error (f->err);
+  g_assert_cmpint (get_status (launch), >, CL_RUNNING);
+  g_assert_cmpint (get_status (barrier), >, CL_COMPLETE);
+  ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
+  g_assert_true (ccl_event_wait_sync (launch, &f->err));
+  g_assert_cmpint (get_status (launch), ==, CL_COMPLETE);
+  assert_bytes (ccl_buffer_read_bytes (x, other, &f->err), &nine, sizeof nine);
+
+  g_assert_null (ccl_queue_enqueue_wait (other, (CCLEvent *[]){ launch, NULL }, 2, &f->err));
+  g_assert_false (ccl_event_wait_sync (NULL, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "item 1");
+}
+
+static void
+test_buffer (Fixture *f)
+{
+  const size_t size = 4;
+  g_autoptr (CCLContext) ctx = ccl_context_new_for_devices (&f->device, 1, &f->err);
+  g_autoptr (CCLQueue) queue = ccl_queue_new (ctx, f->device, 0, &f->err);
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (ctx, "abcd", size, &f->err);
+  g_autoptr (GBytes) two = g_bytes_new ("xy", 2), five = g_bytes_new ("12345", 5);
+
+  g_assert_true (ccl_buffer_write_bytes (buffer, queue, two, &f->err));
+  assert_bytes (ccl_buffer_read_bytes (buffer, queue, &f->err), "xycd", size);
+  assert_bytes (ccl_wrapper_get_info_bytes (CCL_WRAPPER (buffer), NULL, CL_MEM_SIZE,
+                                            CCL_INFO_MEMOBJ, &f->err),
+                &size, sizeof size);
+
+  g_assert_false (ccl_buffer_write_bytes (buffer, queue, five, &f->err));
+  g_assert_null (ccl_buffer_read_bytes (NULL, NULL, &f->err));
+  g_assert_null (ccl_context_new_for_devices (NULL, 0, &f->err));
+  g_assert_null (ccl_wrapper_get_info_bytes (NULL, NULL, CL_MEM_SIZE, CCL_INFO_MEMOBJ, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_VALUE, "5 bytes");
+}
+
+static void
+test_images (Fixture *f)
+{
+  const CCLImageDesc shapes[] = {
+    { .image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 12 },
+    { .image_type = CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 4, .image_array_size = 3 },
+    { .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 3 },
+    { .image_type = CL_MEM_OBJECT_IMAGE2D_ARRAY,
+      .image_width = 2,
+      .image_height = 3,
+      .image_array_size = 2 },
+    { .image_type = CL_MEM_OBJECT_IMAGE3D, .image_width = 2, .image_height = 3, .image_depth = 2 },
+  };
+  const char pixels[48] = "Twelve pixels, each of them with four channels.";
+  g_autoptr (GBytes) all = g_bytes_new (pixels, 48), few = g_bytes_new (pixels, 47);
+
+  if (test_skip_unless (
+          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, &f->err) != 0,
+          "images"))
+    return;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (shapes); i++)
+    {
+      g_autoptr (CCLImage) image =
+          ccl_image_new_with_format (f->ctx, 0, CL_RGBA, CL_UNSIGNED_INT8, &shapes[i], &f->err);
+
+      ccl_image_write_bytes (image, f->queue, all, &f->err);
+      g_assert_no_error (f->err);
+      assert_bytes (ccl_image_read_bytes (image, f->queue, &f->err), pixels, sizeof pixels);
+
+      g_assert_false (ccl_image_write_bytes (image, f->queue, few, &f->err));
+      g_assert_null (ccl_image_read_bytes (NULL, NULL, &f->err));
+      assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "47 bytes", "of 48");
+    }
+}
+
+static void
+test_error_codes (void)
+{
+  g_autoptr (GEnumClass) codes = g_type_class_ref (CCL_TYPE_ERROR_CODE);
+
+  g_assert_cmpstr (g_enum_get_value (codes, CCL_ERROR_INVALID_DATA)->value_nick, ==,
+                   "invalid-data");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  test_add_bare ("/bindings/ranges", test_ranges);
+  test_add ("/bindings/values", test_values);
+  test_add ("/bindings/events", test_events);
+  test_add ("/bindings/buffer", test_buffer);
+  test_add ("/bindings/images", test_images);
+  test_add_bare ("/bindings/error-codes", test_error_codes);
+  return g_test_run ();
+}

@@ -1,0 +1,212 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-3.0-or-later
+"""Uses the library through PyGObject, with no overrides. Prints TAP."""
+
+import gc
+import os
+import struct
+import subprocess
+import sys
+import traceback
+import unittest
+from array import array
+from pathlib import Path
+
+import gi
+
+gi.require_version("CCL", "3")
+from gi.repository import CCL, GLib, GObject  # noqa: E402
+
+HERE = Path(__file__).resolve().parent
+EXAMPLES = HERE.parent.parent / "examples" / "bindings"
+check = unittest.TestCase()
+
+
+class Fixture:
+    def __init__(self):
+        self.device = CCL.Device.new_matching(None)
+        self.ctx = CCL.Context.new_for_devices([self.device])
+        self.queue = CCL.Queue.new(self.ctx, self.device, 0)
+        self.program = CCL.Program.load(self.ctx, str(HERE / "kernels.cl"), None)
+        self.saxpy = self.program.get_kernel("saxpy")
+
+    def buffer(self, code, values):
+        return CCL.Buffer.new_copy(self.ctx, array(code, values).tobytes())
+
+    def read(self, code, memory):
+        return array(code, memory.read_bytes(self.queue).get_data()).tolist()
+
+
+def pack(layout, *values):
+    return GLib.Bytes.new(struct.pack(layout, *values))
+
+
+def fails(code, text, function, *args):
+    domain = CCL.error_quark() if isinstance(code, CCL.ErrorCode) else CCL.ocl_error_quark()
+    with check.assertRaises(GLib.Error) as caught:
+        function(*args)
+    check.assertIn(text, caught.exception.message)
+    check.assertTrue(caught.exception.matches(domain, code), caught.exception)
+
+
+def test_select(f):
+    devices = CCL.devsel_devices_new()
+    count = f.device.ref_count()
+    for _ in range(3):
+        check.assertEqual(CCL.devsel_devices_new(), devices)
+    check.assertEqual(f.device.ref_count(), count)
+
+    name = f.device.query("name").unpack()
+    check.assertIs(CCL.Device.new_matching(name), f.device)
+    check.assertIs(f.ctx.get_device(0), f.device)
+    check.assertEqual(f.device.get_info_bytes(None, CCL.DEVICE_NAME, CCL.Info.DEVICE).get_data(),
+                      name.encode() + b"\0")
+    fails(CCL.ErrorCode.DEVICE_NOT_FOUND, "abacus", CCL.Device.new_matching, "abacus")
+    fails(CCL.ErrorCode.DEVICE_NOT_FOUND, "without a device", CCL.Context.new_for_devices, [])
+
+
+def test_launch(f):
+    x, y = f.buffer("f", [1, 2, 3, 4]), f.buffer("f", [10, 20, 30, 40])
+    f.saxpy.launch(f.queue, CCL.Range.new([4]), [2.5, x, y])
+    check.assertEqual(f.read("f", y), [12.5, 25, 37.5, 50])
+    f.saxpy.launch(f.queue, CCL.Range.new([4]), (-2, x, y))
+    check.assertEqual(f.read("f", y), [10.5, 21, 31.5, 42])
+
+
+def test_every_kind_of_argument(f):
+    out = f.buffer("Q", [0] * 7)
+    echo, one = f.program.get_kernel("echo"), CCL.Range.new([1])
+    args = [out, GObject.Value(GObject.TYPE_UINT, 2**32 - 1), float(2**40),
+            GObject.Value(GObject.TYPE_UINT64, 2**64 - 1), True, None, pack("if", 6, 7),
+            pack("4i", 1, 2, 3, 4), CCL.LocalMemory(16)]
+    echo.launch(f.queue, one, args)
+    check.assertEqual(f.read("Q", out), [2**32 - 1, 2**40, 2**64 - 1, 1, 1, 42, 4])
+
+    # PyGObject makes every bare integer a gint. A larger one must never arrive cut short.
+    with check.assertRaises(OverflowError):
+        echo.launch(f.queue, one, [GObject.Object(), 2**31])
+
+
+def test_wrong_arguments(f):
+    x, one = f.buffer("f", [1]), CCL.Range.new([1])
+    for args, text in [
+        ([2.5, x], "takes 3 arguments, not 2"),
+        ([], "takes 3 arguments, not 0"),
+        ([x, x, x], "argument 0 (float a) cannot be a buffer"),
+        ([None, x, x], "cannot be a null buffer"),
+        ([1e300, x, x], "overflows"),
+        ([pack("d", 1), x, x], "has 4 bytes"),
+        ([2.5, 7, x], "cannot be int 7"),
+        ([2.5, "x", x], "argument 1 cannot be a gchararray"),
+        ([2.5, b"1234", x], "GBytes"),
+        ([2.5, [1.0], x], "argument 1 cannot be a PyObject"),
+        ([2.5, GObject.Object(), x], "argument 1 cannot be a GObject"),
+        ([2.5, f.device, x], "the types do not match"),
+    ]:
+        fails(CCL.ErrorCode.ARGS, text, f.saxpy.launch, f.queue, one, args)
+
+
+def test_ranges(f):
+    out, shape = f.buffer("Q", [0] * 6), f.program.get_kernel("shape")
+    shape.launch(f.queue, CCL.Range.new_padded([5, 3]).with_local([4, 2]).with_offset([7]), [out])
+    check.assertEqual(f.read("Q", out), [8, 4, 4, 2, 7, 0])
+    fails(CCL.ErrorCode.ARGS, "not 4", CCL.Range.new, [1, 2, 3, 4])
+    fails(CCL.ErrorCode.ARGS, "not 0", shape.launch, f.queue, CCL.Range(), [out])
+
+
+def test_bytes(f):
+    buffer = CCL.Buffer.new(f.ctx, CCL.MEM_READ_ONLY, 4, None)
+    buffer.write(f.queue, b"a\0cd")
+    buffer.write_bytes(f.queue, GLib.Bytes.new(b"x"))
+    check.assertEqual(buffer.read_bytes(f.queue).get_data(), b"x\0cd")
+    fails(CCL.INVALID_VALUE, "5 bytes", buffer.write, f.queue, b"12345")
+
+
+def test_image(f):
+    if not f.device.query("image_support").unpack():
+        raise unittest.SkipTest("the device has no images")
+    desc = CCL.ImageDesc()
+    desc.image_type, desc.image_width, desc.image_height = CCL.MEM_OBJECT_IMAGE2D, 3, 2
+    image = CCL.Image.new_with_format(f.ctx, 0, CCL.RGBA, CCL.UNORM_INT8, desc)
+    image.write_bytes(f.queue, GLib.Bytes.new(bytes(range(24))))
+    check.assertEqual(f.read("B", image), list(range(24)))
+
+
+def test_events(f):
+    x, y = f.buffer("f", [1]), f.buffer("f", [0])
+    queue = CCL.Queue.new(f.ctx, None, CCL.QUEUE_PROFILING_ENABLE)
+    first = f.saxpy.launch_full(queue, CCL.Range.new([1]), [1, x, y], None)
+    second = f.saxpy.launch_full(queue, CCL.Range.new([1]), [2, x, y], [first])
+    queue.flush()
+    f.queue.enqueue_wait([second])
+    check.assertEqual(f.read("f", y), [3])
+    second.wait_sync()
+
+    prof = CCL.Prof.new()
+    prof.add_queue("main", queue)
+    prof.calc()
+    check.assertEqual(prof.get_agg("saxpy").event_name, "saxpy")
+
+
+def test_build_errors(f):
+    loader = CCL.Loader.new(f.ctx)
+    loader.add_bytes(GLib.Bytes.new(b"kernel void k (void)\n{ absent = 1; }"), "broken.cl")
+    fails(CCL.BUILD_PROGRAM_FAILURE, "broken.cl:2", loader.load)
+    for _ in range(2):
+        errors = [d for d in loader.list_diagnostics() if d.severity == CCL.Severity.ERROR]
+        check.assertEqual((errors[0].file, errors[0].line), ("broken.cl", 2))
+    fails(CCL.INVALID_KERNEL_NAME, "saxpy", f.program.get_kernel, "daxpy")
+    check.assertEqual(CCL.define_int(CCL.define_int(None, "A", 1), "B", 2).count("-D"), 2)
+
+
+def test_async(f):
+    loop, loaded = GLib.MainLoop(), []
+
+    def done(_source, result):
+        loop.quit()
+        loaded.append(CCL.Program.load_finish(result))
+
+    CCL.Program.load_async(f.ctx, str(HERE / "kernels.cl"), None, None, done)
+    loop.run()
+    check.assertIsInstance(loaded[0].get_kernel("saxpy"), CCL.Kernel)
+
+
+def check_example(command, no_device):
+    check.assertEqual(subprocess.check_output(command), b"12.5 25 37.5 50\n")
+    run = subprocess.run([*command, "abacus"], capture_output=True)
+    check.assertEqual(run.returncode, no_device)
+    check.assertRegex(run.stderr, b"^No .*'abacus'")
+
+
+def test_python_example(_f):
+    check_example([sys.executable, EXAMPLES / "saxpy.py"], 1)
+
+
+def main():
+    tests = {name[5:]: test for name, test in globals().items() if name.startswith("test_")}
+    if sys.argv[1:]:
+        tests["vala_example"] = lambda _f: check_example([sys.argv[1], EXAMPLES / "saxpy.cl"], 3)
+    fixture = [Fixture()]
+
+    def nothing_is_left():
+        fixture.clear()
+        gc.collect()
+        check.assertTrue(CCL.Wrapper.memcheck())
+
+    steps = [(name, lambda test=test: test(fixture[0])) for name, test in tests.items()]
+    steps.append(("nothing_is_left", nothing_is_left))
+    print(f"1..{len(steps)}")
+    for number, (name, step) in enumerate(steps, 1):
+        try:
+            step()
+            print(f"ok {number} /python/{name}", flush=True)
+        except unittest.SkipTest as reason:
+            print(f"ok {number} /python/{name} # SKIP {reason}", flush=True)
+        except Exception:
+            traceback.print_exc()
+            print(f"not ok {number} /python/{name}", flush=True)
+
+
+if __name__ == "__main__":
+    os.environ["LANGUAGE"] = "C"
+    main()
