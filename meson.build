@@ -34,6 +34,7 @@ add_project_arguments(
 subdir('include')
 subdir('src')
 subdir('utils')
+subdir('doc/reference')
 
 if find_program('msgfmt', required: false).found()
   subdir('po')

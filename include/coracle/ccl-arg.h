@@ -15,7 +15,11 @@ G_BEGIN_DECLS
  */
 typedef CCLWrapper CCLArg;
 
-/* Takes a place in an argument list, and leaves that argument as it was. */
+/**
+ * ccl_arg_skip:
+ *
+ * Takes a place in an argument list, and leaves that argument as it was.
+ */
 CCL_EXPORT extern const CCLArg *ccl_arg_skip;
 
 CCL_EXPORT CCLArg *ccl_arg_new (void *value, size_t size);

@@ -40,10 +40,19 @@ typedef struct ccl_devquery_map
   const char *const units;
 } CCLDevQueryMap;
 
-/* The rows in `strcmp()` order of their names, then one of zeros that the size does not count.
- * Built programs hold a copy of the table, so its size never changes; ccl_device_query() knows
- * newer queries too. */
+/**
+ * ccl_devquery_info_map:
+ *
+ * The device queries, in `strcmp()` order of their names, then a row of zeros. Built programs hold
+ * a copy of the table, so its size never changes; ccl_device_query() knows newer queries too.
+ */
 CCL_EXPORT extern const CCLDevQueryMap ccl_devquery_info_map[];
+
+/**
+ * ccl_devquery_info_map_size:
+ *
+ * The number of rows in #ccl_devquery_info_map, without the row of zeros.
+ */
 CCL_EXPORT extern const int ccl_devquery_info_map_size;
 
 CCL_EXPORT int ccl_devquery_get_index (const char *name);

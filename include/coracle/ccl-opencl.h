@@ -293,7 +293,7 @@ typedef cl_ulong cl_mem_properties;
 #define CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM 0x40BF
 #endif
 
-#elif !defined CCL_SCAN_C_TYPES
+#else
 
 /* A function with a type that the scanner does not know is hidden from bindings. */
 #define cl_addressing_mode guint32

@@ -19,6 +19,8 @@ CCL_EXPORT CCLSvm *ccl_svm_new_from_region (CCLSvm *svm, size_t origin, size_t s
 CCL_EXPORT void ccl_svm_destroy (CCLSvm *svm);
 CCL_EXPORT void *ccl_svm_get_pointer (CCLSvm *svm);
 CCL_EXPORT size_t ccl_svm_get_size (CCLSvm *svm);
+CCL_EXPORT GBytes *ccl_svm_read_bytes (CCLSvm *svm, CCLQueue *queue, GError **err);
+CCL_EXPORT gboolean ccl_svm_write_bytes (CCLSvm *svm, CCLQueue *queue, GBytes *bytes, GError **err);
 
 CCL_EXPORT void *ccl_svm_enqueue_map (CCLSvm *svm, CCLQueue *queue, cl_bool blocking,
                                       cl_map_flags map_flags, size_t offset, size_t size,

@@ -6,6 +6,11 @@
 
 #include "ccl-opencl.h"
 
+/**
+ * CCL_EXPORT:
+ *
+ * Marks a declaration that the library exports.
+ */
 #if defined _WIN32 && defined CCL_STATIC
 #define CCL_EXPORT
 #elif defined _WIN32 && defined CCL_COMPILATION
@@ -18,9 +23,32 @@
 #define CCL_EXPORT
 #endif
 
+/**
+ * CCL_NO_EXPORT:
+ *
+ * Marks a declaration as hidden. Kept for programs written for cf4ocl.
+ */
 #define CCL_NO_EXPORT G_GNUC_INTERNAL
+
+/**
+ * CCL_DEPRECATED:
+ *
+ * Marks a declaration as deprecated. Kept for programs written for cf4ocl.
+ */
 #define CCL_DEPRECATED G_DEPRECATED
+
+/**
+ * CCL_DEPRECATED_EXPORT:
+ *
+ * Both %CCL_EXPORT and %CCL_DEPRECATED.
+ */
 #define CCL_DEPRECATED_EXPORT CCL_EXPORT CCL_DEPRECATED
+
+/**
+ * CCL_DEPRECATED_NO_EXPORT:
+ *
+ * Both %CCL_NO_EXPORT and %CCL_DEPRECATED.
+ */
 #define CCL_DEPRECATED_NO_EXPORT CCL_NO_EXPORT CCL_DEPRECATED
 
 /**

@@ -26,7 +26,9 @@ def main() -> None:
     host_limits = macros(sys.argv[1:], "CL/cl_platform.h")
     for name, value in sorted(macros(sys.argv[1:], "CL/cl.h").items()):
         if name not in host_limits and not UNWANTED.match(name):
-            print(f"#define {name} {value}")
+            unsigned = value.startswith("0x") and int(value, 16) >= 2**31
+            print("#undef", name)
+            print("#define", name, f"G_GUINT64_CONSTANT ({value})" if unsigned else value)
 
 
 if __name__ == "__main__":

@@ -20,22 +20,10 @@ opencl_constants = custom_target(
   capture: true,
 )
 
-# The scanner cannot parse the intrinsics that OpenCL's vector types bring in.
-scanner_args = ['--quiet', '-U__SSE__', '-U__SSE2__', '-U__MMX__']
-scan = {
-  'namespace': 'CCL',
-  'nsversion': api_version,
-  'identifier_prefix': 'CCL',
-  'header': 'coracle.h',
-  'export_packages': 'coracle',
-  'includes': 'Gio-2.0',
-  'include_directories': public_inc,
-  'dependencies': public_deps,
-}
-
 scanned_headers = [version_header]
 foreach header : public_headers
-  if not import('fs').name(header).endswith('-macros.h')
+  name = import('fs').name(header)
+  if name != 'ccl-opencl.h' and not name.endswith('-macros.h')
     scanned_headers += header
   endif
 endforeach
@@ -43,10 +31,18 @@ endforeach
 gir = gnome.generate_gir(
   libcoracle,
   sources: [scanned_headers, opencl_constants, sources],
+  namespace: 'CCL',
+  nsversion: api_version,
+  identifier_prefix: 'CCL',
   symbol_prefix: ['ccl', 'cl'],
-  extra_args: scanner_args,
+  header: 'coracle.h',
+  export_packages: 'coracle',
+  includes: 'Gio-2.0',
+  include_directories: public_inc,
+  dependencies: public_deps,
+  # The scanner cannot parse the intrinsics that OpenCL's vector types bring in.
+  extra_args: ['--quiet', '-U__SSE__', '-U__SSE2__', '-U__MMX__'],
   install: true,
-  kwargs: scan,
 )
 
 if find_program('vapigen', required: get_option('vapi')).found()

@@ -4,6 +4,7 @@
 
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-image.h>
+#include <coracle/ccl-svm.h>
 
 #include "memory/ccl-bytes-private.h"
 #include "memory/ccl-memobj-private.h"
@@ -70,6 +71,51 @@ ccl_buffer_write_bytes (CCLBuffer *buffer, CCLQueue *queue, GBytes *bytes, GErro
 
   return ccl_buffer_write (buffer, queue, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
                            err);
+}
+
+/**
+ * ccl_svm_read_bytes:
+ * @svm: shared virtual memory
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Reads all of @svm, with a blocking ccl_svm_enqueue_read().
+ *
+ * Returns: (transfer full): the contents, or %NULL on error
+ */
+GBytes *
+ccl_svm_read_bytes (CCLSvm *svm, CCLQueue *queue, GError **err)
+{
+  size_t size = ccl_svm_get_size (svm);
+  g_autofree gpointer data = ccl_allocate_to_read (size, err);
+
+  if (data == NULL || ccl_svm_enqueue_read (svm, queue, CL_TRUE, 0, size, data, NULL, err) == NULL)
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&data), size);
+}
+
+/**
+ * ccl_svm_write_bytes:
+ * @svm: shared virtual memory
+ * @queue: a queue
+ * @bytes: the bytes
+ * @err: return location for an error
+ *
+ * Writes the start of @svm, with a blocking ccl_svm_enqueue_write().
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_svm_write_bytes (CCLSvm *svm, CCLQueue *queue, GBytes *bytes, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (bytes != NULL, FALSE);
+
+  size_t size;
+  const void *data = g_bytes_get_data (bytes, &size);
+
+  return size == 0 || ccl_svm_enqueue_write (svm, queue, CL_TRUE, 0, size, data, NULL, err) != NULL;
 }
 
 /**

@@ -178,6 +178,24 @@ test_buffer (Fixture *f)
 }
 
 static void
+test_svm (Fixture *f)
+{
+  if (test_skip_unless (ccl_device_get_opencl_version (f->device, &f->err) >= 200
+                            && ccl_device_get_info_scalar (f->device, CL_DEVICE_SVM_CAPABILITIES,
+                                                           cl_bitfield, NULL)
+                                   != 0,
+                        "shared virtual memory"))
+    return;
+
+  g_autoptr (CCLSvm) svm = ccl_svm_new (f->ctx, 0, 4, 0, &f->err);
+  g_autoptr (GBytes) four = g_bytes_new ("abcd", 4), five = g_bytes_new ("12345", 5);
+
+  g_assert_true (ccl_svm_write_bytes (svm, f->queue, four, &f->err));
+  g_assert_false (ccl_svm_write_bytes (svm, f->queue, five, NULL));
+  assert_bytes (ccl_svm_read_bytes (svm, f->queue, &f->err), "abcd", 4);
+}
+
+static void
 test_images (Fixture *f)
 {
   const CCLImageDesc shapes[] = {
@@ -230,6 +248,7 @@ main (int argc, char **argv)
   test_add ("/bindings/values", test_values);
   test_add ("/bindings/events", test_events);
   test_add ("/bindings/buffer", test_buffer);
+  test_add ("/bindings/svm", test_svm);
   test_add ("/bindings/images", test_images);
   test_add_bare ("/bindings/error-codes", test_error_codes);
   return g_test_run ();

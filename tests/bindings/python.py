@@ -61,6 +61,8 @@ def test_select(f):
     check.assertIs(f.ctx.get_device(0), f.device)
     check.assertEqual(f.device.get_info_bytes(None, CCL.DEVICE_NAME, CCL.Info.DEVICE).get_data(),
                       name.encode() + b"\0")
+    ctx = CCL.Context.new_from_type(f.ctx.get_platform(), CCL.DEVICE_TYPE_ALL)
+    check.assertIs(ctx.get_device(0), f.device)
     fails(CCL.ErrorCode.DEVICE_NOT_FOUND, "abacus", CCL.Device.new_matching, "abacus")
     fails(CCL.ErrorCode.DEVICE_NOT_FOUND, "without a device", CCL.Context.new_for_devices, [])
 

@@ -1,3 +1,5 @@
+test('headers/documented', find_program('documented.py'), args: meson.project_source_root(), suite: 'host')
+
 if not get_option('cf4ocl') or not find_program('pkg-config', required: false).found()
   subdir_done()
 endif
