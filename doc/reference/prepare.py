@@ -120,12 +120,6 @@ def main() -> None:
         if tag(node) not in ("type", "array") and c_name(node) in declarations:
             restore_types(node, declarations[c_name(node)])
 
-    # gi-docgen's links from a parameter to an alias lead nowhere.
-    aliases = {alias.get("name") for alias in namespace.iter(CORE + "alias")}
-    for node in namespace.iter(CORE + "type"):
-        if node.get("name") in aliases:
-            node.set("name", "gpointer")
-
     links = find_links(namespace)
     others = sorted(comments.keys() - links.keys())
     links |= {name: f"[`{name}`]({Path(page).stem}.html#{name.lower()})" for name in others}

@@ -86,7 +86,7 @@ typedef enum ccl_info
 
 /**
  * CCLWrapperInfo:
- * @value: the bytes that the driver gave
+ * @value: (array length=size) (element-type guint8): the bytes that the driver gave
  * @size: their number, which counts a string's NUL
  *
  * The answer to a query. It belongs to the wrapper that was asked, and never changes.

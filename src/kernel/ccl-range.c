@@ -91,6 +91,12 @@ ccl_range_with_local (const CCLRange *range, const size_t *sizes, guint dims, GE
     return NULL;
   g_return_val_if_fail (range != NULL, NULL);
 
+  for (guint i = 0; sizes != NULL && i < dims; i++)
+    if (sizes[i] == 0)
+      {
+        ccl_set_error (err, CCL_ERROR_ARGS, _ ("A work-group cannot have a size of 0"));
+        return NULL;
+      }
   return derive (CCL_WITH_LOCAL (*range, 1), offsetof (CCLRange, local), sizes, dims, err);
 }
 

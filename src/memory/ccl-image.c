@@ -441,7 +441,8 @@ ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_ma
  * ccl_image_enqueue_fill:
  * @image: an image
  * @queue: a queue
- * @color: four channels, of `float`, `int` or `uint` as the format asks
+ * @color: (array fixed-size=16) (element-type guint8): four channels, of `float`, `int` or `uint`
+ *   as the format asks
  * @origin: (array fixed-size=3): the first pixel
  * @region: (array fixed-size=3): the width, height and depth
  * @wait: (type gpointer) (nullable): a wait list, which the call consumes

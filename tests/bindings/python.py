@@ -75,6 +75,10 @@ def test_launch(f):
     check.assertEqual(f.read("f", y), [10.5, 21, 31.5, 42])
 
 
+def test_signature(f):
+    check.assertEqual(bytes(f.saxpy.get_arg_info(1, CCL.KERNEL_ARG_NAME).value), b"x\0")
+
+
 def test_every_kind_of_argument(f):
     out = f.buffer("Q", [0] * 7)
     echo, one = f.program.get_kernel("echo"), CCL.Range.new([1])
@@ -113,6 +117,7 @@ def test_ranges(f):
     shape.launch(f.queue, CCL.Range.new_padded([5, 3]).with_local([4, 2]).with_offset([7]), [out])
     check.assertEqual(f.read("Q", out), [8, 4, 4, 2, 7, 0])
     fails(CCL.ErrorCode.ARGS, "not 4", CCL.Range.new, [1, 2, 3, 4])
+    fails(CCL.ErrorCode.ARGS, "size of 0", CCL.Range.new([2, 2]).with_local, [2, 0])
     fails(CCL.ErrorCode.ARGS, "not 0", shape.launch, f.queue, CCL.Range(), [out])
 
 
@@ -132,6 +137,8 @@ def test_image(f):
     image = CCL.Image.new_with_format(f.ctx, 0, CCL.RGBA, CCL.UNORM_INT8, desc)
     image.write_bytes(f.queue, GLib.Bytes.new(bytes(range(24))))
     check.assertEqual(f.read("B", image), list(range(24)))
+    image.enqueue_fill(f.queue, struct.pack("4f", 1, 0, 0, 1), [0, 0, 0], [3, 2, 1], None)
+    check.assertEqual(f.read("B", image), [255, 0, 0, 255] * 6)
 
 
 def test_events(f):
