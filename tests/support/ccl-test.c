@@ -7,8 +7,10 @@
 
 typedef struct
 {
-  void (*func) (Fixture *f); /* one of the two */
+  void (*func) (Fixture *f); /* one of the three */
   void (*bare) (void);
+  GTestDataFunc with_data;
+  gconstpointer data;
 } Test;
 
 static GPtrArray *paths;
@@ -94,8 +96,10 @@ run (gconstpointer data)
   paths = g_ptr_array_new_with_free_func (g_free);
   if (test->func != NULL)
     run_with_fixture (test->func);
-  else
+  else if (test->bare != NULL)
     test->bare ();
+  else
+    test->with_data (test->data);
   g_clear_pointer (&paths, g_ptr_array_unref);
 
   g_assert_true (ccl_wrapper_memcheck ());
@@ -104,13 +108,21 @@ run (gconstpointer data)
 void
 test_add (const char *path, void (*func) (Fixture *f))
 {
-  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ func, NULL }, sizeof (Test))), run);
+  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ .func = func }, sizeof (Test))), run);
 }
 
 void
 test_add_bare (const char *path, void (*func) (void))
 {
-  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ NULL, func }, sizeof (Test))), run);
+  g_test_add_data_func (path, keep (g_memdup2 (&(Test){ .bare = func }, sizeof (Test))), run);
+}
+
+void
+test_add_data (const char *path, GTestDataFunc func, gconstpointer data)
+{
+  const Test test = { .with_data = func, .data = data };
+
+  g_test_add_data_func (path, keep (g_memdup2 (&test, sizeof test)), run);
 }
 
 CCLProgram *

@@ -19,9 +19,10 @@ typedef struct
 /* Starts GTest. Each test then has folders of its own, for the cache and for test_path(). */
 void test_init (int *argc, char ***argv);
 
-/* Add a test with or without a fixture. Either fails if it leaves a wrapper alive. */
+/* Add a test with or without a fixture. Each fails if it leaves a wrapper alive. */
 void test_add (const char *path, void (*func) (Fixture *f));
 void test_add_bare (const char *path, void (*func) (void));
+void test_add_data (const char *path, GTestDataFunc func, gconstpointer data);
 
 /* A built program; it aborts if @source does not build. */
 CCLProgram *test_build (Fixture *f, const char *source, const char *options);
