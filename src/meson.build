@@ -10,10 +10,15 @@ subdir('kernel')
 subdir('profile')
 
 private_inc = include_directories('.')
-private_deps = [intl_dep, m_dep]
+threads_dep = dependency('threads')
+private_deps = [intl_dep, m_dep, threads_dep]
 
 # Programs written for cf4ocl filter log messages by its domain.
 library_args = ['-DCCL_COMPILATION', '-DG_LOG_DOMAIN="cf4ocl2"']
+
+if cc.has_function('pthread_atfork', prefix: '#include <pthread.h>', dependencies: threads_dep)
+  library_args += '-DHAVE_PTHREAD_ATFORK'
+endif
 
 libcoracle = library(
   'coracle', sources,

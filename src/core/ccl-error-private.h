@@ -4,16 +4,24 @@
 
 #include <coracle/ccl-error.h>
 
+#include "core/ccl-fork-private.h"
+
 const char *ccl_gettext (const char *msgid) G_GNUC_FORMAT (1);
 
 /* Messages keep to ASCII quotes: g_printerr() shows others as "?" unless the program set a locale. */
 #define _(msgid) ccl_gettext (msgid)
 #define N_(msgid) msgid
 
-/* Errors stick: a call that finds one returns its failure value, before any guard. */
+/* Errors stick: a call that finds one returns its failure value, before any guard. After a fork,
+ * every call finds one. */
 static inline gboolean
 ccl_failed (GError **err)
 {
+  if (G_UNLIKELY (ccl_forked))
+    {
+      ccl_fork_explain (err);
+      return TRUE;
+    }
   return G_UNLIKELY (err != NULL && *err != NULL);
 }
 

@@ -34,7 +34,10 @@ static void
 register_locked (CCLWrapper *self)
 {
   if (registry == NULL)
-    registry = g_hash_table_new (NULL, NULL);
+    {
+      ccl_fork_watch ();
+      registry = g_hash_table_new (NULL, NULL);
+    }
 
   g_weak_ref_set (&self->weak, self);
   g_hash_table_insert (registry, self->handle, self);
@@ -143,6 +146,7 @@ static void
 ccl_wrapper_class_init (CCLWrapperClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ccl_wrapper_finalize;
+  ccl_fork_protect_class (G_OBJECT_CLASS (klass));
   klass->kind = CCL_NONE;
 }
 
@@ -219,7 +223,7 @@ ccl_hold_is_orphan (const CCLHold *hold)
 void
 ccl_hold_free (CCLHold *hold)
 {
-  if (!g_atomic_ref_count_dec (&hold->count))
+  if (ccl_forked || !g_atomic_ref_count_dec (&hold->count))
     return;
   if (hold->release != NULL)
     hold->release (hold->handle);
@@ -266,6 +270,8 @@ ccl_wrapper_unwrap (CCLWrapper *object)
 {
   if (object == NULL)
     return NULL;
+  if (ccl_forked)
+    return object->handle;
 
   if (!g_atomic_int_get (&object->registered))
     {

@@ -56,6 +56,7 @@ static void
 ccl_buffer_pool_class_init (CCLBufferPoolClass *klass)
 {
   klass->finalize = ccl_buffer_pool_finalize;
+  ccl_fork_protect_class (klass);
 }
 
 static void
@@ -373,7 +374,7 @@ ccl_buffer_pool_get_size (CCLBufferPool *pool)
 void
 ccl_buffer_pool_trim (CCLBufferPool *pool, size_t keep)
 {
-  if (pool == NULL)
+  if (pool == NULL || ccl_forked)
     return;
 
   g_mutex_lock (&pool->lock);

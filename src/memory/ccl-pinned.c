@@ -58,6 +58,7 @@ static void
 ccl_pinned_class_init (CCLPinnedClass *klass)
 {
   klass->finalize = ccl_pinned_finalize;
+  ccl_fork_protect_class (klass);
 }
 
 static void

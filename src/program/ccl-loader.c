@@ -336,6 +336,8 @@ start_load (CCLLoader *self, gpointer source, GCancellable *cancellable,
   g_autoptr (GTask) task = g_task_new (source, cancellable, callback, user_data);
 
   g_task_set_source_tag (task, ccl_loader_load_async);
+  if (ccl_fork_refuse_task (task))
+    return;
   if (self == NULL)
     {
       g_task_return_new_error (task, CCL_ERROR, CCL_ERROR_ARGS,

@@ -339,6 +339,8 @@ ccl_program_build_async (CCLProgram *program, const char *options, GCancellable 
   g_autoptr (GTask) task = g_task_new (program, cancellable, callback, user_data);
 
   g_task_set_source_tag (task, ccl_program_build_async);
+  if (ccl_fork_refuse_task (task))
+    return;
   if (!CCL_IS_PROGRAM (program))
     {
       g_task_return_new_error (task, CCL_ERROR, CCL_ERROR_ARGS,

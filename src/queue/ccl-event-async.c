@@ -149,6 +149,11 @@ ccl_event_wait_async (CCLEvent *event, GCancellable *cancellable, GAsyncReadyCal
   GTask *task = g_task_new (event, cancellable, callback, user_data);
 
   g_task_set_source_tag (task, ccl_event_wait_async);
+  if (ccl_fork_refuse_task (task))
+    {
+      g_object_unref (task);
+      return;
+    }
   if (event == NULL)
     {
       g_task_return_new_error (task, CCL_ERROR, CCL_ERROR_ARGS,

@@ -138,7 +138,7 @@ ccl_queue_produce_event (CCLQueue *queue, cl_event handle)
 void
 ccl_queue_gc (CCLQueue *queue)
 {
-  if (queue == NULL)
+  if (queue == NULL || ccl_forked)
     return;
 
   g_mutex_lock (&queue->parent.lock);

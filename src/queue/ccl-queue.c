@@ -274,7 +274,7 @@ ccl_queue_flush (CCLQueue *queue, GError **err)
 cl_bool
 ccl_queue_finish (CCLQueue *queue, GError **err)
 {
-  if (ccl_failed (err) && queue == NULL)
+  if (ccl_failed (err) && (queue == NULL || ccl_forked))
     return CL_FALSE;
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
 

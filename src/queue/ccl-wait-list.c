@@ -8,7 +8,8 @@
 static void
 release_event (gpointer handle)
 {
-  clReleaseEvent (handle);
+  if (!ccl_forked)
+    clReleaseEvent (handle);
 }
 
 static void
@@ -18,7 +19,8 @@ append (CCLEventWaitList *wait, CCLEvent *event)
 
   if (*wait == NULL)
     *wait = g_ptr_array_new_with_free_func (release_event);
-  clRetainEvent (handle);
+  if (!ccl_forked)
+    clRetainEvent (handle);
   g_ptr_array_add (*wait, handle);
 }
 
