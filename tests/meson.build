@@ -10,6 +10,15 @@ test_tool_dep = declare_dependency(
   dependencies: [json_dep, test_support_dep],
 )
 
+with_tsan = get_option('b_sanitize') == 'thread'
+tsan_dep = []
+if with_tsan
+  tsan_dep = declare_dependency(
+    link_whole: static_library('ccl-test-tsan', 'support/ccl-test-tsan.c', dependencies: gio_dep),
+    dependencies: dependency('dl'),
+  )
+endif
+
 # Sets `drivers`, the environment that selects each, by name.
 subdir('drivers')
 
@@ -18,6 +27,7 @@ subdir('drivers')
 #   sources    more sources
 #   internal   true to link the library's objects, and reach its private headers
 #   driver     false if it needs no OpenCL driver, and so runs once
+#   threads    true to run it under ThreadSanitizer too, as the suite `threads`
 #   env        more variables
 #   depends    targets to build first
 #   deps       more dependencies
@@ -48,6 +58,7 @@ foreach t : tests
       test_support_dep,
       m_dep,
       t.get('deps', []),
+      tsan_dep,
     ],
   )
   foreach driver, driver_env : t.get('driver', true) ? drivers : {'host': host_env}
@@ -55,7 +66,7 @@ foreach t : tests
       t['name'], exe,
       args: '--tap',
       protocol: 'tap',
-      suite: driver,
+      suite: [driver] + (with_tsan and t.get('threads', false) and driver != 'oclgrind' ? ['threads'] : []),
       env: driver_env + t.get('env', {}),
       depends: t.get('depends', []),
       timeout: 300,

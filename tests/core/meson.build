@@ -2,11 +2,19 @@ tests += [
   {'name': 'core/error'},
   {'name': 'core/info'},
   {'name': 'core/sticky'},
-  {'name': 'core/threads'},
+  {'name': 'core/threads', 'threads': true},
   {'name': 'core/wrapper'},
 ]
 
 # A sanitizer has a heap of its own.
 if cc.has_function('mallinfo2') and get_option('b_sanitize') == 'none'
   tests += {'name': 'core/growth'}
+endif
+
+if cc.has_function('fork')
+  tests += {'name': 'core/process'}
+endif
+
+if with_tsan
+  tests += {'name': 'core/races', 'driver': false, 'threads': true}
 endif

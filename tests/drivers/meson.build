@@ -20,6 +20,9 @@ if get_option('b_sanitize') != 'none'
     'G_SLICE': 'always-malloc',
     'G_DEBUG': 'gc-friendly',
     'ASAN_OPTIONS': 'allocator_may_return_null=1:detect_stack_use_after_return=1',
+    'TSAN_OPTIONS': 'allocator_may_return_null=1:suppressions="@0@"'.format(
+      meson.current_source_dir() / 'races.supp',
+    ),
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
       meson.current_source_dir() / 'leaks.supp',

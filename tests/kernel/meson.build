@@ -3,7 +3,7 @@ tests += [
   {'name': 'kernel/work-size'},
 ]
 
-tests += {'name': 'kernel/launch'}
+tests += {'name': 'kernel/launch', 'threads': true}
 
 pkg_config = find_program('pkg-config', required: false)
 if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('cpp', required: false, native: false)

@@ -1,10 +1,10 @@
 tests += [
-  {'name': 'memory/buffer'},
+  {'name': 'memory/buffer', 'threads': true},
   {'name': 'memory/image'},
   # PoCL 3.1 never frees such an image's context.
   {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
-  {'name': 'memory/pool'},
-  {'name': 'memory/staging', 'internal': true},
+  {'name': 'memory/pool', 'threads': true},
+  {'name': 'memory/staging', 'threads': true, 'internal': true},
 ]
 
 tests += [{'name': 'memory/properties'}, {'name': 'memory/svm'}]

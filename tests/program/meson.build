@@ -1,6 +1,6 @@
 tests += [
-  {'name': 'program/async'},
+  {'name': 'program/async', 'threads': true},
   {'name': 'program/load'},
-  {'name': 'program/from-source'},
-  {'name': 'program/save', 'env': two_devices},
+  {'name': 'program/from-source', 'threads': true},
+  {'name': 'program/save', 'threads': true, 'env': two_devices},
 ]

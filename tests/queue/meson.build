@@ -1,4 +1,4 @@
 tests += [
-  {'name': 'queue/event', 'internal': true},
+  {'name': 'queue/event', 'threads': true, 'internal': true},
   {'name': 'queue/queue'},
 ]
