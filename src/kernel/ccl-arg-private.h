@@ -24,6 +24,9 @@ ccl_arg_is_wrapper (gconstpointer arg)
   return ((const GTypeInstance *) arg)->g_class != NULL;
 }
 
+/* Frees any plain argument but ccl_skipped_arg. */
+void ccl_plain_arg_free (CCLPlainArg *arg);
+
 /* The arguments of one call, which owns the plain ones from @next on. */
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The arguments of cf4ocl's calls. They are made and freed for every launch, so each is one
- * allocation. */
+/* The arguments of cf4ocl's calls. They are made and freed for every launch, and the allocator would
+ * cost more than all the rest of it. So each thread keeps a few small ones for reuse. */
 
 #include "kernel/ccl-arg-private.h"
 
@@ -9,6 +9,47 @@
 
 const CCLPlainArg ccl_skipped_arg = { { NULL }, 0, NULL };
 const CCLArg *ccl_arg_skip = (const CCLArg *) &ccl_skipped_arg;
+
+/* Room for any scalar, and for the commonest vectors. */
+#define SMALL_SIZE 16
+#define MAX_SPARES 32
+
+typedef struct
+{
+  guint count;
+  CCLPlainArg *args[MAX_SPARES];
+} Spares;
+
+static void
+spares_free (gpointer data)
+{
+  Spares *spares = data;
+
+  for (guint i = 0; i < spares->count; i++)
+    g_free (spares->args[i]);
+  g_free (spares);
+}
+
+static GPrivate spares_key = G_PRIVATE_INIT (spares_free);
+
+static G_GNUC_NO_INLINE CCLPlainArg *
+allocate (size_t size)
+{
+  if (g_private_get (&spares_key) == NULL)
+    g_private_set (&spares_key, g_new0 (Spares, 1));
+  return g_malloc (sizeof (CCLPlainArg) + MAX (size, SMALL_SIZE));
+}
+
+void
+ccl_plain_arg_free (CCLPlainArg *arg)
+{
+  Spares *spares = arg->size <= SMALL_SIZE ? g_private_get (&spares_key) : NULL;
+
+  if (spares != NULL && spares->count < MAX_SPARES)
+    spares->args[spares->count++] = arg;
+  else
+    g_free (arg);
+}
 
 /**
  * ccl_arg_new: (skip)
@@ -24,7 +65,9 @@ ccl_arg_new (void *value, size_t size)
 {
   g_return_val_if_fail (size > 0, NULL);
 
-  CCLPlainArg *arg = g_malloc (sizeof *arg + (value != NULL ? size : 0));
+  Spares *spares = size <= SMALL_SIZE ? g_private_get (&spares_key) : NULL;
+  CCLPlainArg *arg = spares != NULL && spares->count > 0 ? spares->args[--spares->count]
+                                                         : allocate (value != NULL ? size : 0);
 
   arg->instance.g_class = NULL;
   arg->size = size;
@@ -42,7 +85,7 @@ void
 ccl_arg_destroy (CCLArg *arg)
 {
   if (arg != NULL && !ccl_arg_is_wrapper (arg) && (gconstpointer) arg != &ccl_skipped_arg)
-    g_free (arg);
+    ccl_plain_arg_free ((CCLPlainArg *) arg);
 }
 
 /**

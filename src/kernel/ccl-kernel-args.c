@@ -27,7 +27,7 @@ slot_clear (gpointer data)
     return;
 
   g_free (slot->sharers);
-  g_free (slot->plain);
+  g_clear_pointer (&slot->plain, ccl_plain_arg_free);
   g_clear_object (&slot->svm);
   g_clear_pointer (&slot->hold, ccl_hold_free);
   g_clear_pointer (&slot->block, ccl_block_disown);
@@ -203,7 +203,7 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
             {
               if (clSetKernelArg (handle, i, arg->size, arg->value) != CL_SUCCESS)
                 break;
-              g_free (arg);
+              ccl_plain_arg_free (arg);
             }
         }
 

@@ -180,7 +180,7 @@ choose_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *real, gbo
     }
 
   for (cl_uint i = 0; i < dims && !may_pad; i++)
-    while (real[i] % lws[i] != 0)
+    while (lws[i] > 1 && real[i] % lws[i] != 0)
       lws[i]--;
 }
 
