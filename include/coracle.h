@@ -31,4 +31,5 @@
 #include <coracle/ccl-queue.h>
 #include <coracle/ccl-sampler.h>
 #include <coracle/ccl-svm.h>
+#include <coracle/ccl-symbol.h>
 #include <coracle/ccl-wrapper.h>

@@ -23,6 +23,7 @@ typedef GError CCLErr;
  * @CCL_ERROR_DEVICE_NOT_FOUND: there is no such platform or device
  * @CCL_ERROR_UNSUPPORTED_OCL: the platform or device lacks the feature
  * @CCL_ERROR_INFO_UNAVAILABLE_OCL: the driver has no answer to a query
+ * @CCL_ERROR_SYMBOL_NOT_FOUND: the program has no such symbol
  * @CCL_ERROR_OTHER: any other failure
  *
  * The codes of the %CCL_ERROR domain.
@@ -37,6 +38,7 @@ typedef enum ccl_error_code
   CCL_ERROR_DEVICE_NOT_FOUND = 5,
   CCL_ERROR_UNSUPPORTED_OCL = 6,
   CCL_ERROR_INFO_UNAVAILABLE_OCL = 7,
+  CCL_ERROR_SYMBOL_NOT_FOUND = 8,
   CCL_ERROR_OTHER = 15
 } CCLErrorCode;
 

@@ -17,7 +17,9 @@ CCL_EXPORT CCLKernel *ccl_kernel_new (CCLProgram *program, const char *name, GEr
 CCL_EXPORT CCLKernel *ccl_kernel_new_from_source (CCLContext *ctx, const char *source,
                                                   const char *name, GError **err);
 CCL_EXPORT CCLKernel *ccl_kernel_clone (CCLKernel *kernel, GError **err);
+CCL_EXPORT GPtrArray *ccl_program_create_kernels (CCLProgram *program, GError **err);
 CCL_EXPORT void ccl_kernel_destroy (CCLKernel *kernel);
+CCL_EXPORT GStrv ccl_kernel_list_parameters (CCLKernel *kernel, GError **err);
 CCL_EXPORT void ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg);
 CCL_EXPORT void ccl_kernel_set_args (CCLKernel *kernel, ...);
 CCL_EXPORT void ccl_kernel_set_args_v (CCLKernel *kernel, void **args);

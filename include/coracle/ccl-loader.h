@@ -29,7 +29,12 @@ CCL_EXPORT CCLLoader *ccl_loader_new (CCLContext *ctx);
 CCL_EXPORT void ccl_loader_add_file (CCLLoader *loader, const char *path);
 CCL_EXPORT void ccl_loader_add_bytes (CCLLoader *loader, GBytes *bytes, const char *name);
 CCL_EXPORT void ccl_loader_add_options (CCLLoader *loader, CCLDevice *device, const char *options);
+CCL_EXPORT void ccl_loader_add_variable (CCLLoader *loader, const char *name);
+CCL_EXPORT void ccl_loader_set_constant (CCLLoader *loader, guint id, const void *value,
+                                         size_t size);
 CCL_EXPORT CCLProgram *ccl_loader_load (CCLLoader *loader, GError **err);
+CCL_EXPORT CCLProgram *ccl_loader_compile (CCLLoader *loader, GError **err);
+CCL_EXPORT char *ccl_loader_dup_log (CCLLoader *loader);
 CCL_EXPORT GPtrArray *ccl_loader_list_diagnostics (CCLLoader *loader);
 CCL_EXPORT GStrv ccl_loader_list_files (CCLLoader *loader);
 

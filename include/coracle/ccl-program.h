@@ -22,6 +22,61 @@ typedef struct ccl_program_binary CCLProgramBinary;
  */
 typedef void (CL_CALLBACK *ccl_program_callback) (cl_program handle, void *data);
 
+/**
+ * CCLOrigin:
+ * @CCL_ORIGIN_UNKNOWN: it was wrapped from a handle
+ * @CCL_ORIGIN_SOURCE: OpenCL C
+ * @CCL_ORIGIN_BINARY: a driver's binaries
+ * @CCL_ORIGIN_IL: SPIR-V
+ * @CCL_ORIGIN_BUILT_IN: kernels that the devices have built in
+ * @CCL_ORIGIN_LINK: other programs
+ *
+ * What a program was made from.
+ */
+typedef enum
+{
+  CCL_ORIGIN_UNKNOWN,
+  CCL_ORIGIN_SOURCE,
+  CCL_ORIGIN_BINARY,
+  CCL_ORIGIN_IL,
+  CCL_ORIGIN_BUILT_IN,
+  CCL_ORIGIN_LINK
+} CCLOrigin;
+
+/**
+ * CCLState:
+ * @CCL_STATE_FAILED: the latest build, compilation or link failed
+ * @CCL_STATE_LOADED: it is not built yet
+ * @CCL_STATE_BUILDING: a build is under way
+ * @CCL_STATE_COMPILED: it is an object, to be linked
+ * @CCL_STATE_LIBRARY: it is a library, to be linked
+ * @CCL_STATE_BUILT: its kernels can run
+ *
+ * How far a program has come on a device.
+ */
+typedef enum
+{
+  CCL_STATE_FAILED,
+  CCL_STATE_LOADED,
+  CCL_STATE_BUILDING,
+  CCL_STATE_COMPILED,
+  CCL_STATE_LIBRARY,
+  CCL_STATE_BUILT
+} CCLState;
+
+/**
+ * CCLBundleFlags:
+ * @CCL_BUNDLE_DEFAULT: binaries, and the sources to fall back on
+ * @CCL_BUNDLE_NO_SOURCE: binaries alone
+ *
+ * What goes into a bundle.
+ */
+typedef enum
+{
+  CCL_BUNDLE_DEFAULT = 0,
+  CCL_BUNDLE_NO_SOURCE = 1 << 0
+} CCLBundleFlags;
+
 #define CCL_TYPE_PROGRAM (ccl_program_get_type ())
 #define CCL_PROGRAM(obj) (G_TYPE_CHECK_INSTANCE_CAST ((obj), CCL_TYPE_PROGRAM, CCLProgram))
 #define CCL_IS_PROGRAM(obj) (G_TYPE_CHECK_INSTANCE_TYPE ((obj), CCL_TYPE_PROGRAM))
@@ -56,6 +111,8 @@ CCL_EXPORT CCLProgram *ccl_program_new_from_binaries (CCLContext *ctx, cl_uint n
 CCL_EXPORT CCLProgram *ccl_program_new_from_built_in_kernels (CCLContext *ctx, cl_uint n_devices,
                                                               CCLDevice *const *devices,
                                                               const char *names, GError **err);
+CCL_EXPORT CCLProgram *ccl_program_new_from_il (CCLContext *ctx, const void *data, size_t size,
+                                                GError **err);
 CCL_EXPORT cl_bool ccl_program_build (CCLProgram *program, const char *options, GError **err);
 CCL_EXPORT cl_bool ccl_program_build_full (CCLProgram *program, cl_uint n_devices,
                                            CCLDevice *const *devices, const char *options,
@@ -91,6 +148,15 @@ CCL_EXPORT cl_bool ccl_program_save_binary (CCLProgram *program, CCLDevice *devi
 CCL_EXPORT cl_bool ccl_program_save_all_binaries (CCLProgram *program, const char *prefix,
                                                   const char *suffix, char ***paths_out,
                                                   GError **err);
+CCL_EXPORT gboolean ccl_program_save_bundle (CCLProgram *program, const char *path, GError **err);
+CCL_EXPORT GBytes *ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags,
+                                            GError **err);
+CCL_EXPORT CCLOrigin ccl_program_get_origin (CCLProgram *program);
+CCL_EXPORT CCLState ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err);
+CCL_EXPORT const char *ccl_program_get_source (CCLProgram *program, GError **err);
+CCL_EXPORT const char *ccl_program_get_options (CCLProgram *program, CCLDevice *device,
+                                                GError **err);
+CCL_EXPORT GStrv ccl_program_list_kernel_names (CCLProgram *program, GError **err);
 CCL_EXPORT CCLDevice *ccl_program_get_device (CCLProgram *program, cl_uint index, GError **err);
 CCL_EXPORT cl_uint ccl_program_get_num_devices (CCLProgram *program, GError **err);
 CCL_EXPORT CCLDevice *const *ccl_program_get_all_devices (CCLProgram *program, GError **err);

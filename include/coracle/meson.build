@@ -41,6 +41,7 @@ public_headers = files(
   'ccl-queue.h',
   'ccl-sampler.h',
   'ccl-svm.h',
+  'ccl-symbol.h',
   'ccl-types.h',
   'ccl-wrapper.h',
 )

@@ -17,13 +17,23 @@ typedef enum
   /* It has a cache of its own, about as fast as ours would be. */
   CCL_TRAIT_FAST_CACHE = 1 << 4,
   /* It moves ordinary host memory far slower than several threads can through pinned chunks. */
-  CCL_TRAIT_STAGING_PAYS = 1 << 16,
+  CCL_TRAIT_STAGING_PAYS = 1 << 5,
   /* It allocates a buffer at its first use, and only then finds the device out of memory. */
-  CCL_TRAIT_LAZY_ALLOCATION = 1 << 17,
+  CCL_TRAIT_LAZY_ALLOCATION = 1 << 6,
   /* Its clFlush() runs the commands, and so may block. */
-  CCL_TRAIT_FLUSH_WAITS = 1 << 18,
+  CCL_TRAIT_FLUSH_WAITS = 1 << 7,
   /* Its clFinish() does not wait unless there is a command since the last clFlush(). */
-  CCL_TRAIT_FINISH_SKIPS_FLUSHED = 1 << 19,
+  CCL_TRAIT_FINISH_SKIPS_FLUSHED = 1 << 8,
+  /* It takes specialisation constants, and leaves the defaults in place. */
+  CCL_TRAIT_IGNORES_SPEC_CONSTANTS = 1 << 9,
+  /* It has `global` variables, though it gives their largest size as 0. */
+  CCL_TRAIT_UNLISTED_VARIABLES = 1 << 10,
+  /* It answers clGetDeviceGlobalVariablePointerINTEL(), listed or not. */
+  CCL_TRAIT_VARIABLE_POINTERS = 1 << 11,
+  /* A `constant` has one address in all kernels. */
+  CCL_TRAIT_CONSTANT_ADDRESSES = 1 << 12,
+  /* A program's variables lose their initial values if its binary is fetched before it runs. */
+  CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */
@@ -58,6 +68,9 @@ typedef struct
 
   /* A regex for what its logs call the text given; NULL if that is not known. */
   const char *source_name;
+
+  /* The option under which it builds `global` variables; NULL if it needs none, or has none. */
+  const char *variables_option;
 
   CCLBinaryTraits binaries;
 } CCLTraits;

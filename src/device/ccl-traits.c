@@ -25,7 +25,8 @@ static const CCLTraits rows[] = {
       POCL,
       "*",
       "*pocl-remote:*",
-      .flags = CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
+      .flags = CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE
+               | CCL_TRAIT_IGNORES_SPEC_CONSTANTS | CCL_TRAIT_UNLISTED_VARIABLES,
       .source_name = "tempfile.*\\.cl$",
       .binaries = { .kinds = KIND (POCL) },
   },
@@ -33,8 +34,17 @@ static const CCLTraits rows[] = {
       POCL,
       "*PoCL 7.*",
       "*",
-      .flags = CCL_TRAIT_FAST_CACHE,
+      .flags = CCL_TRAIT_FAST_CACHE | CCL_TRAIT_FETCH_SPOILS_VARIABLES,
       .source_name = "tempfile.*\\.cl$",
+      .binaries = POCL_BINARIES,
+  },
+  {
+      POCL,
+      "*PoCL 3.*",
+      "*",
+      .flags = CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
+      .source_name = "tempfile.*\\.cl$",
+      .variables_option = "-cl-std=CL2.0",
       .binaries = POCL_BINARIES,
   },
   {
@@ -49,6 +59,8 @@ static const CCLTraits rows[] = {
       "Intel(R) OpenCL",
       "*",
       "*(Build *",
+      .flags = CCL_TRAIT_VARIABLE_POINTERS | CCL_TRAIT_CONSTANT_ADDRESSES,
+      .variables_option = "-cl-std=CL2.0",
       .source_name = "^[0-9]+$",
       .binaries = { .kinds = KIND (INTEL) | KIND (BITCODE),
                     .releases = { { "2026.22.*", 23, 23 } },
@@ -59,7 +71,8 @@ static const CCLTraits rows[] = {
       "*",
       "*",
       .flags = CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_STAGING_PAYS
-               | CCL_TRAIT_LAZY_ALLOCATION,
+               | CCL_TRAIT_LAZY_ALLOCATION | CCL_TRAIT_UNLISTED_VARIABLES
+               | CCL_TRAIT_CONSTANT_ADDRESSES,
       .source_name = "^<kernel>$",
       .binaries = { .kinds = KIND (PTX) | KIND (BITCODE) | KIND (ELF),
                     .releases = { { "580.*", 100, 900 } },
@@ -70,7 +83,9 @@ static const CCLTraits rows[] = {
       "Oclgrind",
       "*",
       "*",
-      .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_FLUSH_WAITS,
+      .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_FLUSH_WAITS
+               | CCL_TRAIT_CONSTANT_ADDRESSES,
+      .variables_option = "-cl-std=CL2.0",
       .source_name = "^input\\.cl$",
       .binaries = { .kinds = KIND (BITCODE), .bitcode_triple = "spir*" },
   },

@@ -50,6 +50,7 @@ ccl_kernel_clone (CCLKernel *kernel, GError **err)
     return NULL;
 
   CCLKernel *clone = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+  clone->program_id = g_strdup (kernel->program_id);
   if (signature != NULL)
     clone->signature = copy_signature (signature);
   if (kernel->indirect != NULL)

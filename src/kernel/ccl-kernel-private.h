@@ -23,6 +23,7 @@ struct ccl_kernel
 {
   CCLWrapper parent;
 
+  char *program_id;        /* as ccl_program_dup_id() gave it, or NULL */
   CCLSignature *signature; /* atomic; NULL until needed */
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "device/ccl-feature-private.h"
+#include "program/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
 
 /**
@@ -38,6 +39,7 @@ ccl_kernel_finalize (GObject *object)
   g_clear_pointer (&self->slots, g_array_unref);
   g_clear_pointer (&self->indirect, g_ptr_array_unref);
   g_clear_pointer (&self->blocks, g_ptr_array_unref);
+  g_free (self->program_id);
   g_clear_pointer (&self->signature, ccl_signature_free);
 
   G_OBJECT_CLASS (ccl_kernel_parent_class)->finalize (object);
@@ -93,19 +95,47 @@ ccl_kernel_destroy (CCLKernel *kernel)
   ccl_wrapper_drop (kernel);
 }
 
+/* A kernel does not hold its program, so it copies what only that knows. */
+static CCLKernel *
+adopt (CCLProgram *program, cl_kernel handle)
+{
+  CCLKernel *self = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+  g_autoptr (GVariant) params =
+      program->signatures != NULL ? ccl_program_lookup_params (program, ccl_kernel_get_name (self))
+                                  : NULL;
+
+  if (params != NULL)
+    self->signature = ccl_signature_new (params, program->signatures_from_il);
+  self->program_id = ccl_program_dup_id (program);
+  return self;
+}
+
 static void
 explain_creation (CCLProgram *program, const char *name, cl_int status, GError **err)
 {
   g_autofree char *what = ccl_program_describe (program);
 
-  if (status == CL_INVALID_PROGRAM_EXECUTABLE)
+  cl_uint n_devices;
+  const cl_device_id *devices = ccl_dev_container_list (program, &n_devices, NULL);
+  gboolean built = devices == NULL;
+
+  /* After a failed build, some drivers complain only of the name. */
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, devices[i]);
+
+      built |= ccl_program_get_state (program, device, NULL) == CCL_STATE_BUILT;
+    }
+
+  g_auto (GStrv) names = built && status == CL_INVALID_KERNEL_NAME
+                             ? ccl_program_list_kernel_names (program, NULL)
+                             : NULL;
+
+  if (!built)
     ccl_set_status_error (err, status, _ ("Cannot create kernel '%s': %s is not built"), name,
                           what);
-  else if (status == CL_INVALID_KERNEL_NAME && ccl_get_opencl_version (program, NULL) >= 120)
+  else if (names != NULL)
     {
-      g_autofree char *list = ccl_info_ask_string (ccl_handle (program), CCL_INFO_PROGRAM,
-                                                   CL_PROGRAM_KERNEL_NAMES, NULL);
-      g_auto (GStrv) names = g_strsplit (list, ";", -1);
       g_autofree char *known = g_strjoinv (", ", names);
 
       if (*known != '\0')
@@ -147,7 +177,7 @@ ccl_kernel_new (CCLProgram *program, const char *name, GError **err)
       explain_creation (program, name, status, err);
       return NULL;
     }
-  return ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
+  return adopt (program, handle);
 }
 
 const char *
@@ -270,4 +300,75 @@ ccl_kernel_get_subgroup_info (CCLKernel *kernel, CCLDevice *device, cl_uint para
                                            n_values * sizeof *values, values, NULL);
   return ccl_check_status (status, err, _ ("Cannot answer sub-group query 0x%04X of kernel '%s'"),
                            param, ccl_kernel_get_name (kernel));
+}
+
+static int
+compare_kernels (gconstpointer a, gconstpointer b)
+{
+  return strcmp (ccl_kernel_get_name (*(CCLKernel *const *) a),
+                 ccl_kernel_get_name (*(CCLKernel *const *) b));
+}
+
+/**
+ * ccl_program_create_kernels:
+ * @program: a built program
+ * @err: return location for an error
+ *
+ * Makes every kernel of @program, as ccl_kernel_new() makes one.
+ *
+ * Returns: (transfer full) (element-type CCLKernel): the kernels, in `strcmp()` order of their
+ *   names, or %NULL on error
+ */
+GPtrArray *
+ccl_program_create_kernels (CCLProgram *program, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
+
+  g_autoptr (GPtrArray) handles = ccl_program_create_kernel_handles (program, err);
+  if (handles == NULL)
+    return NULL;
+
+  GPtrArray *kernels = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < handles->len; i++)
+    {
+      g_autoptr (CCLKernel) kernel = adopt (program, g_steal_pointer (&handles->pdata[i]));
+
+      if (!g_str_has_prefix (ccl_kernel_get_name (kernel), CCL_ACCESSOR_PREFIX))
+        g_ptr_array_add (kernels, g_steal_pointer (&kernel));
+    }
+  g_ptr_array_sort (kernels, compare_kernels);
+  return kernels;
+}
+
+/**
+ * ccl_kernel_list_parameters:
+ * @kernel: a kernel
+ * @err: return location for an error
+ *
+ * Lists the parameters that ccl_launch() checks against, each as a type and a name, such as
+ * `global float* x`. The name is left out if it is not known, and the text is empty if the type is
+ * not known either. Unlike ccl_kernel_get_arg_info(), it also knows those of SPIR-V and of
+ * bundles.
+ *
+ * Returns: (transfer full): a text for each parameter, or %NULL on error
+ */
+GStrv
+ccl_kernel_list_parameters (CCLKernel *kernel, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_KERNEL (kernel), NULL);
+
+  const CCLSignature *signature = ccl_kernel_get_signature (kernel, err);
+  if (signature == NULL)
+    return NULL;
+
+  GStrv texts = g_new0 (char *, signature->n_params + 1);
+  for (guint i = 0; i < signature->n_params; i++)
+    texts[i] = signature->params[i].kind != CCL_PARAM_UNKNOWN
+                   ? ccl_param_describe (&signature->params[i])
+                   : g_strdup ("");
+  return texts;
 }

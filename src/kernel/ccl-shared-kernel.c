@@ -11,15 +11,21 @@ static CCLSharedKernel *
 find_locked (CCLProgram *program, const char *name, GError **err)
 {
   CCLSharedKernel *shared = g_hash_table_lookup (program->kernels, name);
+  if (shared != NULL)
+    return program->last_kernel = shared;
 
+  /* Making a kernel asks the program things, under the same lock. */
+  g_mutex_unlock (&program->parent.parent.lock);
+  g_autoptr (CCLKernel) kernel = ccl_kernel_new (program, name, err);
+  g_mutex_lock (&program->parent.parent.lock);
+
+  shared = g_hash_table_lookup (program->kernels, name);
+  if (kernel == NULL)
+    return NULL;
   if (shared == NULL)
     {
-      CCLKernel *kernel = ccl_kernel_new (program, name, err);
-      if (kernel == NULL)
-        return NULL;
-
       shared = g_new (CCLSharedKernel, 1);
-      *shared = (CCLSharedKernel){ g_strdup (name), kernel, FALSE };
+      *shared = (CCLSharedKernel){ g_strdup (name), g_steal_pointer (&kernel), FALSE };
       g_hash_table_insert (program->kernels, shared->name, shared);
     }
   return program->last_kernel = shared;

@@ -10,6 +10,8 @@ sources += files(
   'ccl-launch.c',
   'ccl-range.c',
   'ccl-shared-kernel.c',
+  'ccl-symbol.c',
   'ccl-value.c',
+  'ccl-variable.c',
   'ccl-work-size.c',
 )

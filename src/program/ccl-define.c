@@ -7,12 +7,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "program/ccl-options-private.h"
+
 static void
 define (char **options, const char *name, const char *prelude, const char *value)
 {
   g_return_if_fail (options != NULL);
-  g_return_if_fail (name != NULL
-                    && g_regex_match_simple ("^[A-Za-z_]\\w*\\z", name, G_REGEX_RAW, 0));
+  g_return_if_fail (ccl_is_identifier (name));
 
   g_autofree char *old = *options;
   gboolean negative = *value == '-';

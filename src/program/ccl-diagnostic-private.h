@@ -4,12 +4,9 @@
 
 #include <coracle/ccl-diagnostic.h>
 
-#include "program/ccl-source-private.h"
-
-/* Gives @log with each diagnostic as "path:line:column: severity: text", in the user's own files.
- * @source may be NULL. If @records is not, the diagnostics are appended to it too. */
-char *ccl_log_translate (const char *log, const CCLSource *source, cl_device_id device,
-                         GPtrArray *records);
+/* Gives the device's log with each diagnostic as "path:line:column: severity: text", in the user's
+ * own files. If @records is not NULL, the diagnostics are appended to it too. */
+char *ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *records);
 
 static inline GPtrArray *
 ccl_diagnostics_new (void)

@@ -62,6 +62,7 @@ static const char pattern[] = "^(?:" SEVERITY ": " PLACE "(?: <Spelling=.*?>)?: 
 typedef struct
 {
   const CCLSource *source;
+  GHashTable *aliases;
   const CCLTraits *traits;
 } Mapping;
 
@@ -77,6 +78,32 @@ is_whole_text (const Mapping *mapping, const char *file)
   if (marked && !(mapping->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
     return FALSE;
   return g_regex_match_simple (mapping->traits->source_name, file, 0, 0);
+}
+
+/* The user's name for any other file. */
+static char *
+unalias (const Mapping *mapping, const char *file)
+{
+  /* Newer versions of Clang show the name in a #line with its escapes. */
+  if (mapping->source != NULL && strchr (file, '\\') != NULL && !g_str_has_suffix (file, "\\"))
+    {
+      g_autofree char *unescaped = g_strcompress (file);
+
+      if (ccl_source_has_file (mapping->source, unescaped))
+        return g_steal_pointer (&unescaped);
+    }
+
+  g_autoptr (GList) links =
+      mapping->aliases != NULL ? g_hash_table_get_keys (mapping->aliases) : NULL;
+  for (GList *link = links; link != NULL; link = link->next)
+    if (g_str_has_prefix (file, link->data) && G_IS_DIR_SEPARATOR (file[strlen (link->data)]))
+      {
+        g_autofree char *path = g_build_filename (
+            g_hash_table_lookup (mapping->aliases, link->data), file + strlen (link->data), NULL);
+
+        return g_filename_display_name (path);
+      }
+  return g_strdup (file);
 }
 
 static char *
@@ -108,7 +135,7 @@ read_place (const Mapping *mapping, const GMatchInfo *match, CCLDiagnostic *diag
   if (is_whole_text (mapping, file))
     diagnostic->file = g_strdup (ccl_source_locate (mapping->source, &diagnostic->line));
   else
-    diagnostic->file = ccl_source_unalias (mapping->source, file);
+    diagnostic->file = unalias (mapping, file);
 }
 
 static void
@@ -145,10 +172,10 @@ translate_line (const Mapping *mapping, const GMatchInfo *match, cl_device_id de
 }
 
 char *
-ccl_log_translate (const char *log, const CCLSource *source, cl_device_id device,
-                   GPtrArray *records)
+ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *records)
 {
-  const Mapping mapping = { source, ccl_traits_get (device) };
+  const Mapping mapping = { program->source, program->aliases, ccl_traits_get (device) };
+  g_autofree char *log = ccl_program_dup_raw_log (program, device);
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DUPNAMES, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (log, -1);
   g_auto (GStrv) lines = g_strsplit_set (valid, "\n", -1);
@@ -165,7 +192,23 @@ ccl_log_translate (const char *log, const CCLSource *source, cl_device_id device
       else
         g_string_append (out, lines[i]);
     }
-  return g_string_free (out, FALSE);
+  return g_strstrip (g_string_free (out, FALSE));
+}
+
+gboolean
+ccl_program_read_logs (CCLProgram *self, GPtrArray *records, GString *log, GError **err)
+{
+  cl_uint n_devices;
+  const cl_device_id *devices = ccl_dev_container_list (self, &n_devices, err);
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      g_autofree char *text = ccl_program_translate_log (self, devices[i], records);
+
+      if (log != NULL && *text != '\0')
+        g_string_append_printf (log, "%s\n", text);
+    }
+  return devices != NULL;
 }
 
 /**
@@ -186,18 +229,6 @@ ccl_program_list_diagnostics (CCLProgram *program, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
 
-  cl_uint n_devices;
-  const cl_device_id *devices = ccl_dev_container_list (program, &n_devices, err);
-  if (devices == NULL)
-    return NULL;
-
-  GPtrArray *records = ccl_diagnostics_new ();
-  for (cl_uint i = 0; i < n_devices; i++)
-    {
-      g_autofree char *log = ccl_info_ask_string (ccl_handle (program), CCL_INFO_PROGRAM_BUILD,
-                                                  CL_PROGRAM_BUILD_LOG, devices[i]);
-
-      g_free (ccl_log_translate (log, program->source, devices[i], records));
-    }
-  return records;
+  g_autoptr (GPtrArray) records = ccl_diagnostics_new ();
+  return ccl_program_read_logs (program, records, NULL, err) ? g_steal_pointer (&records) : NULL;
 }

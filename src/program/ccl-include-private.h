@@ -13,6 +13,7 @@ typedef struct
 } CCLInput;
 
 /* Joins @inputs, with the text of each header in place of its #include where that can be done.
- * @folders are searched after a file's own. @options, less any -I, may bear on the result. */
+ * @folders are searched after a file's own. The build's @options may bear on the result; if they
+ * are NULL, the compiler is left to include. */
 CCLSource *ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs,
                                     const GPtrArray *folders, const char *options, GError **err);

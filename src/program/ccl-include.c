@@ -288,8 +288,10 @@ copy_file (Expansion *self, File *file, guint depth)
 static CCLSource *
 join (Expansion *self, const GPtrArray *roots)
 {
-  gboolean expanded = !g_regex_match_simple ("(^|\\s)-(include|imacros|isystem|iquote|idirafter)",
-                                             self->options, G_REGEX_RAW, 0);
+  gboolean expanded =
+      self->options != NULL
+      && !g_regex_match_simple ("(^|\\s)-(include|imacros|isystem|iquote|idirafter)", self->options,
+                                G_REGEX_RAW, 0);
 
   self->source = ccl_source_new ();
   for (guint i = 0; i < roots->len && expanded; i++)
@@ -297,7 +299,7 @@ join (Expansion *self, const GPtrArray *roots)
 
   if (!expanded)
     {
-      ccl_source_free (self->source);
+      ccl_source_unref (self->source);
       self->source = ccl_source_new ();
       for (guint i = 0; i < roots->len; i++)
         copy_text (self, roots->pdata[i], 1, 0,

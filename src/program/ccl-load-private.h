@@ -4,6 +4,7 @@
 
 #include <coracle/ccl-loader.h>
 
+#include "program/ccl-code-private.h"
 #include "program/ccl-include-private.h"
 
 /* All that decides what program a load gives. */
@@ -13,6 +14,8 @@ typedef struct
   GArray *inputs; /* CCLInput */
   GString *options;
   GHashTable *device_options; /* CCLDevice to more options */
+  GHashTable *constants;      /* ids to GBytes */
+  GPtrArray *variables;       /* names */
 } CCLRecipe;
 
 CCLRecipe *ccl_recipe_new (CCLContext *ctx);
@@ -24,14 +27,6 @@ void ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *opt
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRecipe, ccl_recipe_free)
 
-/* What a load leaves besides the program, also when it fails. Either field may stay NULL. */
-typedef struct
-{
-  GPtrArray *diagnostics;
-  GStrv files;
-} CCLLoadReport;
-
-void ccl_load_report_clear (CCLLoadReport *report);
-
 /* Reads the inputs into @recipe, and gives the built program. */
-CCLProgram *ccl_recipe_load (CCLRecipe *recipe, CCLLoadReport *report, GError **err);
+CCLProgram *ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report,
+                             GError **err);

@@ -1,59 +1,493 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* From a recipe to a built program. */
+/* From a recipe to a built program: telling the inputs apart, and finding the quickest way. */
 
 #include "program/ccl-load-private.h"
 
+#include <gio/gio.h>
+#include <string.h>
+
 #include "core/ccl-file-private.h"
+#include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
+#include "program/ccl-accessor-private.h"
+#include "program/ccl-cache-private.h"
 #include "program/ccl-options-private.h"
+#include "program/ccl-program-bundle-private.h"
 #include "program/ccl-program-private.h"
 
-void
-ccl_load_report_clear (CCLLoadReport *report)
+#define RESOURCE_SCHEME "resource://"
+
+typedef struct
 {
-  g_clear_pointer (&report->diagnostics, g_ptr_array_unref);
-  g_clear_pointer (&report->files, g_strfreev);
+  CCLRecipe *recipe;
+  CCLLoadReport *report;
+  const CCLInput *first;
+  CCLBuildTarget all; /* the context's devices; its options are not set */
+} Load;
+
+static gboolean
+read_input (CCLInput *input, GError **err)
+{
+  if (input->bytes != NULL)
+    return TRUE;
+
+  if (g_str_has_prefix (input->name, RESOURCE_SCHEME))
+    {
+      input->is_file = FALSE;
+      input->bytes = g_resources_lookup_data (input->name + strlen (RESOURCE_SCHEME),
+                                              G_RESOURCE_LOOKUP_FLAGS_NONE, err);
+    }
+  else
+    input->bytes = ccl_file_read (input->name, CCL_BINARY_MAX_SIZE, err);
+  return input->bytes != NULL;
+}
+
+static CCLBinaryKind
+kind_of (const CCLInput *input)
+{
+  return ccl_binary_detect (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
+}
+
+static void
+prefix_name (const Load *load, GError **err)
+{
+  g_autofree char *name = g_filename_display_name (load->first->name);
+
+  g_prefix_error (err, _ ("Cannot load '%s': "), name);
+}
+
+static gboolean
+check_no_constants (const Load *load, GError **err)
+{
+  if (g_hash_table_size (load->recipe->constants) == 0)
+    return TRUE;
+
+  ccl_set_error (err, CCL_ERROR_ARGS,
+                 _ ("Cannot specialise '%s': only SPIR-V has specialisation constants"),
+                 load->first->name);
+  return FALSE;
+}
+
+/* The user's options for one device: @common, then its own. */
+static char *
+options_for (const Load *load, const char *common, CCLDevice *device)
+{
+  GString *options = g_string_new (common);
+
+  ccl_options_append (options, g_hash_table_lookup (load->recipe->device_options, device));
+  return g_string_free (options, FALSE);
+}
+
+static gboolean
+should_cache (const Load *load, const CCLCode *code)
+{
+  g_autofree char *folder = ccl_cache_dup_folder ();
+  gboolean slow = FALSE;
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    slow |= !(ccl_traits_get (ccl_handle (load->all.devices[i]))->flags & CCL_TRAIT_FAST_CACHE);
+
+  return folder != NULL && !load->all.compile_only
+         && (code->il != NULL || code->source->self_contained)
+         && (slow || g_strcmp0 (g_getenv ("CCL_CACHE"), "1") == 0);
+}
+
+/* The text covers every header, and the files' names, which __FILE__ and the log show. */
+static char *
+name_in_cache (const CCLCode *code, CCLDevice *device, const char *options)
+{
+  g_autofree char *id = ccl_code_dup_id (code);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  g_autofree char *description = ccl_device_identity_describe (&identity);
+  const char *parts[] = { id, description, options,
+                          code->source != NULL ? code->source->text->str : "" };
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_checksum_update (checksum, (const guchar *) parts[i], (gssize) strlen (parts[i]) + 1);
+  return g_strconcat (g_checksum_get_string (checksum), ".cclb", NULL);
+}
+
+/* Each of @bundles has the one entry of its device. */
+static CCLProgram *
+assemble (const Load *load, CCLCode *code, const GPtrArray *bundles, GError **err)
+{
+  g_autofree CCLBundleEntry **entries = g_new (CCLBundleEntry *, bundles->len);
+
+  for (guint i = 0; i < bundles->len; i++)
+    entries[i] = ((CCLBundle *) bundles->pdata[i])->entries->pdata[0];
+
+  CCLProgram *program = ccl_program_new_from_entries (&load->all, entries, code->name, err);
+  if (program != NULL)
+    ccl_program_set_code (program, code);
+  return program;
+}
+
+static CCLProgram *
+load_from_cache (const Load *load, CCLCode *code, GStrv options)
+{
+  g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      g_autofree char *name = name_in_cache (code, load->all.devices[i], options[i]);
+      g_autoptr (GBytes) bytes = ccl_cache_read (name);
+      g_autoptr (CCLBundle) bundle =
+          bytes != NULL
+              ? ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL)
+              : NULL;
+
+      if (bundle == NULL || bundle->entries->len != 1
+          || ccl_device_find_entry (load->all.devices[i], bundle) == NULL)
+        return NULL;
+      g_ptr_array_add (bundles, g_steal_pointer (&bundle));
+    }
+
+  CCLProgram *program = assemble (load, code, bundles, NULL);
+  ccl_load_report_add (load->report, program);
+  return program;
+}
+
+/* A bundle of one device's binary, which goes into the cache with @caching. */
+static CCLBundle *
+take_binary (CCLProgram *program, const CCLCode *code, CCLDevice *device, const char *options,
+             gboolean caching, GError **err)
+{
+  g_autoptr (CCLBundle) bundle = ccl_bundle_new ();
+  if (!ccl_program_add_entries (program, 1, &device, TRUE, bundle, err))
+    return NULL;
+
+  g_autoptr (GBytes) bytes = caching ? ccl_bundle_encode (bundle, NULL) : NULL;
+  if (bytes != NULL)
+    {
+      g_autofree char *name = name_in_cache (code, device, options);
+      ccl_cache_write (name, bytes);
+    }
+  return g_steal_pointer (&bundle);
+}
+
+/* A second clBuildProgram() on one program makes some drivers forget the first device. So each
+ * device builds a program of its own, and their binaries are put together. */
+static CCLProgram *
+build_apart (const Load *load, CCLCode *code, GStrv options, gboolean caching, GError **err)
+{
+  g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
+
+  if (load->all.compile_only)
+    {
+      ccl_set_error (err, CCL_ERROR_ARGS,
+                     _ ("Cannot compile '%s' with different options for each device"), code->name);
+      return NULL;
+    }
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (1, &load->all.devices[i], err);
+      const CCLBuildTarget target = { ctx, 1, &load->all.devices[i], options[i], FALSE };
+      g_autoptr (CCLProgram) program =
+          ctx != NULL ? ccl_code_build (code, &target, load->report, err) : NULL;
+      CCLBundle *bundle =
+          program != NULL ? take_binary (program, code, target.devices[0], options[i], caching, err)
+                          : NULL;
+
+      if (bundle == NULL)
+        return NULL;
+      g_ptr_array_add (bundles, bundle);
+    }
+  return assemble (load, code, bundles, err);
+}
+
+/* Builds @code with the user's options @common, or finds it in the cache. */
+static CCLProgram *
+load_code (const Load *load, CCLCode *code, const char *common, GError **err)
+{
+  const CCLRecipe *recipe = load->recipe;
+  g_auto (GStrv) options = g_new0 (char *, load->all.n_devices + 1);
+  gboolean alike = TRUE, caching = should_cache (load, code);
+  GHashTableIter iter;
+  gpointer id, value;
+
+  for (guint i = 0; i < recipe->variables->len; i++)
+    ccl_code_add_variable (code, recipe->variables->pdata[i]);
+  g_hash_table_iter_init (&iter, recipe->constants);
+  while (g_hash_table_iter_next (&iter, &id, &value))
+    g_hash_table_insert (code->constants, id, g_bytes_ref (value));
+
+  if (code->il == NULL && !check_no_constants (load, err))
+    return NULL;
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      options[i] = options_for (load, common, load->all.devices[i]);
+      alike &= strcmp (options[i], options[0]) == 0;
+    }
+
+  CCLProgram *program = caching ? load_from_cache (load, code, options) : NULL;
+  if (program != NULL)
+    return program;
+  if (!alike)
+    return build_apart (load, code, options, caching, err);
+
+  CCLBuildTarget target = load->all;
+  target.options = options[0];
+  program = ccl_code_build (code, &target, load->report, err);
+
+  for (cl_uint i = 0; program != NULL && caching && i < target.n_devices; i++)
+    {
+      g_autoptr (CCLBundle) stored =
+          take_binary (program, code, target.devices[i], options[i], TRUE, NULL);
+    }
+  return program;
+}
+
+static CCLProgram *
+load_source (const Load *load, GError **err)
+{
+  const CCLRecipe *recipe = load->recipe;
+  g_autoptr (CCLCode) code = ccl_code_new (load->first->name);
+  g_autoptr (GPtrArray) device_folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) all_options = g_string_new (recipe->options->str);
+
+  ccl_code_add_options (code, recipe->options->str);
+  for (guint i = 0; i < recipe->inputs->len; i++)
+    if (load->first[i].is_file)
+      g_ptr_array_add (code->folders, g_path_get_dirname (load->first[i].name));
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    ccl_options_append (all_options,
+                        g_hash_table_lookup (recipe->device_options, load->all.devices[i]));
+
+  /* Devices that search folders of their own need texts of their own, which is the compilers' job. */
+  g_free (ccl_options_take_folders (all_options->str + recipe->options->len, device_folders));
+
+  code->source = ccl_source_new_expanded (load->first, recipe->inputs->len, code->folders,
+                                          device_folders->len == 0 ? all_options->str : NULL, err);
+  if (code->source == NULL)
+    return NULL;
+
+  g_strfreev (load->report->files);
+  load->report->files = g_strdupv ((GStrv) code->source->files->pdata);
+  return load_code (load, code, recipe->options->str, err);
+}
+
+static CCLProgram *
+load_il (const Load *load, GError **err)
+{
+  g_autoptr (CCLCode) code = ccl_code_new (load->first->name);
+
+  /* The caller may go on to change or free the memory behind its GBytes. */
+  code->il = g_bytes_new (g_bytes_get_data (load->first->bytes, NULL),
+                          g_bytes_get_size (load->first->bytes));
+  ccl_code_add_options (code, load->recipe->options->str);
+  return load_code (load, code, load->recipe->options->str, err);
+}
+
+/* For every device that it fits. */
+static CCLProgram *
+load_binary (const Load *load, GError **err)
+{
+  if (!check_no_constants (load, err))
+    return NULL;
+
+  GBytes *bytes = load->first->bytes;
+  g_autoptr (CCLBinaryFacts) facts =
+      ccl_binary_parse (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), err);
+  if (facts == NULL)
+    {
+      prefix_name (load, err);
+      return NULL;
+    }
+
+  if (facts->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT
+      || facts->type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
+    {
+      ccl_set_error (
+          err, CCL_ERROR_INVALID_DATA,
+          _ ("Cannot load '%s': it is an object or a library, which must be linked first"),
+          load->first->name);
+      return NULL;
+    }
+
+  g_autoptr (GPtrArray) devices = g_ptr_array_new ();
+  g_autoptr (GPtrArray) binaries = g_ptr_array_new ();
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    if (ccl_device_check_facts (load->all.devices[i], facts, NULL))
+      g_ptr_array_add (devices, load->all.devices[i]);
+  if (devices->len == 0)
+    g_ptr_array_add (devices, load->all.devices[0]); /* It will say why not. */
+  while (binaries->len < devices->len)
+    g_ptr_array_add (binaries, bytes);
+
+  g_autoptr (CCLProgram) program = ccl_program_create_with_binaries (
+      load->all.ctx, devices->len, (CCLDevice **) devices->pdata, (GBytes **) binaries->pdata,
+      (const char *[]){ load->first->name, NULL }, NULL, err);
+  if (program == NULL)
+    return NULL;
+
+  g_autofree char *shown = options_for (load, load->recipe->options->str, devices->pdata[0]);
+  g_autoptr (GString) options =
+      ccl_options_for_driver (shown, ccl_get_opencl_version (load->all.ctx, NULL));
+  gboolean built = ccl_program_build_as (program, 0, NULL, options->str, shown, FALSE, err);
+
+  ccl_load_report_add (load->report, program);
+  program->code_id = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes);
+  return built ? g_steal_pointer (&program) : NULL;
+}
+
+/* Whether the entry's binary is what the recipe asks for. */
+static gboolean
+suits (const Load *load, CCLDevice *device, const CCLBundleEntry *entry)
+{
+  g_autofree char *options = options_for (load, load->recipe->options->str, device);
+
+  for (guint i = 0; i < load->recipe->variables->len; i++)
+    {
+      g_autofree char *accessor =
+          g_strconcat (CCL_ACCESSOR_PREFIX, load->recipe->variables->pdata[i], NULL);
+      g_autoptr (GVariant) params = g_variant_lookup_value (entry->signatures, accessor, NULL);
+
+      if (params == NULL)
+        return FALSE;
+    }
+  return g_hash_table_size (load->recipe->constants) == 0
+         && (*options == '\0' || strcmp (options, entry->options) == 0);
+}
+
+static CCLProgram *
+load_entries (const Load *load, const CCLBundle *bundle, GError **err)
+{
+  g_autofree CCLBundleEntry **entries = g_new (CCLBundleEntry *, load->all.n_devices);
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      CCLDevice *device = load->all.devices[i];
+
+      entries[i] = ccl_device_find_entry (device, bundle);
+      if (entries[i] == NULL)
+        {
+          if (err != NULL && !ccl_device_check_bundle (device, bundle, err))
+            prefix_name (load, err);
+          return NULL;
+        }
+      if (!suits (load, device, entries[i]))
+        {
+          ccl_set_error (err, CCL_ERROR_ARGS,
+                         _ ("Cannot load '%s' with other options, constants or variables: it has "
+                            "no sources, and was built with '%s'"),
+                         load->first->name, entries[i]->options);
+          return NULL;
+        }
+    }
+  return ccl_program_new_from_entries (&load->all, entries, load->first->name, err);
+}
+
+static CCLProgram *
+load_bundle (const Load *load, GError **err)
+{
+  g_autoptr (CCLBundle) bundle = ccl_bundle_decode (g_bytes_get_data (load->first->bytes, NULL),
+                                                    g_bytes_get_size (load->first->bytes), err);
+  if (bundle == NULL)
+    {
+      prefix_name (load, err);
+      return NULL;
+    }
+
+  g_autoptr (CCLCode) code = ccl_code_new_from_bundle (bundle, load->first->name);
+  CCLProgram *program = load_entries (load, bundle, code == NULL ? err : NULL);
+
+  if (program != NULL)
+    {
+      if (code != NULL)
+        ccl_program_set_code (program, code);
+      else
+        program->code_id = ccl_bundle_dup_id (bundle);
+    }
+  if (program != NULL || code == NULL)
+    return program;
+
+  g_autoptr (GString) options = g_string_new (code->options->str);
+  ccl_options_append (options, load->recipe->options->str);
+  ccl_code_add_options (code, load->recipe->options->str);
+  return load_code (load, code, options->str, err);
+}
+
+/* Bytes that are not text, nor any known format: the binary of a driver that is not known, or else
+ * a source in the wrong encoding. */
+static CCLProgram *
+load_unknown (const Load *load, GError **err)
+{
+  CCLProgram *program = ccl_traits_get (ccl_handle (load->all.devices[0]))->binaries.kinds == 0
+                            ? load_binary (load, NULL)
+                            : NULL;
+
+  return program != NULL ? program : load_source (load, err);
+}
+
+static gboolean
+check_recipe (const Load *load, GError **err)
+{
+  const CCLRecipe *recipe = load->recipe;
+  g_autofree gpointer *devices = g_hash_table_get_keys_as_array (recipe->device_options, NULL);
+
+  for (guint i = 0; i < recipe->inputs->len; i++)
+    {
+      CCLBinaryKind kind = kind_of (&load->first[i]);
+      gboolean is_source = kind == CCL_BINARY_TEXT || kind == CCL_BINARY_UNKNOWN;
+
+      if (!is_source
+          && (recipe->inputs->len > 1 || (load->all.compile_only && kind != CCL_BINARY_SPIRV)))
+        {
+          ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot use '%s' as source: it is %s"),
+                         load->first[i].name, ccl_binary_kind_describe (kind));
+          return FALSE;
+        }
+    }
+
+  return ccl_program_check_devices (recipe->ctx, g_hash_table_size (recipe->device_options),
+                                    (CCLDevice **) devices, err);
 }
 
 CCLProgram *
-ccl_recipe_load (CCLRecipe *recipe, CCLLoadReport *report, GError **err)
+ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report, GError **err)
 {
-  const CCLInput *inputs = (CCLInput *) recipe->inputs->data;
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *options = ccl_options_take_folders (recipe->options->str, folders);
+  Load load = { recipe,
+                report,
+                (CCLInput *) recipe->inputs->data,
+                { .ctx = recipe->ctx, .compile_only = compile_only } };
+  g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
+
+  load.all.devices = ccl_context_get_all_devices (recipe->ctx, err);
+  if (load.all.devices == NULL
+      || (compile_only
+          && !ccl_require_version (recipe->ctx, 120, N_ ("separate compilation"), err)))
+    return NULL;
+  load.all.n_devices = ccl_context_get_num_devices (recipe->ctx, NULL);
 
   for (guint i = 0; i < recipe->inputs->len; i++)
-    if (inputs[i].is_file)
-      g_ptr_array_add (folders, g_path_get_dirname (inputs[i].name));
-
-  CCLSource *source = ccl_source_new_expanded (inputs, recipe->inputs->len, folders, options, err);
-  if (source == NULL)
-    return NULL;
-
-  report->files = g_strdupv ((GStrv) source->files->pdata);
-
-  g_autoptr (CCLProgram) program =
-      ccl_program_new_take_source (recipe->ctx, source, inputs[0].name, err);
-  CCLDevice *device = program != NULL ? ccl_context_get_device (recipe->ctx, 0, err) : NULL;
-  g_auto (CCLSearchPath) search = { 0 };
-
-  if (device == NULL)
-    return NULL;
-  if (!source->self_contained)
     {
-      if (!ccl_search_path_init (
-              &search, folders,
-              !(ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_NO_QUOTED_PATHS), err))
+      if (!read_input (&g_array_index (recipe->inputs, CCLInput, i), err))
         return NULL;
-      source->aliases = g_hash_table_ref (search.links);
+      if (load.first[i].is_file)
+        g_strv_builder_add (files, load.first[i].name);
     }
+  report->files = g_strv_builder_end (files);
 
-  g_autofree char *all = g_strconcat (
-      options, ccl_get_opencl_version (recipe->ctx, NULL) >= 120 ? " -cl-kernel-arg-info" : "",
-      search.options != NULL ? search.options->str : "", NULL);
-  gboolean built = ccl_program_build_as (program, 0, NULL, all, recipe->options->str, err);
+  if (!check_recipe (&load, err))
+    return NULL;
 
-  report->diagnostics = ccl_program_list_diagnostics (program, NULL);
-  return built ? g_steal_pointer (&program) : NULL;
+  switch (kind_of (load.first))
+    {
+    case CCL_BINARY_TEXT:
+      return load_source (&load, err);
+    case CCL_BINARY_UNKNOWN:
+      return recipe->inputs->len == 1 && !compile_only ? load_unknown (&load, err)
+                                                       : load_source (&load, err);
+    case CCL_BINARY_SPIRV:
+      return load_il (&load, err);
+    case CCL_BINARY_BUNDLE:
+      return load_bundle (&load, err);
+    default:
+      return load_binary (&load, err);
+    }
 }

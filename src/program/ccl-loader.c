@@ -4,6 +4,7 @@
 
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-load-private.h"
+#include "program/ccl-options-private.h"
 #include "program/ccl-program-private.h"
 
 /**
@@ -142,13 +143,13 @@ copy_recipe (CCLLoader *self)
 }
 
 static CCLProgram *
-load (CCLLoader *self, CCLRecipe *recipe, GError **err)
+load (CCLLoader *self, CCLRecipe *recipe, gboolean compile_only, GError **err)
 {
   CCLLoadReport report = { 0 };
   CCLProgram *program = NULL;
 
   if (recipe->inputs->len > 0)
-    program = ccl_recipe_load (recipe, &report, err);
+    program = ccl_recipe_load (recipe, compile_only, &report, err);
   else
     ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: no input was given"));
 
@@ -156,6 +157,17 @@ load (CCLLoader *self, CCLRecipe *recipe, GError **err)
   ccl_load_report_clear (&self->report);
   self->report = report;
   return program;
+}
+
+static CCLProgram *
+load_now (CCLLoader *self, gboolean compile_only, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_LOADER (self), NULL);
+
+  g_autoptr (CCLRecipe) recipe = copy_recipe (self);
+  return load (self, recipe, compile_only, err);
 }
 
 /**
@@ -171,12 +183,7 @@ load (CCLLoader *self, CCLRecipe *recipe, GError **err)
 CCLProgram *
 ccl_loader_load (CCLLoader *loader, GError **err)
 {
-  if (ccl_failed (err))
-    return NULL;
-  g_return_val_if_fail (CCL_IS_LOADER (loader), NULL);
-
-  g_autoptr (CCLRecipe) recipe = copy_recipe (loader);
-  return load (loader, recipe, err);
+  return load_now (loader, FALSE, err);
 }
 
 /**
@@ -308,7 +315,7 @@ load_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
   GError *error = NULL;
   CCLProgram *program = g_cancellable_set_error_if_cancelled (cancellable, &error)
                             ? NULL
-                            : load (job->loader, job->recipe, &error);
+                            : load (job->loader, job->recipe, FALSE, &error);
 
   g_clear_pointer (&job->recipe, ccl_recipe_free);
   g_clear_object (&job->loader);
@@ -421,4 +428,80 @@ CCLProgram *
 ccl_program_load_finish (GAsyncResult *result, GError **err)
 {
   return ccl_loader_load_finish (NULL, result, err);
+}
+
+/**
+ * ccl_loader_set_constant:
+ * @loader: (nullable): a loader
+ * @id: the constant's `SpecId`
+ * @value: (array length=size) (element-type guint8): the bytes of its value; one byte for a
+ *   boolean
+ * @size: the size in bytes
+ *
+ * Sets a specialisation constant of a SPIR-V module. An id that the module lacks, or the wrong
+ * size, fails the load.
+ */
+void
+ccl_loader_set_constant (CCLLoader *loader, guint id, const void *value, size_t size)
+{
+  if (loader == NULL)
+    return;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  g_hash_table_insert (loader->recipe->constants, GUINT_TO_POINTER (id), g_bytes_new (value, size));
+}
+
+/**
+ * ccl_loader_add_variable:
+ * @loader: (nullable): a loader
+ * @name: the variable's name, an identifier
+ *
+ * Names a program-scope variable that the host will reach through ccl_program_get_symbol(). The
+ * program gets a hidden kernel for it, and the `-cl-std` that the driver needs for `global`
+ * variables unless the options have one.
+ */
+void
+ccl_loader_add_variable (CCLLoader *loader, const char *name)
+{
+  if (loader == NULL)
+    return;
+  g_return_if_fail (ccl_is_identifier (name));
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  g_ptr_array_add (loader->recipe->variables, g_strdup (name));
+}
+
+/**
+ * ccl_loader_compile:
+ * @loader: a loader
+ * @err: return location for an error
+ *
+ * Like ccl_loader_load(), but only compiles the source or SPIR-V, for ccl_program_link(). Needs
+ * OpenCL 1.2.
+ *
+ * Returns: (transfer full): the compiled program, or %NULL on error
+ */
+CCLProgram *
+ccl_loader_compile (CCLLoader *loader, GError **err)
+{
+  return load_now (loader, TRUE, err);
+}
+
+/**
+ * ccl_loader_dup_log:
+ * @loader: (nullable): a loader
+ *
+ * Gives all that the compilers said in the latest load, with each diagnostic as `path:line:column:
+ * severity: text` at the user's own files.
+ *
+ * Returns: (transfer full): the text, which may be empty
+ */
+char *
+ccl_loader_dup_log (CCLLoader *loader)
+{
+  if (loader == NULL)
+    return g_strdup ("");
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  return g_strdup (loader->report.log != NULL ? loader->report.log->str : "");
 }

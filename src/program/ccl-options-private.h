@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include <coracle/ccl-types.h>
 
 /* Gives @options less its -I options, whose folders it appends to @folders. */
 char *ccl_options_take_folders (const char *options, GPtrArray *folders);
@@ -21,3 +21,12 @@ gboolean ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gb
 void ccl_search_path_clear (CCLSearchPath *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLSearchPath, ccl_search_path_clear)
+
+/* @more may be NULL. */
+void ccl_options_append (GString *options, const char *more);
+
+/* The user's @options less -I, and with argument information if a platform of @version has it. */
+GString *ccl_options_for_driver (const char *options, cl_uint version);
+
+/* Whether @text is safe to write into OpenCL C or an option as a name. */
+gboolean ccl_is_identifier (const char *text);

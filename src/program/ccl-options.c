@@ -119,3 +119,29 @@ ccl_search_path_clear (CCLSearchPath *self)
   g_string_free (self->options, TRUE);
   g_free (self->scratch);
 }
+
+void
+ccl_options_append (GString *options, const char *more)
+{
+  if (more != NULL && *more != '\0')
+    g_string_append_printf (options, "%s%s", options->len > 0 ? " " : "", more);
+}
+
+GString *
+ccl_options_for_driver (const char *options, cl_uint version)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *rest = ccl_options_take_folders (options, folders);
+  GString *result = g_string_new (rest);
+
+  if (version >= 120)
+    ccl_options_append (result, "-cl-kernel-arg-info");
+  return result;
+}
+
+gboolean
+ccl_is_identifier (const char *text)
+{
+  return text != NULL && *text != '\0' && !g_ascii_isdigit (*text)
+         && text[strspn (text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
+}

@@ -6,7 +6,8 @@
 
 #include "core/ccl-file-private.h"
 
-#define MAX_BINARY_SIZE ((gsize) 1 << 30)
+#include "device/ccl-device-binary-private.h"
+#include "device/ccl-traits-private.h"
 
 /* It is a record in the info cache of its program. */
 struct ccl_program_binary
@@ -16,7 +17,7 @@ struct ccl_program_binary
 
 /* The current binary of each device, in the order of ccl_dev_container_list(). */
 static GPtrArray *
-fetch_binaries (CCLProgram *self, GError **err)
+fetch_all (CCLProgram *self, GError **err)
 {
   g_autofree CCLWrapperInfo *record = ccl_info_ask (
       ccl_handle (self), (CCLQuery){ CCL_INFO_PROGRAM, CL_PROGRAM_BINARY_SIZES, 0 }, err);
@@ -45,6 +46,61 @@ fetch_binaries (CCLProgram *self, GError **err)
              : NULL;
 }
 
+/* Where fetching the binary would harm @self, gives a program built the same way; otherwise @self. */
+static CCLProgram *
+choose_donor (CCLProgram *self, CCLDevice *device, GError **err)
+{
+  if (!(ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES)
+      || (self->origin != CCL_ORIGIN_SOURCE && self->origin != CCL_ORIGIN_IL)
+      || ccl_program_get_state (self, device, NULL) != CCL_STATE_BUILT
+      || ccl_program_get_build_info_scalar (
+             self, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, NULL)
+             == 0)
+    return g_object_ref (self);
+
+  cl_context handle = ccl_wrapper_get_context (self, err);
+  if (handle == NULL)
+    return NULL;
+
+  g_autoptr (CCLContext) ctx = ccl_wrapper_obtain (CCL_TYPE_CONTEXT, handle);
+  const CCLBuildTarget target = { ctx, ccl_program_get_num_devices (self, NULL),
+                                  ccl_program_get_all_devices (self, NULL),
+                                  ccl_program_get_options (self, device, NULL), FALSE };
+  if (self->code != NULL)
+    return ccl_code_build (self->code, &target, NULL, err);
+
+  g_autoptr (CCLProgram) twin =
+      self->il != NULL
+          ? ccl_program_create_with_il (ctx, self->il, self->path, NULL, err)
+          : ccl_program_new_from_source (ctx, ccl_program_get_source (self, NULL), err);
+  return twin != NULL && ccl_program_build (twin, target.options, err) ? g_steal_pointer (&twin)
+                                                                       : NULL;
+}
+
+GPtrArray *
+ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices, CCLDevice *const *devices,
+                            GError **err)
+{
+  g_autoptr (CCLProgram) donor = choose_donor (self, devices[0], err);
+  cl_uint n_known;
+  const cl_device_id *known = donor != NULL ? ccl_dev_container_list (donor, &n_known, err) : NULL;
+  g_autoptr (GPtrArray) all = known != NULL ? fetch_all (donor, err) : NULL;
+  if (all == NULL)
+    return NULL;
+
+  GPtrArray *binaries = g_ptr_array_new_full (n_devices, (GDestroyNotify) g_bytes_unref);
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      cl_uint index = 0;
+
+      while (index < n_known && known[index] != ccl_handle (devices[i]))
+        index++;
+      g_ptr_array_add (binaries, index < MIN (n_known, all->len) ? g_bytes_ref (all->pdata[index])
+                                                                 : g_bytes_new (NULL, 0));
+    }
+  return binaries;
+}
+
 static GBytes *
 fetch_binary (CCLProgram *self, CCLDevice *device, GError **err)
 {
@@ -53,14 +109,8 @@ fetch_binary (CCLProgram *self, CCLDevice *device, GError **err)
   g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
   g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
 
-  cl_uint n_devices, index = 0;
-  const cl_device_id *devices = ccl_dev_container_list (self, &n_devices, err);
-  if (devices == NULL)
-    return NULL;
-
-  while (index < n_devices && devices[index] != ccl_handle (device))
-    index++;
-  if (index == n_devices)
+  g_autoptr (GError) error = NULL;
+  if (!ccl_program_check_devices (self, 1, &device, &error) && error->code == CL_INVALID_DEVICE)
     {
       ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND,
                      _ ("Cannot get a binary for device '%s': it is not one of the program's"),
@@ -68,10 +118,8 @@ fetch_binary (CCLProgram *self, CCLDevice *device, GError **err)
       return NULL;
     }
 
-  g_autoptr (GPtrArray) binaries = fetch_binaries (self, err);
-  if (binaries == NULL)
-    return NULL;
-  return index < binaries->len ? g_bytes_ref (binaries->pdata[index]) : g_bytes_new (NULL, 0);
+  g_autoptr (GPtrArray) binaries = ccl_program_fetch_binaries (self, 1, &device, err);
+  return binaries != NULL ? g_bytes_ref (binaries->pdata[0]) : NULL;
 }
 
 /**
@@ -98,7 +146,7 @@ ccl_program_get_binary (CCLProgram *program, CCLDevice *device, GError **err)
 static gboolean
 check_not_empty (GBytes *binary, const char *path, GError **err)
 {
-  if (binary != NULL && g_bytes_get_size (binary) > 0)
+  if (g_bytes_get_size (binary) > 0)
     return TRUE;
 
   ccl_set_error (
@@ -162,7 +210,8 @@ ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const ch
     return CL_FALSE;
   g_return_val_if_fail (prefix != NULL && suffix != NULL, CL_FALSE);
 
-  g_autoptr (GPtrArray) binaries = fetch_binaries (program, err);
+  g_autoptr (GPtrArray) binaries = ccl_program_fetch_binaries (
+      program, n_devices, ccl_program_get_all_devices (program, NULL), err);
   if (binaries == NULL)
     return CL_FALSE;
 
@@ -177,7 +226,7 @@ ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const ch
       g_autofree char *name =
           g_strcanon (g_strdup (info->value), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".", '_');
       paths[i] = g_strdup_printf ("%s%s_%02u%s", prefix, name, i, suffix);
-      if (!check_not_empty (i < binaries->len ? binaries->pdata[i] : NULL, paths[i], err))
+      if (!check_not_empty (binaries->pdata[i], paths[i], err))
         return CL_FALSE;
     }
 
@@ -190,28 +239,69 @@ ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const ch
   return CL_TRUE;
 }
 
-static CCLProgram *
-create_with_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
-                      GBytes *const *binaries, const char *path, cl_int *status_out, GError **err)
+/* Gives the status that a driver should, had it been safe to ask. */
+static cl_int
+check_binary (CCLDevice *device, GBytes *binary, const char *path, GError **err)
 {
-  if (!ccl_program_check_devices (ctx, n_devices, devices, err))
-    return NULL;
+  g_autoptr (GError) reason = NULL;
+  gsize size;
+  const void *data = g_bytes_get_data (binary, &size);
+
+  if (ccl_device_check_driver_binary (device, data, size, &reason))
+    return CL_SUCCESS;
+
+  cl_int status = size > 0 ? CL_INVALID_BINARY : CL_INVALID_VALUE;
+  if (path != NULL)
+    ccl_set_status_error (err, status, _ ("Cannot load '%s': %s"), path, reason->message);
+  else
+    ccl_set_status_error (err, status, _ ("Cannot load a binary: %s"), reason->message);
+  return status;
+}
+
+CCLProgram *
+ccl_program_create_with_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
+                                  GBytes *const *binaries, const char *const *paths,
+                                  cl_int *status_out, GError **err)
+{
+  g_return_val_if_fail (devices != NULL, NULL);
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree const guchar **data = g_new (const guchar *, n_devices);
   g_autofree size_t *sizes = g_new (size_t, n_devices);
+  const char *first = paths[0];
+  gboolean sound = TRUE;
 
   for (cl_uint i = 0; i < n_devices; i++)
-    data[i] = g_bytes_get_data (binaries[i], &sizes[i]);
+    {
+      cl_int status = ccl_program_check_devices (ctx, 1, &devices[i], err)
+                          ? check_binary (devices[i], binaries[i], *paths, err)
+                          : CL_INVALID_DEVICE;
+
+      if (status_out != NULL)
+        status_out[i] = status;
+      sound &= status == CL_SUCCESS;
+      data[i] = g_bytes_get_data (binaries[i], &sizes[i]);
+      if (*paths != NULL && i + 1 < n_devices && paths[1] != NULL)
+        paths++;
+    }
+  if (!sound)
+    return NULL;
 
   cl_int status;
   cl_program handle = clCreateProgramWithBinary (ccl_handle (ctx), n_devices, handles, sizes, data,
                                                  status_out, &status);
 
-  if (!ccl_check_status (status, err, _ ("Cannot create a program from binary '%s' of %zu bytes"),
-                         path != NULL ? path : "-", sizes[0]))
+  /* Not every driver fills in the statuses. */
+  gboolean told = FALSE;
+  for (cl_uint i = 0; status_out != NULL && i < n_devices; i++)
+    told |= status_out[i] != CL_SUCCESS;
+  for (cl_uint i = 0; status_out != NULL && !told && i < n_devices; i++)
+    status_out[i] = status;
+
+  if (!ccl_check_status (status, err, _ ("Cannot load '%s': the driver refuses it"),
+                         first != NULL ? first : _ ("a binary")))
     return NULL;
-  return ccl_program_adopt (handle, path);
+  return ccl_program_adopt (handle, CCL_ORIGIN_BINARY, first);
 }
 
 /**
@@ -242,8 +332,8 @@ ccl_program_new_from_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *co
       g_return_val_if_fail (binaries[i] != NULL, NULL);
       g_ptr_array_add (bytes, g_bytes_new (binaries[i]->bytes.value, binaries[i]->bytes.size));
     }
-  return create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, NULL, status_out,
-                               err);
+  return ccl_program_create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata,
+                                           (const char *[]){ NULL }, status_out, err);
 }
 
 /**
@@ -293,13 +383,13 @@ ccl_program_new_from_binary_files (CCLContext *ctx, cl_uint n_devices, CCLDevice
     {
       g_return_val_if_fail (paths[i] != NULL, NULL);
 
-      GBytes *binary = ccl_file_read (paths[i], MAX_BINARY_SIZE, err);
+      GBytes *binary = ccl_file_read (paths[i], CCL_BINARY_MAX_SIZE, err);
       if (binary == NULL)
         return NULL;
       g_ptr_array_add (bytes, binary);
     }
-  return create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, paths[0],
-                               status_out, err);
+  return ccl_program_create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, paths,
+                                           status_out, err);
 }
 
 /**

@@ -55,11 +55,9 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
         continue;
 
       g_autofree char *name = ccl_device_id_dup_name (devices[i]);
-      g_autofree char *raw = ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM_BUILD,
-                                                  CL_PROGRAM_BUILD_LOG, devices[i]);
-      g_autofree char *log = ccl_log_translate (raw, self->source, devices[i], NULL);
+      g_autofree char *log = ccl_program_translate_log (self, devices[i], NULL);
 
-      if (*g_strstrip (log) != '\0')
+      if (*log != '\0')
         ccl_error_append (err, _ ("Log of device '%s':\n%s"), name, log);
       else
         ccl_error_append (err, _ ("The driver gave no log for device '%s'."), name);
@@ -70,11 +68,22 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
     ccl_error_append (err, "%s", _ ("The driver gave no log."));
 }
 
-/* Sets @err from @status; @format takes the program's description. */
+static void
+note_build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const char *options)
+{
+  if (n_devices == 0)
+    devices = ccl_dev_container_list (self, &n_devices, NULL);
+  for (cl_uint i = 0; i < n_devices; i++)
+    ccl_program_note_build (self, devices[i], options, NULL);
+}
+
+/* Notes the build, and sets @err from @status; @format takes the program's description. */
 static gboolean
 check_build (cl_int status, const char *format, CCLProgram *self, cl_uint n_devices,
              const cl_device_id *devices, const char *options, GError **err)
 {
+  if (self != NULL && status != CL_INVALID_OPERATION)
+    note_build (self, n_devices, devices, options);
   if (status == CL_SUCCESS)
     return TRUE;
 
@@ -108,9 +117,14 @@ build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const c
 
 gboolean
 ccl_program_build_as (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
-                      const char *options, const char *shown, GError **err)
+                      const char *options, const char *shown, gboolean compile_only, GError **err)
 {
-  return build (self, n_devices, devices, options, shown, NULL, NULL, err);
+  if (!compile_only)
+    return build (self, n_devices, devices, options, shown, NULL, NULL, err);
+
+  cl_int status =
+      clCompileProgram (ccl_handle (self), n_devices, devices, options, 0, NULL, NULL, NULL, NULL);
+  return check_build (status, _ ("Cannot compile %s"), self, n_devices, devices, shown, err);
 }
 
 /**
@@ -233,7 +247,8 @@ ccl_program_link (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
   cl_int status;
   cl_program handle = clLinkProgram (ccl_handle (ctx), n_devices, handles, options, n_inputs,
                                      input_handles, callback, data, &status);
-  g_autoptr (CCLProgram) self = handle != NULL ? ccl_program_adopt (handle, NULL) : NULL;
+  g_autoptr (CCLProgram) self =
+      handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
 
   ccl_trace_add_build (began, "Link", NULL, options);
   return check_build (status, _ ("Cannot link %s"), self, n_devices, handles, options, err)

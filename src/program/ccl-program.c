@@ -2,6 +2,8 @@
 
 #include "program/ccl-program-private.h"
 
+#include "device/ccl-device-binary-private.h"
+
 /**
  * CCLProgram:
  *
@@ -37,7 +39,14 @@ ccl_program_finalize (GObject *object)
   CCLProgram *self = (CCLProgram *) object;
 
   g_hash_table_unref (self->kernels);
-  g_clear_pointer (&self->source, ccl_source_free);
+  g_clear_pointer (&self->source, ccl_source_unref);
+  g_hash_table_unref (self->notes);
+  g_hash_table_unref (self->symbols);
+  g_clear_pointer (&self->aliases, g_hash_table_unref);
+  g_clear_pointer (&self->il, g_bytes_unref);
+  g_clear_pointer (&self->code, ccl_code_unref);
+  g_clear_pointer (&self->signatures, g_variant_unref);
+  g_free (self->code_id);
   g_free (self->path);
   g_free (self->log);
 
@@ -61,6 +70,8 @@ static void
 ccl_program_init (CCLProgram *self)
 {
   self->kernels = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, shared_kernel_free);
+  self->notes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->symbols = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
 }
 
 /**
@@ -91,10 +102,11 @@ ccl_program_destroy (CCLProgram *program)
 }
 
 CCLProgram *
-ccl_program_adopt (cl_program handle, const char *path)
+ccl_program_adopt (cl_program handle, CCLOrigin origin, const char *path)
 {
   CCLProgram *self = ccl_program_new_wrap (handle);
 
+  self->origin = origin;
   self->path = g_strdup (path);
   return self;
 }
@@ -152,7 +164,7 @@ create_with_source (CCLContext *ctx, cl_uint count, const char **sources, const 
                                                                         sources, lengths, &status)
                                            : NULL;
   return ccl_check_status (status, err, _ ("Cannot create a program from source"))
-             ? ccl_program_adopt (handle, path)
+             ? ccl_program_adopt (handle, CCL_ORIGIN_SOURCE, path)
              : NULL;
 }
 
@@ -165,7 +177,7 @@ ccl_program_new_take_source (CCLContext *ctx, CCLSource *source, const char *pat
   if (self != NULL)
     self->source = source;
   else
-    ccl_source_free (source);
+    ccl_source_unref (source);
   return self;
 }
 
@@ -323,7 +335,7 @@ ccl_program_new_from_built_in_kernels (CCLContext *ctx, cl_uint n_devices,
 
   return ccl_check_status (status, err, _ ("Cannot create a program of built-in kernels '%s'"),
                            names)
-             ? ccl_program_adopt (handle, NULL)
+             ? ccl_program_adopt (handle, CCL_ORIGIN_BUILT_IN, NULL)
              : NULL;
 }
 
@@ -387,4 +399,75 @@ CCLDevice *const *
 ccl_program_get_all_devices (CCLProgram *program, GError **err)
 {
   return ccl_dev_container_get_all_devices (program, err);
+}
+
+void
+ccl_program_set_code (CCLProgram *self, CCLCode *code)
+{
+  self->code = ccl_code_ref (code);
+  self->code_id = ccl_code_dup_id (code);
+  if (self->source == NULL && code->source != NULL)
+    self->source = ccl_source_ref (code->source);
+}
+
+CCLProgram *
+ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
+                            CCLBinaryFacts **facts_out, GError **err)
+{
+  gsize size;
+  const void *data = g_bytes_get_data (il, &size);
+  GError *error = NULL;
+  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, &error);
+
+  if (facts != NULL && facts->kind != CCL_BINARY_SPIRV)
+    ccl_set_error (&error, CCL_ERROR_INVALID_DATA, _ ("It is %s"),
+                   ccl_binary_kind_describe (facts->kind));
+  for (cl_uint i = 0; i < ccl_context_get_num_devices (ctx, &error); i++)
+    ccl_device_check_facts (ccl_context_get_device (ctx, i, NULL), facts, &error);
+
+  if (!ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
+    {
+      g_autofree char *name = g_filename_display_name (path != NULL ? path : CCL_UNNAMED_SOURCE);
+
+      if (error != NULL)
+        g_propagate_prefixed_error (err, error, _ ("Cannot use '%s' as SPIR-V: "), name);
+      return NULL;
+    }
+
+  cl_int status;
+  cl_program handle = clCreateProgramWithIL (ccl_handle (ctx), data, size, &status);
+  if (!ccl_check_status (status, err,
+                         _ ("Cannot create a program from a SPIR-V module of %zu bytes"), size))
+    return NULL;
+
+  CCLProgram *self = ccl_program_adopt (handle, CCL_ORIGIN_IL, path);
+  self->il = g_bytes_ref (il);
+  ccl_program_set_signatures (self, facts->signatures, TRUE);
+  if (facts_out != NULL)
+    *facts_out = g_steal_pointer (&facts);
+  return self;
+}
+
+/**
+ * ccl_program_new_from_il:
+ * @ctx: a context
+ * @data: (array length=size) (element-type guint8): the module, which is copied
+ * @size: the size in bytes
+ * @err: return location for an error
+ *
+ * Makes a program, not yet built, of a SPIR-V module, which is checked first. If a device of @ctx
+ * does not take it, it fails with %CCL_ERROR_UNSUPPORTED_OCL. For specialisation constants, use a
+ * #CCLLoader.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ */
+CCLProgram *
+ccl_program_new_from_il (CCLContext *ctx, const void *data, size_t size, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
+
+  g_autoptr (GBytes) il = g_bytes_new (data, size);
+  return ccl_program_create_with_il (ctx, il, NULL, NULL, err);
 }

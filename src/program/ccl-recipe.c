@@ -2,6 +2,8 @@
 
 #include "program/ccl-load-private.h"
 
+#include "program/ccl-options-private.h"
+
 static void
 clear_input (gpointer data)
 {
@@ -21,6 +23,8 @@ ccl_recipe_new (CCLContext *ctx)
   g_array_set_clear_func (self->inputs, clear_input);
   self->options = g_string_new (NULL);
   self->device_options = g_hash_table_new_full (NULL, NULL, g_object_unref, g_free);
+  self->constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
+  self->variables = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -29,7 +33,7 @@ ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options)
 {
   if (device == NULL)
     {
-      g_string_append_printf (self->options, "%s%s", self->options->len > 0 ? " " : "", options);
+      ccl_options_append (self->options, options);
       return;
     }
 
@@ -43,7 +47,7 @@ ccl_recipe_copy (const CCLRecipe *self)
 {
   CCLRecipe *copy = ccl_recipe_new (self->ctx);
   GHashTableIter iter;
-  gpointer device, options;
+  gpointer device, options, id, value;
 
   for (guint i = 0; i < self->inputs->len; i++)
     {
@@ -59,12 +63,20 @@ ccl_recipe_copy (const CCLRecipe *self)
   g_hash_table_iter_init (&iter, self->device_options);
   while (g_hash_table_iter_next (&iter, &device, &options))
     ccl_recipe_add_options (copy, device, options);
+
+  g_hash_table_iter_init (&iter, self->constants);
+  while (g_hash_table_iter_next (&iter, &id, &value))
+    g_hash_table_insert (copy->constants, id, g_bytes_ref (value));
+  for (guint i = 0; i < self->variables->len; i++)
+    g_ptr_array_add (copy->variables, g_strdup (self->variables->pdata[i]));
   return copy;
 }
 
 void
 ccl_recipe_free (CCLRecipe *self)
 {
+  g_ptr_array_unref (self->variables);
+  g_hash_table_unref (self->constants);
   g_hash_table_unref (self->device_options);
   g_string_free (self->options, TRUE);
   g_array_unref (self->inputs);

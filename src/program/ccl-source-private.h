@@ -27,13 +27,14 @@ typedef struct
   gboolean marked;         /* it has our #line directives */
   gboolean self_contained; /* the compiler needs no file of the user's */
   GPtrArray *files;        /* the names of those read, then NULL */
-  GHashTable *aliases;     /* from links given to the compiler to the user's folders, or NULL */
+
 } CCLSource;
 
 CCLSource *ccl_source_new (void);
-void ccl_source_free (CCLSource *self);
+CCLSource *ccl_source_ref (CCLSource *self);
+void ccl_source_unref (CCLSource *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSource, ccl_source_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSource, ccl_source_unref)
 
 /* Gives @bytes less a UTF-8 byte-order mark, or fails if they are not text. */
 GBytes *ccl_source_check_text (GBytes *bytes, const char *name, GError **err);
@@ -54,5 +55,12 @@ const char *ccl_source_locate (const CCLSource *self, guint *line);
 
 gboolean ccl_source_has_file (const CCLSource *self, const char *file);
 
-/* The user's name for a file that a log names. @self may be NULL. */
-char *ccl_source_unalias (const CCLSource *self, const char *file);
+/* The spans as CCL_LINES_TYPE, floating; and a source made again from them and its text. */
+GVariant *ccl_source_pack_lines (const CCLSource *self);
+CCLSource *ccl_source_unpack (GBytes *text, GVariant *lines);
+
+/* One that can be appended to. */
+CCLSource *ccl_source_copy (const CCLSource *self);
+
+/* A hash of the text, less its #line directives. */
+char *ccl_source_dup_id (const CCLSource *self);

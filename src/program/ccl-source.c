@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "binary/ccl-bundle-private.h"
 #include "core/ccl-error-private.h"
 #include "core/ccl-file-private.h"
 
@@ -16,7 +17,7 @@ clear_span (gpointer span)
 CCLSource *
 ccl_source_new (void)
 {
-  CCLSource *self = g_new0 (CCLSource, 1);
+  CCLSource *self = g_atomic_rc_box_new0 (CCLSource);
 
   self->text = g_string_new (NULL);
   self->spans = g_array_new (FALSE, FALSE, sizeof (CCLSourceSpan));
@@ -25,14 +26,26 @@ ccl_source_new (void)
   return self;
 }
 
-void
-ccl_source_free (CCLSource *self)
+CCLSource *
+ccl_source_ref (CCLSource *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+source_clear (gpointer data)
+{
+  CCLSource *self = data;
+
   g_string_free (self->text, TRUE);
   g_array_unref (self->spans);
   g_ptr_array_unref (self->files);
-  g_clear_pointer (&self->aliases, g_hash_table_unref);
-  g_free (self);
+}
+
+void
+ccl_source_unref (CCLSource *self)
+{
+  g_atomic_rc_box_release_full (self, source_clear);
 }
 
 GBytes *
@@ -150,31 +163,63 @@ ccl_source_has_file (const CCLSource *self, const char *file)
   return FALSE;
 }
 
-char *
-ccl_source_unalias (const CCLSource *self, const char *file)
+GVariant *
+ccl_source_pack_lines (const CCLSource *self)
 {
-  GHashTableIter iter;
-  gpointer link, folder;
+  GVariantBuilder lines;
 
-  if (self == NULL)
-    return g_strdup (file);
+  g_variant_builder_init (&lines, G_VARIANT_TYPE (CCL_LINES_TYPE));
+  for (guint i = 0; i < self->spans->len; i++)
+    {
+      const CCLSourceSpan *span = &g_array_index (self->spans, CCLSourceSpan, i);
 
-  /* Newer versions of Clang show the name in a #line with its escapes. */
-  g_autofree char *unescaped = g_str_has_suffix (file, "\\") ? NULL : g_strcompress (file);
-  if (g_strcmp0 (unescaped, file) != 0 && unescaped != NULL
-      && ccl_source_has_file (self, unescaped))
-    return g_steal_pointer (&unescaped);
+      g_variant_builder_add (&lines, "(uus)", span->start, span->line, span->file);
+    }
+  return g_variant_builder_end (&lines);
+}
 
-  if (self->aliases == NULL)
-    return g_strdup (file);
+CCLSource *
+ccl_source_unpack (GBytes *text, GVariant *lines)
+{
+  CCLSource *self = ccl_source_new ();
+  CCLSourceSpan span;
+  GVariantIter iter;
 
-  g_hash_table_iter_init (&iter, self->aliases);
-  while (g_hash_table_iter_next (&iter, &link, &folder))
-    if (g_str_has_prefix (file, link) && G_IS_DIR_SEPARATOR (file[strlen (link)]))
-      {
-        g_autofree char *path = g_build_filename (folder, file + strlen (link), NULL);
+  append_lines (self, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+  g_variant_iter_init (&iter, lines);
+  while (g_variant_iter_next (&iter, "(uus)", &span.start, &span.line, &span.file))
+    g_array_append_val (self->spans, span);
+  self->marked = TRUE;
+  return self;
+}
 
-        return g_filename_display_name (path);
-      }
-  return g_strdup (file);
+CCLSource *
+ccl_source_copy (const CCLSource *self)
+{
+  g_autoptr (GBytes) text = g_bytes_new_static (self->text->str, self->text->len);
+  g_autoptr (GVariant) lines = g_variant_ref_sink (ccl_source_pack_lines (self));
+  CCLSource *copy = ccl_source_unpack (text, lines);
+
+  copy->self_contained = self->self_contained;
+  return copy;
+}
+
+char *
+ccl_source_dup_id (const CCLSource *self)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  /* Line endings differ between checkouts, as paths do. */
+  for (const char *line = self->text->str; *line != '\0'; line += strspn (line, "\r\n"))
+    {
+      gsize length = strcspn (line, "\r\n");
+
+      if (length > 0 && !g_str_has_prefix (line, "#line "))
+        {
+          g_checksum_update (checksum, (const guchar *) line, (gssize) length);
+          g_checksum_update (checksum, (const guchar *) "\n", 1);
+        }
+      line += length;
+    }
+  return g_strdup (g_checksum_get_string (checksum));
 }

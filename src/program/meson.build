@@ -1,4 +1,7 @@
 sources += files(
+  'ccl-accessor.c',
+  'ccl-cache.c',
+  'ccl-code.c',
   'ccl-define.c',
   'ccl-diagnostic.c',
   'ccl-directive.c',
@@ -8,6 +11,8 @@ sources += files(
   'ccl-options.c',
   'ccl-program-binary.c',
   'ccl-program-build.c',
+  'ccl-program-bundle.c',
+  'ccl-program-facts.c',
   'ccl-program.c',
   'ccl-recipe.c',
   'ccl-signature.c',

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include <coracle/ccl-symbol.h>
+
+#include "program/ccl-accessor-private.h"
+#include "program/ccl-program-private.h"
+
+struct ccl_symbol
+{
+  GObject parent;
+
+  GWeakRef program;
+  CCLSymbolKind kind;
+  char *name;
+  gboolean has_accessor;
+
+  /* What the program's image says of a variable; a size of 0 is not known. */
+  guint64 image_size;
+  gboolean image_is_constant;
+
+  GMutex lock;
+  GHashTable *facts; /* from a device's handle to its CCLVariableFacts */
+};

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#pragma once
+
+#include "binary/ccl-bundle-private.h"
+#include "program/ccl-code-private.h"
+
+/* Adds to @bundle the binary of each of @devices, with what it takes to use it again. Of the
+ * compiler's log too, with @with_log. */
+gboolean ccl_program_add_entries (CCLProgram *self, cl_uint n_devices, CCLDevice *const *devices,
+                                  gboolean with_log, CCLBundle *bundle, GError **err);
+
+/* A built program of one entry for each of the target's devices. */
+CCLProgram *ccl_program_new_from_entries (const CCLBuildTarget *target,
+                                          CCLBundleEntry *const *entries, const char *name,
+                                          GError **err);
+
+/* The bundle's fallback, or NULL if it has none. */
+CCLCode *ccl_code_new_from_bundle (const CCLBundle *bundle, const char *name);
+
+/* The id of the code that the bundle was made from, or NULL. */
+char *ccl_bundle_dup_id (const CCLBundle *bundle);

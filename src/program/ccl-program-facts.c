@@ -1,0 +1,314 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What a program can say of itself. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "program/ccl-accessor-private.h"
+#include "program/ccl-program-private.h"
+#include "program/ccl-signature-private.h"
+
+static GMutex *
+lock_of (CCLProgram *self)
+{
+  return &self->parent.parent.lock;
+}
+
+static const char *
+keep (CCLProgram *self, const char *text)
+{
+  return ccl_info_keep (CCL_WRAPPER (self), text, strlen (text) + 1)->value;
+}
+
+void
+ccl_program_note_build (CCLProgram *self, cl_device_id device, const char *options, const char *log)
+{
+  const CCLBuildNote note = { keep (self, options != NULL ? options : ""),
+                              log != NULL ? keep (self, log) : NULL };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (lock_of (self));
+
+  g_hash_table_insert (self->notes, device, g_memdup2 (&note, sizeof note));
+}
+
+static CCLBuildNote
+get_note (CCLProgram *self, cl_device_id device)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (lock_of (self));
+  const CCLBuildNote *note = g_hash_table_lookup (self->notes, device);
+
+  return note != NULL ? *note : (CCLBuildNote){ NULL, NULL };
+}
+
+char *
+ccl_program_dup_raw_log (CCLProgram *self, cl_device_id device)
+{
+  const char *log = get_note (self, device).log;
+
+  return log != NULL ? g_strdup (log)
+                     : ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM_BUILD,
+                                            CL_PROGRAM_BUILD_LOG, device);
+}
+
+/**
+ * ccl_program_get_origin:
+ * @program: (nullable): a program
+ *
+ * Tells what the driver made @program from. One that came out of the cache, or out of a bundle's
+ * binaries, was made from a binary.
+ *
+ * Returns: its origin
+ */
+CCLOrigin
+ccl_program_get_origin (CCLProgram *program)
+{
+  return program != NULL ? program->origin : CCL_ORIGIN_UNKNOWN;
+}
+
+/**
+ * ccl_program_get_state:
+ * @program: a program
+ * @device: a device
+ * @err: return location for an error
+ *
+ * Tells how far @program has come on one device.
+ *
+ * Returns: its state; %CCL_STATE_FAILED also on error
+ */
+CCLState
+ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err)
+{
+  const CCLWrapperInfo *info =
+      ccl_program_get_build_info (program, device, CL_PROGRAM_BUILD_STATUS, err);
+  if (info == NULL)
+    return CCL_STATE_FAILED;
+
+  cl_build_status status = *(cl_build_status *) info->value;
+  if (status == CL_BUILD_ERROR)
+    return CCL_STATE_FAILED;
+  if (status == CL_BUILD_IN_PROGRESS)
+    return CCL_STATE_BUILDING;
+
+  /* OpenCL 1.1 has no such query, and only executables. */
+  cl_program_binary_type type = ccl_program_get_build_info_scalar (
+      program, device, CL_PROGRAM_BINARY_TYPE, cl_program_binary_type, NULL);
+  if (type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)
+    return CCL_STATE_COMPILED;
+  if (type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
+    return CCL_STATE_LIBRARY;
+
+  /* Some drivers call a binary built as soon as they have it. */
+  if (program->origin == CCL_ORIGIN_BINARY
+      && get_note (program, ccl_handle (device)).options == NULL)
+    return CCL_STATE_LOADED;
+  return status == CL_BUILD_SUCCESS ? CCL_STATE_BUILT : CCL_STATE_LOADED;
+}
+
+/**
+ * ccl_program_get_source:
+ * @program: a program
+ * @err: return location for an error
+ *
+ * Gives the OpenCL C of @program. After ccl_program_load() that is the text for the compiler, with
+ * the headers in place, even if the cache or a bundle spared it the work. With none, it fails with
+ * %CCL_ERROR_INFO_UNAVAILABLE_OCL.
+ *
+ * Returns: (transfer none) (type filename): the text, in its files' encoding and valid as long as
+ *   @program, or %NULL on error
+ */
+const char *
+ccl_program_get_source (CCLProgram *program, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
+
+  const CCLSource *source = program->code != NULL ? program->code->source : program->source;
+  if (source != NULL)
+    return source->text->str;
+
+  const char *text = program->origin == CCL_ORIGIN_SOURCE || program->origin == CCL_ORIGIN_UNKNOWN
+                         ? ccl_program_get_info_array (program, CL_PROGRAM_SOURCE, char, NULL)
+                         : "";
+  if (*text != '\0')
+    return text;
+
+  ccl_set_error (err, CCL_ERROR_INFO_UNAVAILABLE_OCL,
+                 _ ("The program's source is unavailable: it was not made from any"));
+  return NULL;
+}
+
+/**
+ * ccl_program_get_options:
+ * @program: a program
+ * @device: a device
+ * @err: return location for an error
+ *
+ * Gives the options of the latest build on one device as the caller gave them, without any that
+ * Coracle added.
+ *
+ * Returns: (transfer none): the options, valid as long as @program, or %NULL on error
+ */
+const char *
+ccl_program_get_options (CCLProgram *program, CCLDevice *device, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
+  g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
+
+  const char *options = get_note (program, ccl_handle (device)).options;
+  if (options != NULL)
+    return options;
+
+  return ccl_program_check_devices (program, 1, &device, err) ? ccl_program_get_build_info_array (
+             program, device, CL_PROGRAM_BUILD_OPTIONS, char, NULL)
+                                                              : NULL;
+}
+
+static void
+release_kernel (gpointer kernel)
+{
+  if (kernel != NULL)
+    clReleaseKernel (kernel);
+}
+
+GPtrArray *
+ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
+{
+  g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (release_kernel);
+  cl_uint count = 0;
+  cl_int status = clCreateKernelsInProgram (ccl_handle (self), 0, NULL, &count);
+
+  if (status == CL_SUCCESS && count > 0)
+    {
+      g_ptr_array_set_size (kernels, (int) count);
+      status =
+          clCreateKernelsInProgram (ccl_handle (self), count, (cl_kernel *) kernels->pdata, NULL);
+      if (status != CL_SUCCESS)
+        kernels->len = 0;
+    }
+  if (status == CL_SUCCESS)
+    return g_steal_pointer (&kernels);
+
+  g_autofree char *what = ccl_program_describe (self);
+  ccl_set_status_error (err, status, _ ("Cannot create the kernels of %s"), what);
+  return NULL;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+GStrv
+ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
+
+  /* CL_PROGRAM_KERNEL_NAMES would need OpenCL 1.2. */
+  g_autoptr (GPtrArray) kernels = ccl_program_create_kernel_handles (self, err);
+  if (kernels == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      g_autofree CCLWrapperInfo *info = ccl_info_ask (
+          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
+      if (info == NULL)
+        return NULL;
+
+      const char *name = info->value;
+      if (g_str_has_prefix (name, CCL_ACCESSOR_PREFIX) == of_accessors)
+        g_ptr_array_add (names,
+                         g_strdup (name + (of_accessors ? strlen (CCL_ACCESSOR_PREFIX) : 0)));
+    }
+
+  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_add (names, NULL);
+  return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
+}
+
+/**
+ * ccl_program_list_kernel_names:
+ * @program: a built program
+ * @err: return location for an error
+ *
+ * Lists the kernels of @program, in `strcmp()` order.
+ *
+ * Returns: (transfer full): their names, or %NULL on error
+ */
+GStrv
+ccl_program_list_kernel_names (CCLProgram *program, GError **err)
+{
+  return ccl_program_list_names (program, FALSE, err);
+}
+
+void
+ccl_program_set_signatures (CCLProgram *self, GVariant *signatures, gboolean from_il)
+{
+  self->signatures = signatures != NULL ? g_variant_ref (signatures) : NULL;
+  self->signatures_from_il = from_il;
+}
+
+GVariant *
+ccl_program_lookup_params (CCLProgram *self, const char *name)
+{
+  g_autoptr (GVariant) params =
+      self->signatures != NULL ? g_variant_lookup_value (self->signatures, name, NULL) : NULL;
+  guint32 address = 0;
+
+  /* A program built without argument information leaves only their number. */
+  if (params != NULL && g_variant_n_children (params) > 0)
+    g_variant_get_child (params, 0, "(ssuut)", NULL, NULL, &address, NULL, NULL);
+  return address != 0 ? g_steal_pointer (&params) : NULL;
+}
+
+GVariant *
+ccl_program_dup_signatures (CCLProgram *self, GError **err)
+{
+  cl_uint version = ccl_get_opencl_version (self, err);
+  g_autoptr (GPtrArray) kernels =
+      version > 0 ? ccl_program_create_kernel_handles (self, err) : NULL;
+  if (kernels == NULL)
+    return NULL;
+
+  g_auto (GVariantBuilder) signatures =
+      G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      g_autofree char *raw =
+          ccl_info_ask_string (kernels->pdata[i], CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, NULL);
+      g_autofree char *name = g_utf8_make_valid (raw, -1);
+      g_autoptr (GVariant) known = ccl_program_lookup_params (self, name);
+      GVariant *params = known != NULL ? known : ccl_params_ask (kernels->pdata[i], version, err);
+
+      if (params == NULL)
+        return NULL;
+      g_variant_builder_add (&signatures, "{s@" CCL_PARAMS_TYPE "}", name, params);
+    }
+  return g_variant_ref_sink (g_variant_builder_end (&signatures));
+}
+
+char *
+ccl_program_dup_id (CCLProgram *self)
+{
+  cl_uint n_devices;
+  const cl_device_id *devices =
+      self->code_id != NULL ? ccl_dev_container_list (self, &n_devices, NULL) : NULL;
+  if (devices == NULL)
+    return NULL;
+
+  g_autoptr (GString) all = g_string_new (self->code_id);
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      const char *options = get_note (self, devices[i]).options;
+
+      g_string_append_printf (all, "\n%s", options != NULL ? options : "");
+    }
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all->str, -1);
+}
