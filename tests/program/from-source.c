@@ -151,8 +151,7 @@ test_failed_build (Fixture *f)
 
   clCreateKernel (ccl_program_unwrap (program), "set", &verdict);
   g_assert_null (ccl_kernel_new (program, "set", &f->err));
-  assert_fails (&f->err, CCL_OCL_ERROR, verdict, "'set'",
-                verdict == CL_INVALID_KERNEL_NAME ? "no kernels" : "not built");
+  assert_fails (&f->err, CCL_OCL_ERROR, verdict, "'set'", "not built");
 
   /* The older log outlives another attempt, which not every driver allows. */
   ccl_program_build (program, "-Dno_such_name=1", NULL);

@@ -1,5 +1,9 @@
 tests += [
   {'name': 'program/async', 'threads': true},
+  {'name': 'program/async'},
+  {'name': 'program/bundle', 'internal': true},
+  {'name': 'program/cache', 'internal': true},
+  {'name': 'program/facts', 'env': two_devices},
   {'name': 'program/load'},
   {'name': 'program/from-source', 'threads': true},
   {'name': 'program/save', 'threads': true, 'env': two_devices},

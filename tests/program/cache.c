@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The disk cache, which CCL_CACHE=1 turns on for every driver. */
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "program/ccl-cache-private.h"
+#include "run.h"
+
+#define HIT CCL_ORIGIN_BINARY
+#define MISS CCL_ORIGIN_SOURCE
+#define KEY "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcde"
+
+static const char *
+start (void)
+{
+  g_setenv ("CCL_CACHE", "1", TRUE);
+  g_setenv ("CCL_CACHE_DIR", test_path ("my cäche"), TRUE);
+  return test_path ("my cäche");
+}
+
+static GPtrArray *
+list (const char *folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  return paths;
+}
+
+static guint
+count (const char *folder)
+{
+  g_autoptr (GPtrArray) paths = list (folder);
+  return paths->len;
+}
+
+static void
+set_age (const char *path, guint64 seconds)
+{
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+
+  g_assert_true (g_file_set_attribute_uint64 (file, G_FILE_ATTRIBUTE_TIME_MODIFIED,
+                                              g_get_real_time () / G_USEC_PER_SEC - seconds, 0,
+                                              NULL, NULL));
+}
+
+static void
+test_key (Fixture *f)
+{
+  const char *folder = start ();
+  const char *path = test_write ("k.cl", "#include \"a.h\" // why\n" TEST_KERNEL ("A + D"));
+
+  test_write ("a.h", "#include <sub/b.h> /* nested */\n");
+  test_write ("sub/b.h", "#define A 10\n");
+  assert_loads (f, path, "-DD=1", MISS, 11);
+  assert_loads (f, path, "-DD=1", HIT, 11);
+  assert_loads (f, path, "-DD=2", MISS, 12);
+
+  test_write ("sub/b.h", "#define A 20\n");
+  assert_loads (f, path, "-DD=1", MISS, 21);
+
+  g_assert_null (ccl_program_load (f->ctx, path, "-DD=oops", NULL));
+  g_assert_cmpuint (count (folder), ==, 3);
+
+  /* What a macro includes is not known. */
+  test_write ("a.h", "#define B \"sub/b.h\"\n#include B\n");
+  assert_loads (f, path, "-DD=1", MISS, 21);
+  g_assert_cmpuint (count (folder), ==, 3);
+}
+
+static void
+test_warnings (Fixture *f)
+{
+  const char *path = test_write ("k.cl", "\n#warning look\n" TEST_KERNEL ("n"));
+  g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
+
+  start ();
+  ccl_loader_add_file (loader, path);
+  g_autoptr (CCLProgram) built = ccl_loader_load (loader, &f->err);
+  g_autofree char *first = ccl_loader_dup_log (loader);
+  g_autoptr (CCLProgram) found = ccl_loader_load (loader, &f->err);
+  g_autofree char *second = ccl_loader_dup_log (loader);
+
+  g_assert_cmpint (ccl_program_get_origin (found), ==, HIT);
+  g_assert_nonnull (strstr (first, "k.cl:2:2: warning: "));
+  g_assert_cmpstr (first, ==, second);
+}
+
+static void
+test_damaged_entry (Fixture *f)
+{
+  const char *folder = start ();
+  const char *path = test_write ("k.cl", TEST_KERNEL ("n"));
+
+  assert_loads (f, path, NULL, MISS, 1);
+
+  g_autoptr (GPtrArray) entries = list (folder);
+  g_autoptr (GBytes) whole = test_read (entries->pdata[0]);
+
+#ifdef G_OS_UNIX
+  GStatBuf status;
+  g_stat (folder, &status);
+  g_assert_cmpint (status.st_mode & 0777, ==, 0700);
+  g_stat (entries->pdata[0], &status);
+  g_assert_cmpint (status.st_mode & 0777, ==, 0600);
+
+  g_chmod (folder, 0777);
+  assert_loads (f, path, NULL, MISS, 1);
+  g_chmod (folder, 0700);
+#endif
+
+  g_file_set_contents (entries->pdata[0], g_bytes_get_data (whole, NULL),
+                       (gssize) g_bytes_get_size (whole) / 2, NULL);
+  assert_loads (f, path, NULL, MISS, 1);
+  assert_loads (f, path, NULL, HIT, 1);
+}
+
+static void
+test_off (Fixture *f)
+{
+  const char *folder = start ();
+  const char *path = test_write ("k.cl", TEST_KERNEL ("n"));
+
+  g_setenv ("CCL_CACHE", "0", TRUE);
+  assert_loads (f, path, NULL, MISS, 1);
+  g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
+
+  /* Left alone, it serves only drivers that have no quick cache of their own. */
+  g_unsetenv ("CCL_CACHE");
+  assert_loads (f, path, NULL, MISS, 1);
+  g_assert_cmpuint (count (folder), ==,
+                    test_driver_is (f, "Portable") || test_driver_is (f, "NVIDIA") ? 0 : 1);
+
+  /* No user can make a folder inside a file. */
+  g_autofree char *impossible = g_build_filename (path, "cache", NULL);
+  g_setenv ("CCL_CACHE", "1", TRUE);
+  g_setenv ("CCL_CACHE_DIR", impossible, TRUE);
+  assert_loads (f, path, NULL, MISS, 1);
+  assert_loads (f, path, NULL, MISS, 1);
+}
+
+static void
+test_folder (void)
+{
+  g_autofree char *expected = g_build_filename (g_get_user_cache_dir (), "coracle", NULL);
+
+  g_unsetenv ("CCL_CACHE");
+  g_unsetenv ("CCL_CACHE_DIR");
+  g_autofree char *usual = ccl_cache_dup_folder ();
+  g_assert_cmpstr (usual, ==, expected);
+
+#ifdef G_OS_UNIX
+  g_unsetenv ("HOME");
+  g_unsetenv ("XDG_CACHE_HOME");
+  g_assert_null (ccl_cache_dup_folder ());
+#endif
+}
+
+static void
+test_trim (void)
+{
+  const char *folder = start ();
+  const char *used = test_write ("my cäche/" KEY "0.cclb", "12345");
+  const char *old = test_write ("my cäche/" KEY "1.cclb", "12345");
+  const char *recent = test_write ("my cäche/" KEY "2.cclb", "12345");
+  const char *abandoned = test_write ("my cäche/" KEY "3.cclb.AB12CD", "");
+  const char *foreign = test_write ("my cäche/notes.txt", "not an entry");
+
+  set_age (used, 3000);
+  set_age (old, 2000);
+  set_age (recent, 1000);
+  set_age (abandoned, 9000);
+  set_age (foreign, 9000);
+  g_bytes_unref (ccl_cache_read (KEY "0.cclb"));
+
+  ccl_cache_trim (folder, 10);
+  g_assert_cmpuint (count (folder), ==, 3);
+  g_assert_false (g_file_test (old, G_FILE_TEST_EXISTS));
+  g_assert_false (g_file_test (abandoned, G_FILE_TEST_EXISTS));
+}
+
+enum
+{
+  ENTRY_SIZE = 1 << 18
+};
+
+/* Another process, which writes one entry over and over. */
+static int
+write_until_killed (char filler)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_take (g_strnfill (ENTRY_SIZE, filler), ENTRY_SIZE);
+
+  for (int i = 0; i < 10000; i++)
+    ccl_cache_write (KEY "0.cclb", bytes);
+  return 0;
+}
+
+static const char *self_path;
+
+static void
+test_processes (void)
+{
+  g_autoptr (GPtrArray) writers = g_ptr_array_new_with_free_func (g_object_unref);
+
+  start ();
+  for (const char *filler = "abc"; *filler != '\0'; filler++)
+    g_ptr_array_add (writers, g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, self_path, "--write",
+                                                filler, NULL));
+
+  for (int n_read = 0; n_read < 200;)
+    {
+      g_autoptr (GBytes) bytes = ccl_cache_read (KEY "0.cclb");
+      const char *text = bytes != NULL ? g_bytes_get_data (bytes, NULL) : NULL;
+
+      if (text == NULL)
+        {
+          g_usleep (1000);
+          continue;
+        }
+      g_assert_cmpuint (strspn (text, (char[]){ text[0], '\0' }), ==, ENTRY_SIZE);
+      if (++n_read % 60 == 0)
+        g_subprocess_force_exit (writers->pdata[n_read / 60 - 1]);
+    }
+  for (guint i = 0; i < writers->len; i++)
+    g_subprocess_wait (writers->pdata[i], NULL, NULL);
+
+  g_autoptr (GBytes) mine = g_bytes_new_static ("mine", 4);
+  ccl_cache_write (KEY "0.cclb", mine);
+  g_autoptr (GBytes) read = ccl_cache_read (KEY "0.cclb");
+  g_assert_true (g_bytes_equal (read, mine));
+}
+
+int
+main (int argc, char **argv)
+{
+  if (argc == 3 && strcmp (argv[1], "--write") == 0)
+    return write_until_killed (argv[2][0]);
+
+  self_path = argv[0];
+  test_init (&argc, &argv);
+  test_add ("/cache/key", test_key);
+  test_add ("/cache/warnings", test_warnings);
+  test_add ("/cache/damaged-entry", test_damaged_entry);
+  test_add ("/cache/off", test_off);
+  test_add_bare ("/cache/trim", test_trim);
+  test_add_bare ("/cache/processes", test_processes);
+  test_add_bare ("/cache/folder", test_folder);
+  return g_test_run ();
+}

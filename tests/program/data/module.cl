@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* The source of module.spv; see ./generate. */
+
+int __attribute__ ((overloadable)) __spirv_SpecConstant (int id, int fallback);
+
+global int counter = 7;
+
+kernel void
+k (global int *out, uint n)
+{
+  *out = __spirv_SpecConstant (3, 100) + counter + n;
+}
