@@ -18,3 +18,8 @@ endif
 if with_tsan
   tests += {'name': 'core/races', 'driver': false, 'threads': true}
 endif
+
+cl_h = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'CL/cl.h'
+if import('fs').exists(cl_h)
+  tests += {'name': 'core/opencl-calls', 'driver': false, 'env': {'TEST_CL_H': cl_h}}
+endif
