@@ -1,6 +1,5 @@
 tests += [
   {'name': 'program/async', 'threads': true},
-  {'name': 'program/async'},
   {'name': 'program/bundle', 'internal': true},
   {'name': 'program/cache', 'internal': true},
   {'name': 'program/facts', 'env': two_devices},
