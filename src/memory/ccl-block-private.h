@@ -69,7 +69,8 @@ void ccl_block_disown (CCLBlock *self);
 /* Disowns the block of a wrapper that is about to release its handle. */
 void ccl_block_leave (CCLWrapper *wrapper);
 
-/* The handle from which a sub-buffer or image can be made of @size bytes at @origin of @buffer. */
+/* The handle from which a sub-buffer or image can be made of @size bytes at @origin of @buffer.
+ * It is NULL if they are out of bounds and the driver could not tell. */
 cl_mem ccl_block_get_base (gpointer buffer, size_t origin, size_t size);
 
 /* Makes @child an owner of the block of @parent, which may be NULL or have none. Gives @child. */

@@ -251,12 +251,11 @@ ccl_block_get_base (gpointer buffer, size_t origin, size_t size)
   if (self == NULL)
     return ccl_handle (buffer);
 
-  /* A view is a sub-buffer, and those do not nest. What is out of bounds is left to be refused. */
+  /* A view is a sub-buffer, and those do not nest. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  return ccl_handle (buffer) == self->view && origin <= self->view_size
-                 && size <= self->view_size - origin
-             ? self->memory
-             : ccl_handle (buffer);
+  if (ccl_handle (buffer) != self->view)
+    return ccl_handle (buffer);
+  return origin <= self->view_size && size <= self->view_size - origin ? self->memory : NULL;
 }
 
 gpointer

@@ -237,15 +237,28 @@ take_ready (CCLBufferPool *self, CCLQueue *queue, size_t capacity)
   return found;
 }
 
-/* Makes a driver that allocates at first use do so now, while the pool can still make room. */
+/* Makes a driver that allocates at first use do so now, while the pool can still make room. It uses
+ * a queue of its own, so that the block starts with no user. */
 static cl_int
-claim (CCLBuffer *buffer, CCLQueue *queue)
+claim (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
 {
-  cl_mem handle = ccl_handle (buffer);
+  CCLDevice *device = queue != NULL ? ccl_queue_get_device (queue, NULL)
+                                    : ccl_context_get_device (self->context, 0, NULL);
+  if (device == NULL || ccl_get_opencl_version (self->context, NULL) < 120)
+    return CL_SUCCESS;
 
-  ccl_wrapper_note_use (buffer, queue);
-  return clEnqueueMigrateMemObjects (ccl_handle (queue), 1, &handle,
-                                     CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+  cl_int status;
+  cl_command_queue own =
+      clCreateCommandQueue (ccl_handle (self->context), ccl_handle (device), 0, &status);
+  if (status != CL_SUCCESS)
+    return status;
+
+  status = clEnqueueMigrateMemObjects (own, 1, &memory, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                       NULL, NULL);
+  if (status == CL_SUCCESS)
+    status = clFinish (own);
+  clReleaseCommandQueue (own);
+  return status;
 }
 
 /* Takes @block. */
@@ -269,22 +282,19 @@ allocate (CCLBufferPool *self, CCLQueue *queue, size_t size, size_t capacity, cl
   if (*status != CL_SUCCESS)
     return NULL;
 
+  if ((self->traits & CCL_TRAIT_LAZY_ALLOCATION)
+      && (*status = claim (self, queue, memory)) != CL_SUCCESS)
+    {
+      clReleaseMemObject (memory);
+      return NULL;
+    }
+
   CCLBlock *block = ccl_block_new (memory, capacity);
 
   block->traits = self->traits;
   block->give_back = give_back;
   g_weak_ref_init (&block->pool, self);
-
-  g_autoptr (CCLBuffer) buffer = lend (self, block, size, status);
-
-  if (buffer != NULL && queue != NULL && (self->traits & CCL_TRAIT_LAZY_ALLOCATION)
-      && ccl_get_opencl_version (self->context, NULL) >= 120
-      && (*status = claim (buffer, queue)) != CL_SUCCESS)
-    {
-      ccl_block_lose (block);
-      return NULL;
-    }
-  return g_steal_pointer (&buffer);
+  return lend (self, block, size, status);
 }
 
 static gboolean

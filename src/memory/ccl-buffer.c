@@ -135,9 +135,11 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
     return NULL;
 
   const cl_buffer_region region = { origin, size };
-  cl_int status;
-  cl_mem handle = clCreateSubBuffer (ccl_block_get_base (buffer, origin, size), flags,
-                                     CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  cl_mem base = ccl_block_get_base (buffer, origin, size);
+  cl_int status = CL_INVALID_VALUE;
+  cl_mem handle =
+      base != NULL ? clCreateSubBuffer (base, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status)
+                   : NULL;
 
   if (!ccl_check_status (
           status, err,
