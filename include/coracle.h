@@ -32,4 +32,5 @@
 #include <coracle/ccl-sampler.h>
 #include <coracle/ccl-svm.h>
 #include <coracle/ccl-symbol.h>
+#include <coracle/ccl-tune.h>
 #include <coracle/ccl-wrapper.h>

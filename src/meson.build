@@ -15,6 +15,9 @@ private_deps = [intl_dep, m_dep, threads_dep]
 
 # Programs written for cf4ocl filter log messages by its domain.
 library_args = ['-DCCL_COMPILATION', '-DG_LOG_DOMAIN="cf4ocl2"']
+if cc.has_function('flock', prefix: '#include <sys/file.h>')
+  library_args += '-DHAVE_FLOCK'
+endif
 
 if cc.has_function('pthread_atfork', prefix: '#include <pthread.h>', dependencies: threads_dep)
   library_args += '-DHAVE_PTHREAD_ATFORK'

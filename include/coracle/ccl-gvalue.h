@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ccl-launch.h"
+#include "ccl-tune.h"
 
 G_BEGIN_DECLS
 
@@ -33,6 +33,9 @@ CCL_EXPORT gboolean ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const
 CCL_EXPORT CCLEvent *ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue,
                                              const CCLRange *range, GList *args,
                                              CCLEvent *const *wait, guint n_wait, GError **err);
+CCL_EXPORT CCLRange *ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
+                                      GList *args, CCLTuneFlags flags, guint budget_ms,
+                                      GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRange, ccl_range_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLocalMemory, ccl_local_memory_free)

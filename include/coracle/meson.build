@@ -42,6 +42,7 @@ public_headers = files(
   'ccl-sampler.h',
   'ccl-svm.h',
   'ccl-symbol.h',
+  'ccl-tune.h',
   'ccl-types.h',
   'ccl-wrapper.h',
 )

@@ -201,3 +201,32 @@ ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue, const CCLRange *rang
     ccl_launch_v (kernel, queue, range, values, g_list_length (args), &list, &event, err);
   return event;
 }
+
+/**
+ * ccl_kernel_tune:
+ * @kernel: a kernel
+ * @queue: a queue
+ * @range: the work-items to run
+ * @args: (element-type GValue): one argument for each parameter, as for ccl_kernel_launch()
+ * @flags: options
+ * @budget_ms: the time to spend in milliseconds, or 0 for two seconds
+ * @err: return location for an error
+ *
+ * Finds the fastest local size for a launch: ccl_tune() for bindings. The rules are those of
+ * ccl_tune_v().
+ *
+ * Returns: (transfer full): @range with the winner as its local size, or %NULL on error
+ */
+CCLRange *
+ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GList *args,
+                 CCLTuneFlags flags, guint budget_ms, GError **err)
+{
+  g_autofree CCLValue *values = convert_args (kernel, range, args, err);
+  g_autoptr (CCLRange) tuned = values != NULL ? ccl_range_copy (range) : NULL;
+
+  return tuned != NULL
+                 && ccl_tune_v (kernel, queue, range, values, g_list_length (args), flags,
+                                budget_ms, tuned->local, err)
+             ? g_steal_pointer (&tuned)
+             : NULL;
+}

@@ -5,9 +5,16 @@
 #include <coracle/ccl-kernel.h>
 
 #include "kernel/ccl-arg-private.h"
+#include "kernel/ccl-tunings-private.h"
 #include "memory/ccl-block-private.h"
 #include "program/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
+
+typedef struct
+{
+  cl_uint dims;
+  const size_t *offset, *global, *local;
+} CCLWorkSizes;
 
 /* What a checked launch needs to know of a kernel on one device. */
 typedef struct
@@ -15,8 +22,20 @@ typedef struct
   cl_device_id device; /* NULL until the first launch */
   const char *name;    /* interned */
   cl_ulong local_memory;
-  size_t items[3], group, multiple, required[3]; /* as in CCLGroupLimits */
+  CCLLocalLimits limits;
+  size_t multiple, required[3]; /* as in CCLGroupLimits */
+  CCLTunings *tunings;
 } CCLLaunchPlan;
+
+/* A range, with what it left open filled in by the plan. */
+typedef struct
+{
+  CCLRange range;       /* has 0 dimensions if there is none */
+  int n_changes;        /* of the plan's tunings at the time */
+  gboolean is_ordinary; /* every size is at least 1, and is no negative number that was converted */
+  CCLWorkSizes sizes;   /* points to these fields */
+  size_t global[3], local[3];
+} CCLResolvedRange;
 
 /* The wrapper's lock is held from a launch's first argument to its enqueue. */
 struct ccl_kernel
@@ -27,6 +46,8 @@ struct ccl_kernel
   CCLSignature *signature; /* atomic; NULL until needed */
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
+  CCLResolvedRange last;   /* under the lock; that of the last checked launch */
+  GHashTable *tunings;     /* under the lock; those of each device that had a plan, or NULL */
   GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
   GPtrArray *blocks;       /* under the lock; the pooled memory of each argument, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */
@@ -46,12 +67,6 @@ void ccl_kernel_share_args_locked (CCLKernel *self, CCLKernel *clone);
 
 /* Readies the memory in @indirect, which is not NULL, for a launch on @queue. */
 gboolean ccl_kernel_use_indirect_locked (CCLKernel *self, CCLQueue *queue, GError **err);
-
-typedef struct
-{
-  cl_uint dims;
-  const size_t *offset, *global, *local;
-} CCLWorkSizes;
 
 /* Launches with @args, which it takes. Takes care of sticky errors and of NULL. */
 CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,

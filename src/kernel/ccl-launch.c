@@ -2,6 +2,8 @@
 
 /* The checked launch. Once a kernel has run on a device, this path allocates nothing. */
 
+#include "kernel/ccl-launch-private.h"
+
 #include <coracle/ccl-device.h>
 #include <string.h>
 
@@ -9,6 +11,22 @@
 
 /* Enough work-items to hide a GPU's memory latency, and few enough for any kernel's registers. */
 #define GOOD_GROUP_SIZE 256
+
+/* They are kept for every device, so that a kernel that alternates reads each file once. */
+static CCLTunings *
+get_tunings_locked (CCLKernel *self, CCLDevice *device)
+{
+  if (self->tunings == NULL)
+    self->tunings = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ccl_tunings_unref);
+
+  CCLTunings *tunings = g_hash_table_lookup (self->tunings, ccl_handle (device));
+  if (tunings == NULL)
+    {
+      tunings = ccl_tunings_obtain (self->program_id, ccl_kernel_get_name (self), device);
+      g_hash_table_insert (self->tunings, ccl_handle (device), tunings);
+    }
+  return tunings;
+}
 
 static G_GNUC_NO_INLINE gboolean
 make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
@@ -34,11 +52,13 @@ make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
   self->plan = (CCLLaunchPlan){ .device = ccl_handle (queue->device),
                                 .name = g_intern_string (ccl_kernel_get_name (self)),
                                 .local_memory = *(cl_ulong *) local_memory->value,
-                                .group = limits.group,
-                                .multiple = limits.multiple };
+                                .limits.group = limits.group,
+                                .multiple = limits.multiple,
+                                .tunings = get_tunings_locked (self, queue->device) };
+  self->last.range.dims = 0;
   for (guint i = 0; i < 3; i++)
     {
-      self->plan.items[i] = i < limits.dims ? MAX (limits.items[i], 1) : 1;
+      self->plan.limits.items[i] = i < limits.dims ? MAX (limits.items[i], 1) : 1;
       self->plan.required[i] = limits.required[i];
     }
   return TRUE;
@@ -50,7 +70,7 @@ grow (const CCLLaunchPlan *plan, const CCLRange *range, guint dim, size_t most, 
       size_t *local)
 {
   while (room >= 2 && local[dim] < range->global[dim]
-         && local[dim] * 2 <= MIN (most, plan->items[dim]))
+         && local[dim] * 2 <= MIN (most, plan->limits.items[dim]))
     {
       local[dim] *= 2;
       room /= 2;
@@ -58,59 +78,60 @@ grow (const CCLLaunchPlan *plan, const CCLRange *range, guint dim, size_t most, 
   return room;
 }
 
-/* Rows as wide as the device reads at once, then as many of them as fit. */
-static void
-choose_local (const CCLLaunchPlan *plan, const CCLRange *range, size_t *local)
+/* Rows half as wide as the device runs at once, then as many of them as fit. Wider ones gain a
+ * few percent where a kernel goes along rows, and lose half where it also goes down columns. */
+void
+ccl_choose_local (const CCLLaunchPlan *plan, const CCLRange *range, size_t local[3])
 {
-  size_t room = MIN (plan->group, GOOD_GROUP_SIZE);
+  size_t room = MIN (plan->limits.group, GOOD_GROUP_SIZE);
 
   local[0] = local[1] = local[2] = 1;
-  room = grow (plan, range, 0, MAX (plan->multiple, 32), room, local);
+  room = grow (plan, range, 0, MAX (plan->multiple / 2, 16), room, local);
   for (guint i = 1; i < range->dims; i++)
     room = grow (plan, range, i, i + 1 < range->dims ? 4 : SIZE_MAX, room, local);
   for (guint i = 0; i < range->dims; i++)
     room = grow (plan, range, i, SIZE_MAX, room, local);
 }
 
-/* Fills in what @range leaves open. @room holds the global and local sizes, where they differ. */
-static inline CCLWorkSizes
-resolve (const CCLLaunchPlan *plan, const CCLRange *range, size_t room[2][3])
+/* The local size to launch with, which may be in @room; NULL leaves it to the driver. */
+static const size_t *
+find_local (const CCLLaunchPlan *plan, const CCLRange *range, gboolean tuned, size_t room[3])
 {
-  CCLWorkSizes sizes = { range->dims,
-                         (range->offset[0] | range->offset[1] | range->offset[2]) != 0
-                             ? range->offset
-                             : NULL,
-                         range->global,
-                         range->local[0] != 0     ? range->local
-                         : plan->required[0] != 0 ? plan->required
-                                                  : NULL };
-
+  if (range->local[0] != 0)
+    return range->local;
+  if (plan->required[0] != 0)
+    return plan->required;
+  if (tuned && ccl_tunings_find (plan->tunings, range, &plan->limits, room))
+    return room[0] != 0 ? room : NULL;
   if (!range->padded)
-    return sizes;
+    return NULL;
 
-  if (sizes.local == NULL)
-    {
-      choose_local (plan, range, room[1]);
-      sizes.local = room[1];
-    }
-  for (guint i = 0; i < range->dims; i++)
-    {
-      size_t step = MAX (sizes.local[i], 1);
-
-      room[0][i] = (range->global[i] + step - 1) / step * step;
-    }
-  sizes.global = room[0];
-  return sizes;
+  ccl_choose_local (plan, range, room);
+  return room;
 }
 
-/* Whether every size is at least 1, and is not a negative number that was converted. */
-static inline gboolean
-is_ordinary (const CCLRange *range)
+/* Fills in what out->range leaves open. */
+static G_GNUC_NO_INLINE void
+resolve (const CCLLaunchPlan *plan, gboolean tuned, CCLResolvedRange *out)
 {
+  const CCLRange *range = &out->range;
+  gboolean has_offset = (range->offset[0] | range->offset[1] | range->offset[2]) != 0;
+
+  out->n_changes = g_atomic_int_get (&plan->tunings->n_changes);
+  out->sizes = (CCLWorkSizes){ range->dims, has_offset ? range->offset : NULL,
+                               range->padded ? out->global : range->global,
+                               find_local (plan, range, tuned && out->n_changes > 0, out->local) };
+  out->is_ordinary = TRUE;
   for (guint i = 0; i < range->dims; i++)
-    if ((gssize) range->global[i] <= 0)
-      return FALSE;
-  return TRUE;
+    {
+      out->is_ordinary &= (gssize) range->global[i] > 0;
+      if (range->padded)
+        {
+          size_t step = MAX (out->sizes.local[i], 1);
+
+          out->global[i] = (range->global[i] + step - 1) / step * step;
+        }
+    }
 }
 
 /* An empty range runs nothing, as from OpenCL 2.1 on, but still takes its place in the queue. */
@@ -134,30 +155,81 @@ enqueue_nothing (CCLQueue *queue, const CCLRange *range, CCLCommand *command, cl
 }
 
 static inline gboolean
-launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
-               guint n_args, CCLCommand *command, cl_event *event, GError **err)
+send_args_locked (CCLKernel *self, CCLQueue *queue, const CCLValue *args, guint n_args,
+                  GError **err)
 {
   if (G_UNLIKELY (self->plan.device != ccl_handle (queue->device)
                   || self->parent.context != queue->parent.context)
       && !make_plan_locked (self, queue, err))
     return FALSE;
-  if (!ccl_kernel_send_values_locked (self, queue, args, n_args, err))
-    return FALSE;
+  return ccl_kernel_send_values_locked (self, queue, args, n_args, err);
+}
+
+static inline gboolean
+enqueue_locked (CCLKernel *self, CCLQueue *queue, const CCLResolvedRange *resolved,
+                CCLCommand *command, cl_event *event, GError **err)
+{
+  const CCLWorkSizes *sizes = &resolved->sizes;
+
   ccl_kernel_note_launch_locked (self, queue);
 
-  size_t room[2][3];
-  CCLWorkSizes sizes = resolve (&self->plan, range, room);
-  cl_int status = G_LIKELY (is_ordinary (range))
-                      ? clEnqueueNDRangeKernel (ccl_handle (queue), ccl_handle (self), sizes.dims,
-                                                sizes.offset, sizes.global, sizes.local,
+  cl_int status = G_LIKELY (resolved->is_ordinary)
+                      ? clEnqueueNDRangeKernel (ccl_handle (queue), ccl_handle (self), sizes->dims,
+                                                sizes->offset, sizes->global, sizes->local,
                                                 command->n_wait, command->wait_events, event)
-                      : enqueue_nothing (queue, range, command, event);
+                      : enqueue_nothing (queue, &resolved->range, command, event);
 
   if (G_UNLIKELY (status != CL_SUCCESS))
-    ccl_kernel_explain_launch (
-        self, queue, &(CCLWorkSizes){ sizes.dims, sizes.offset, sizes.global, sizes.local }, status,
-        err);
+    ccl_kernel_explain_launch (self, queue, sizes, status, err);
   return status == CL_SUCCESS;
+}
+
+static inline gboolean
+launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
+               guint n_args, CCLCommand *command, cl_event *event, GError **err)
+{
+  if (!send_args_locked (self, queue, args, n_args, err))
+    return FALSE;
+
+  /* Most launches have the range of the one before. */
+  if (G_UNLIKELY (memcmp (&self->last.range, range, sizeof *range) != 0
+                  || self->last.n_changes != g_atomic_int_get (&self->plan.tunings->n_changes)))
+    {
+      self->last.range = *range;
+      resolve (&self->plan, TRUE, &self->last);
+    }
+  return enqueue_locked (self, queue, &self->last, command, event, err);
+}
+
+gboolean
+ccl_launch_rehearse (CCLKernel *kernel, CCLQueue *queue, const CCLValue *args, guint n_args,
+                     CCLLaunchPlan *plan, GError **err)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+
+  if (!ccl_queue_prepare (queue, err) || !send_args_locked (kernel, queue, args, n_args, err))
+    return FALSE;
+  *plan = kernel->plan;
+  return TRUE;
+}
+
+gboolean
+ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
+                    guint n_args, CCLEvent **event_out, GError **err)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+  CCLCommand command = ccl_command_begin (NULL);
+  CCLResolvedRange resolved = { .range = *range };
+
+  if (!ccl_queue_prepare (queue, err) || !send_args_locked (kernel, queue, args, n_args, err))
+    return FALSE;
+
+  resolve (&kernel->plan, FALSE, &resolved);
+  if (!enqueue_locked (kernel, queue, &resolved, &command, &command.event, err))
+    return FALSE;
+
+  ccl_command_deliver (&command, queue, kernel->plan.name, event_out);
+  return TRUE;
 }
 
 /**
@@ -179,7 +251,9 @@ launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CC
  * program built without `-cl-kernel-arg-info`), a value must come from CCL_VALUE(). A mismatch
  * fails with %CCL_ERROR_ARGS before anything is enqueued.
  *
- * An open local size is the one that the kernel requires, if any. An empty range runs nothing.
+ * An open local size is the one that the kernel requires, if any, or else the one that ccl_tune()
+ * has found. An empty range runs nothing.
+ *
  * There is no event unless @event_out asks for one or @queue profiles; the profiler knows it by
  * the kernel's name.
  *

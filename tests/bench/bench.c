@@ -73,6 +73,24 @@ bench_at_least (const char *what, double figure, const char *unit, double target
   judge (what, figure, unit, "at least", target, figure >= target);
 }
 
+gboolean
+bench_is_nvidia (CCLQueue *queue)
+{
+  CCLDevice *device = ccl_queue_get_device (queue, NULL);
+
+  return g_str_has_prefix (ccl_device_get_info_array (device, CL_DEVICE_VENDOR, char, NULL),
+                           "NVIDIA");
+}
+
+void
+bench_at_least_on_nvidia (CCLQueue *queue, const char *what, double ratio, double target)
+{
+  if (bench_is_nvidia (queue))
+    bench_at_least (what, ratio, "times", target);
+  else
+    bench_note (what, ratio, "times");
+}
+
 int
 bench_status (void)
 {

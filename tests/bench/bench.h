@@ -23,6 +23,10 @@ void bench_note (const char *what, double figure, const char *unit);
 void bench_at_most (const char *what, double figure, const char *unit, double target);
 void bench_at_least (const char *what, double figure, const char *unit, double target);
 
+/* Some targets are for NVIDIA's driver. Elsewhere their ratios are for comparison only. */
+gboolean bench_is_nvidia (CCLQueue *queue);
+void bench_at_least_on_nvidia (CCLQueue *queue, const char *what, double ratio, double target);
+
 /* What main() returns: failure if a target was missed. */
 int bench_status (void);
 

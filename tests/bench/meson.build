@@ -8,7 +8,10 @@ benchmarks = [
   {'name': 'launch-heap'},
   {'name': 'launch-instructions', 'stubs': true},
   {'name': 'polling'},
+  {'name': 'pool'},
   {'name': 'profiler', 'stubs': true},
+  {'name': 'transfer'},
+  {'name': 'tune'},
 ]
 
 # It replaces malloc, as a sanitizer does too.

@@ -1,7 +1,7 @@
 tests += {
   'name': 'examples/programs',
   'deps': test_tool_dep,
-  'depends': [examples['vector_add'], examples['nbody']],
+  'depends': [examples['vector_add'], examples['nbody'], examples['stream']],
 }
 
 if 'image_filter' in examples

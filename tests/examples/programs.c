@@ -8,6 +8,7 @@
 
 #define VECTOR_ADD "../examples/vector_add"
 #define NBODY "../examples/nbody"
+#define STREAM "../examples/stream"
 
 static void
 test_vector_add (void)
@@ -67,6 +68,16 @@ test_nbody (void)
   g_assert_cmpfloat (g_ascii_strtod (strstr (run->out, label) + strlen (label), NULL), >, 0.01);
 }
 
+static void
+test_stream (void)
+{
+  g_autoptr (ToolRun) run = tool_run (STREAM, "--width=5", "--height=1", "--frames=4");
+
+  g_assert_cmpint (run->status, ==, 0);
+  assert_contains (run->out, "4 frames of 5 x 1");
+  assert_contains (run->out, "0 wrong");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -75,5 +86,6 @@ main (int argc, char **argv)
   test_add_bare ("/examples/vector-add/error", test_vector_add_error);
   test_add_bare ("/examples/vector-add/in-readme", test_vector_add_in_readme);
   test_add_bare ("/examples/nbody", test_nbody);
+  test_add_bare ("/examples/stream", test_stream);
   return g_test_run ();
 }

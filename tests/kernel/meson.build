@@ -5,6 +5,7 @@ tests += [
 
 tests += {'name': 'kernel/launch', 'threads': true}
 tests += {'name': 'kernel/symbols'}
+tests += {'name': 'kernel/tune'}
 
 pkg_config = find_program('pkg-config', required: false)
 if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('cpp', required: false, native: false)
