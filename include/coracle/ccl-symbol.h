@@ -52,6 +52,9 @@ CCL_EXPORT gboolean ccl_symbol_read (CCLSymbol *symbol, CCLQueue *queue, size_t 
                                      size_t size, GError **err);
 CCL_EXPORT gboolean ccl_symbol_write (CCLSymbol *symbol, CCLQueue *queue, size_t offset,
                                       const void *data, size_t size, GError **err);
+CCL_EXPORT GBytes *ccl_symbol_read_bytes (CCLSymbol *symbol, CCLQueue *queue, GError **err);
+CCL_EXPORT gboolean ccl_symbol_write_bytes (CCLSymbol *symbol, CCLQueue *queue, GBytes *bytes,
+                                            GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSymbol, g_object_unref)
 

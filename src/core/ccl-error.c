@@ -14,6 +14,7 @@ G_DEFINE_ENUM_TYPE (CCLErrorCode, ccl_error,
   G_DEFINE_ENUM_VALUE (CCL_ERROR_DEVICE_NOT_FOUND, "device-not-found"),
   G_DEFINE_ENUM_VALUE (CCL_ERROR_UNSUPPORTED_OCL, "unsupported-ocl"),
   G_DEFINE_ENUM_VALUE (CCL_ERROR_INFO_UNAVAILABLE_OCL, "info-unavailable-ocl"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_SYMBOL_NOT_FOUND, "symbol-not-found"),
   G_DEFINE_ENUM_VALUE (CCL_ERROR_OTHER, "other"))
 /* clang-format on */
 

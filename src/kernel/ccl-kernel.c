@@ -317,7 +317,7 @@ compare_kernels (gconstpointer a, gconstpointer b)
  *
  * Makes every kernel of @program, as ccl_kernel_new() makes one.
  *
- * Returns: (transfer full) (element-type CCLKernel): the kernels, in `strcmp()` order of their
+ * Returns: (transfer container) (element-type CCLKernel): the kernels, in `strcmp()` order of their
  *   names, or %NULL on error
  */
 GPtrArray *

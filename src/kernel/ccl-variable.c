@@ -9,6 +9,7 @@
 
 #include "device/ccl-traits-private.h"
 #include "kernel/ccl-symbol-private.h"
+#include "memory/ccl-bytes-private.h"
 
 /* Of cl_intel_global_variable_pointers, which the Khronos headers lack. */
 typedef cl_int (CL_API_CALL *GetPointerFunc) (cl_device_id device, cl_program program,
@@ -284,4 +285,48 @@ ccl_symbol_write (CCLSymbol *symbol, CCLQueue *queue, size_t offset, const void 
                   GError **err)
 {
   return transfer (symbol, queue, CCL_ACCESS_WRITE, offset, (void *) data, size, err);
+}
+
+/**
+ * ccl_symbol_read_bytes:
+ * @symbol: a symbol
+ * @queue: a queue
+ * @err: return location for an error
+ *
+ * Reads all of a variable, as ccl_symbol_read() does.
+ *
+ * Returns: (transfer full): its value, or %NULL on error
+ */
+GBytes *
+ccl_symbol_read_bytes (CCLSymbol *symbol, CCLQueue *queue, GError **err)
+{
+  CCLDevice *device = ccl_queue_get_device (queue, err);
+  size_t size = device != NULL ? ccl_symbol_get_size (symbol, device, err) : 0;
+  g_autofree gpointer data = size > 0 ? ccl_allocate_to_read (size, err) : NULL;
+
+  if (data == NULL || !ccl_symbol_read (symbol, queue, 0, data, size, err))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&data), size);
+}
+
+/**
+ * ccl_symbol_write_bytes:
+ * @symbol: a symbol
+ * @queue: a queue
+ * @bytes: the bytes
+ * @err: return location for an error
+ *
+ * Writes the start of a variable, as ccl_symbol_write() does.
+ *
+ * Returns: whether the call succeeded
+ */
+gboolean
+ccl_symbol_write_bytes (CCLSymbol *symbol, CCLQueue *queue, GBytes *bytes, GError **err)
+{
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (bytes != NULL, FALSE);
+
+  return ccl_symbol_write (symbol, queue, 0, g_bytes_get_data (bytes, NULL),
+                           g_bytes_get_size (bytes), err);
 }

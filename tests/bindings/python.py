@@ -4,6 +4,7 @@
 
 import gc
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -18,7 +19,8 @@ gi.require_version("CCL", "3")
 from gi.repository import CCL, GLib, GObject  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
-EXAMPLES = HERE.parent.parent / "examples" / "bindings"
+ROOT = HERE.parent.parent
+EXAMPLES = ROOT / "examples" / "bindings"
 check = unittest.TestCase()
 
 
@@ -139,6 +141,29 @@ def test_image(f):
     check.assertEqual(f.read("B", image), list(range(24)))
     image.enqueue_fill(f.queue, struct.pack("4f", 1, 0, 0, 1), [0, 0, 0], [3, 2, 1], None)
     check.assertEqual(f.read("B", image), [255, 0, 0, 255] * 6)
+
+
+def test_symbols(f):
+    names = []
+    f.program.foreach_symbol(CCL.SymbolKind.KERNEL, lambda s: names.append(s.get_name()) or True)
+    check.assertEqual(names, ["echo", "saxpy", "shape"])
+    check.assertEqual([kernel.ref_count() for kernel in f.program.create_kernels()], [1, 1, 1])
+
+    loader = CCL.Loader.new(f.ctx)
+    loader.add_bytes(GLib.Bytes.new(b"constant int primes[] = { 2, 3, 5 };"), "primes.cl")
+    loader.add_variable("primes")
+    program = loader.load()
+    primes = program.get_symbol("primes", CCL.SymbolKind.GLOBAL_VARIABLE)
+    check.assertEqual(f.read("i", primes), [2, 3, 5])
+    fails(CCL.INVALID_OPERATION, "primes", primes.write_bytes, f.queue, pack("i", 7))
+    fails(CCL.ErrorCode.SYMBOL_NOT_FOUND, "absent", program.get_symbol, "absent",
+          CCL.SymbolKind.GLOBAL_VARIABLE)
+
+
+def test_every_error_code_is_registered(_f):
+    header = (ROOT / "include" / "coracle" / "ccl-error.h").read_text("utf-8")
+    for name, value in re.findall(r"CCL_ERROR_(\w+) = (\d+)", header):
+        check.assertEqual(getattr(CCL.ErrorCode, name), int(value))
 
 
 def test_events(f):
