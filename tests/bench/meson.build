@@ -4,6 +4,7 @@
 #   sources    the sources, if not <name>.c
 #   deps       more dependencies
 benchmarks = [
+  {'name': 'cache', 'drivers': true},
   {'name': 'info'},
   {'name': 'launch-heap'},
   {'name': 'launch-instructions', 'stubs': true},
