@@ -123,6 +123,16 @@ def test_ranges(f):
     fails(CCL.ErrorCode.ARGS, "not 0", shape.launch, f.queue, CCL.Range(), [out])
 
 
+def test_tune(f):
+    x, y = f.buffer("f", [1, 2]), f.buffer("f", [10, 20])
+    fixed = f.saxpy.tune(f.queue, CCL.Range.new([2]).with_local([2]), [2, x, y], 0, 0)
+    check.assertEqual(fixed.local[0], 2)
+    tuned = f.saxpy.tune(f.queue, CCL.Range.new([2]), [2, x, y], CCL.TuneFlags.AGAIN, 1)
+    f.saxpy.launch(f.queue, tuned, [2, x, y])
+    check.assertEqual(f.read("f", y), [12, 24])
+    fails(CCL.ErrorCode.ARGS, "takes 3", f.saxpy.tune, f.queue, tuned, [x], 0, 0)
+
+
 def test_bytes(f):
     buffer = CCL.Buffer.new(f.ctx, CCL.MEM_READ_ONLY, 4, None)
     buffer.write(f.queue, b"a\0cd")
