@@ -28,6 +28,7 @@ CCL_EXPORT GType ccl_loader_get_type (void) G_GNUC_CONST;
 CCL_EXPORT CCLLoader *ccl_loader_new (CCLContext *ctx);
 CCL_EXPORT void ccl_loader_add_file (CCLLoader *loader, const char *path);
 CCL_EXPORT void ccl_loader_add_bytes (CCLLoader *loader, GBytes *bytes, const char *name);
+CCL_EXPORT void ccl_loader_add_header (CCLLoader *loader, const char *name, const char *path);
 CCL_EXPORT void ccl_loader_add_options (CCLLoader *loader, CCLDevice *device, const char *options);
 CCL_EXPORT void ccl_loader_add_variable (CCLLoader *loader, const char *name);
 CCL_EXPORT void ccl_loader_set_constant (CCLLoader *loader, guint id, const void *value,

@@ -18,6 +18,7 @@ typedef struct
 
   GString *options;      /* the user's, less -I */
   GPtrArray *folders;    /* those of the -I options and of the sources */
+  GHashTable *headers;   /* include names to paths, for the compiler to embed; or NULL */
   GHashTable *constants; /* ids to GBytes */
   GPtrArray *variables;  /* the names of those that get an accessor, then NULL */
 } CCLCode;

@@ -39,6 +39,7 @@ code_clear (gpointer data)
   g_clear_pointer (&self->source, ccl_source_unref);
   g_clear_pointer (&self->il, g_bytes_unref);
   g_ptr_array_unref (self->variables);
+  g_clear_pointer (&self->headers, g_hash_table_unref);
   g_hash_table_unref (self->constants);
   g_ptr_array_unref (self->folders);
   g_string_free (self->options, TRUE);
@@ -137,6 +138,31 @@ run_compiler (CCLProgram *program, const CCLBuildTarget *target, gboolean compil
   return done;
 }
 
+static gboolean
+compile_with_headers (const CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
+                      const char *options, CCLLoadReport *report, GError **err)
+{
+  g_autofree const char **names =
+      (const char **) g_hash_table_get_keys_as_array (self->headers, NULL);
+  g_autoptr (GPtrArray) headers = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      CCLProgram *header = ccl_program_new_from_source_file (
+          target->ctx, g_hash_table_lookup (self->headers, names[i]), err);
+      if (header == NULL)
+        return FALSE;
+      g_ptr_array_add (headers, header);
+    }
+
+  gboolean done =
+      ccl_program_compile (program, target->n_devices, target->devices, options, headers->len,
+                           (CCLProgram **) headers->pdata, names, NULL, NULL, err);
+
+  ccl_load_report_add (report, program);
+  return done;
+}
+
 static CCLSource *
 add_accessors (const CCLCode *self)
 {
@@ -187,9 +213,11 @@ build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report
       program->aliases = g_hash_table_ref (search.links);
     }
 
-  return run_compiler (program, target, target->compile_only, options->str, report, err)
-             ? g_steal_pointer (&program)
-             : NULL;
+  gboolean done =
+      self->headers != NULL
+          ? compile_with_headers (self, program, target, options->str, report, err)
+          : run_compiler (program, target, target->compile_only, options->str, report, err);
+  return done ? g_steal_pointer (&program) : NULL;
 }
 
 static gboolean

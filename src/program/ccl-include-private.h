@@ -13,7 +13,8 @@ typedef struct
 } CCLInput;
 
 /* Joins @inputs, with the text of each header in place of its #include where that can be done.
+ * @headers, which may be NULL, maps include names to paths, and comes before any folder.
  * @folders are searched after a file's own. The build's @options may bear on the result; if they
  * are NULL, the compiler is left to include. */
-CCLSource *ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs,
+CCLSource *ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs, GHashTable *headers,
                                     const GPtrArray *folders, const char *options, GError **err);

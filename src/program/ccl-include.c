@@ -39,6 +39,7 @@ typedef struct
   const char *options;
   GPtrArray *files;
   GHashTable *by_identity;
+  GHashTable *by_name;       /* the headers that were given */
   GHashTable *n_definitions; /* how often each macro is defined or undefined, in all files */
   gsize total_size;
 
@@ -147,10 +148,12 @@ read_headers (Expansion *self, GError **err)
         {
           const CCLDirective *directive =
               &g_array_index (file->outline.directives, CCLDirective, j);
+          gboolean includes = directive->kind == CCL_DIRECTIVE_INCLUDE;
+          File *given = includes ? g_hash_table_lookup (self->by_name, directive->name) : NULL;
           g_autofree char *path =
-              directive->kind == CCL_DIRECTIVE_INCLUDE ? find_header (self, file, directive) : NULL;
+              includes && given == NULL ? find_header (self, file, directive) : NULL;
           File *target =
-              path != NULL ? add_file (self, &(CCLInput){ path, NULL, TRUE }, err) : NULL;
+              path != NULL ? add_file (self, &(CCLInput){ path, NULL, TRUE }, err) : given;
 
           if (path != NULL && target == NULL)
             return FALSE;
@@ -317,17 +320,37 @@ join (Expansion *self, const GPtrArray *roots)
   return self->source;
 }
 
+static gboolean
+add_given_headers (Expansion *self, GHashTable *headers, GError **err)
+{
+  GHashTableIter iter;
+  gpointer name, path;
+
+  g_hash_table_iter_init (&iter, headers);
+  while (g_hash_table_iter_next (&iter, &name, &path))
+    {
+      File *file = add_file (self, &(CCLInput){ path, NULL, TRUE }, err);
+      if (file == NULL)
+        return FALSE;
+      g_hash_table_insert (self->by_name, name, file);
+    }
+  return TRUE;
+}
+
 CCLSource *
-ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs, const GPtrArray *folders,
-                         const char *options, GError **err)
+ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs, GHashTable *headers,
+                         const GPtrArray *folders, const char *options, GError **err)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (file_free);
   g_autoptr (GPtrArray) roots = g_ptr_array_new ();
   g_autoptr (GHashTable) by_identity =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) n_definitions = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) branches = g_array_new (FALSE, FALSE, sizeof (guint));
-  Expansion self = { folders, options, files, by_identity, n_definitions, .branches = branches };
+  Expansion self = {
+    folders, options, files, by_identity, by_name, n_definitions, .branches = branches
+  };
 
   for (guint i = 0; i < n_inputs; i++)
     {
@@ -336,5 +359,7 @@ ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs, const GPtrArray
         return NULL;
       g_ptr_array_add (roots, file);
     }
+  if (headers != NULL && !add_given_headers (&self, headers, err))
+    return NULL;
   return read_headers (&self, err) ? join (&self, roots) : NULL;
 }

@@ -11,7 +11,8 @@
 typedef struct
 {
   CCLContext *ctx;
-  GArray *inputs; /* CCLInput */
+  GArray *inputs;      /* CCLInput */
+  GHashTable *headers; /* include names to paths */
   GString *options;
   GHashTable *device_options; /* CCLDevice to more options */
   GHashTable *constants;      /* ids to GBytes */

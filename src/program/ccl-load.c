@@ -241,11 +241,21 @@ load_code (const Load *load, CCLCode *code, const char *common, GError **err)
   return program;
 }
 
+/* Text from memory before the first file is only a prelude to it. */
+static const char *
+name_sources (const Load *load)
+{
+  for (guint i = 0; i < load->recipe->inputs->len; i++)
+    if (load->first[i].is_file)
+      return load->first[i].name;
+  return load->first->name;
+}
+
 static CCLProgram *
 load_source (const Load *load, GError **err)
 {
   const CCLRecipe *recipe = load->recipe;
-  g_autoptr (CCLCode) code = ccl_code_new (load->first->name);
+  g_autoptr (CCLCode) code = ccl_code_new (name_sources (load));
   g_autoptr (GPtrArray) device_folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) all_options = g_string_new (recipe->options->str);
 
@@ -260,10 +270,15 @@ load_source (const Load *load, GError **err)
   /* Devices that search folders of their own need texts of their own, which is the compilers' job. */
   g_free (ccl_options_take_folders (all_options->str + recipe->options->len, device_folders));
 
-  code->source = ccl_source_new_expanded (load->first, recipe->inputs->len, code->folders,
-                                          device_folders->len == 0 ? all_options->str : NULL, err);
+  code->source =
+      ccl_source_new_expanded (load->first, recipe->inputs->len, recipe->headers, code->folders,
+                               device_folders->len == 0 ? all_options->str : NULL, err);
   if (code->source == NULL)
     return NULL;
+
+  if (load->all.compile_only && !code->source->self_contained
+      && g_hash_table_size (recipe->headers) > 0)
+    code->headers = g_hash_table_ref (recipe->headers);
 
   g_strfreev (load->report->files);
   load->report->files = g_strdupv ((GStrv) code->source->files->pdata);

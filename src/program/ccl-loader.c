@@ -117,6 +117,29 @@ ccl_loader_add_bytes (CCLLoader *loader, GBytes *bytes, const char *name)
 }
 
 /**
+ * ccl_loader_add_header:
+ * @loader: (nullable): a loader
+ * @name: the name in the `#include` line
+ * @path: (type filename): a file name
+ *
+ * Makes an `#include` of @name find @path, before any folder is searched. Of two headers with one
+ * name, the first counts. Each load reads the file anew, and fails if it cannot.
+ *
+ * If the sources name any header through a macro, only ccl_loader_compile() sees those added here.
+ */
+void
+ccl_loader_add_header (CCLLoader *loader, const char *name, const char *path)
+{
+  if (loader == NULL)
+    return;
+  g_return_if_fail (name != NULL && path != NULL);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  if (!g_hash_table_contains (loader->recipe->headers, name))
+    g_hash_table_insert (loader->recipe->headers, g_strdup (name), g_strdup (path));
+}
+
+/**
  * ccl_loader_add_options:
  * @loader: (nullable): a loader
  * @device: (nullable): a device of the context, or %NULL for all

@@ -154,7 +154,7 @@ recover_code (CCLProgram *self, CCLDevice *device, GError **err)
   gboolean one_file = self->source != NULL && self->source->spans->len == 1;
   const CCLInput input = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
 
-  code->source = ccl_source_new_expanded (&input, 1, code->folders, code->options->str, err);
+  code->source = ccl_source_new_expanded (&input, 1, NULL, code->folders, code->options->str, err);
   return code->source != NULL ? g_steal_pointer (&code) : NULL;
 }
 

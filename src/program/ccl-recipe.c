@@ -21,6 +21,7 @@ ccl_recipe_new (CCLContext *ctx)
   self->ctx = g_object_ref (ctx);
   self->inputs = g_array_new (FALSE, FALSE, sizeof (CCLInput));
   g_array_set_clear_func (self->inputs, clear_input);
+  self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->options = g_string_new (NULL);
   self->device_options = g_hash_table_new_full (NULL, NULL, g_object_unref, g_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
@@ -47,7 +48,7 @@ ccl_recipe_copy (const CCLRecipe *self)
 {
   CCLRecipe *copy = ccl_recipe_new (self->ctx);
   GHashTableIter iter;
-  gpointer device, options, id, value;
+  gpointer device, options, id, value, name, path;
 
   for (guint i = 0; i < self->inputs->len; i++)
     {
@@ -58,6 +59,10 @@ ccl_recipe_copy (const CCLRecipe *self)
         g_bytes_ref (input.bytes);
       g_array_append_val (copy->inputs, input);
     }
+
+  g_hash_table_iter_init (&iter, self->headers);
+  while (g_hash_table_iter_next (&iter, &name, &path))
+    g_hash_table_insert (copy->headers, g_strdup (name), g_strdup (path));
 
   g_string_assign (copy->options, self->options->str);
   g_hash_table_iter_init (&iter, self->device_options);
@@ -79,6 +84,7 @@ ccl_recipe_free (CCLRecipe *self)
   g_hash_table_unref (self->constants);
   g_hash_table_unref (self->device_options);
   g_string_free (self->options, TRUE);
+  g_hash_table_unref (self->headers);
   g_array_unref (self->inputs);
   g_object_unref (self->ctx);
   g_free (self);

@@ -241,12 +241,35 @@ test_define_values (Fixture *f)
   g_assert_cmpmem (copy, sizeof copy, text, sizeof text);
 }
 
+static void
+test_given_headers (Fixture *f)
+{
+  g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
+  const char *given = test_write ("else where/given.txt", "#include \"near.h\"\n#define A 1\n");
+
+  test_write ("else where/near.h", "#define B 20\n");
+  test_write ("src/lib/a.h", "#error the wrong a.h\n");
+  ccl_loader_add_file (loader, test_write ("src/k.cl", "#include \"lib/a.h\"\n" KERNEL ("A + B")));
+  ccl_loader_add_header (loader, "lib/a.h", given);
+  ccl_loader_add_header (loader, "lib/a.h", "ignored.h");
+  g_assert_cmpint (run (f, ccl_loader_load (loader, &f->err)), ==, 21);
+
+  g_auto (GStrv) files = ccl_loader_list_files (loader);
+  g_assert_cmpuint (g_strv_length (files), ==, 3);
+  g_assert_cmpstr (files[1], ==, given);
+
+  ccl_loader_add_header (loader, "unused.h", test_path ("missing.h"));
+  g_assert_null (ccl_loader_load (loader, &f->err));
+  assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, "missing.h");
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add ("/load/includes", test_includes);
   test_add ("/load/computed-include", test_computed_include);
+  test_add ("/load/given-headers", test_given_headers);
   test_add ("/load/diamonds", test_diamonds);
   test_add ("/load/guard-undone", test_guard_undone);
   test_add ("/load/diagnostics", test_diagnostics);
