@@ -13,6 +13,7 @@ tool_dep = declare_dependency(
 #   completion   its completion for bash
 #   deps         more dependencies
 tool_specs = {}
+subdir('c')
 subdir('devinfo')
 subdir('plot-events')
 

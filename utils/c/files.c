@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Reading binaries, and writing the output, its Make rule and the log. */
+
+#include "compiler.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#define MAX_SIZE ((gsize) 1 << 30)
+
+GBytes *
+read_file (const char *path, GError **err)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, err);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  GStatBuf status;
+  gboolean too_large = g_stat (path, &status) == 0 && (guint64) status.st_size > MAX_SIZE;
+
+  while (stream != NULL && !too_large)
+    {
+      guint8 block[1 << 16];
+      gssize size = g_input_stream_read (G_INPUT_STREAM (stream), block, sizeof block, NULL, err);
+
+      if (size <= 0)
+        return size == 0 ? g_byte_array_free_to_bytes (g_steal_pointer (&bytes)) : NULL;
+      too_large = bytes->len + (gsize) size > MAX_SIZE;
+      if (!too_large)
+        g_byte_array_append (bytes, block, size);
+    }
+
+  if (stream != NULL)
+    refuse (err, _ ("Cannot read '%s': it is larger than the limit of 1 GiB"), path);
+  return NULL;
+}
+
+GVariant *
+peek_at_file (const char *path)
+{
+  g_autoptr (GBytes) bytes =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? read_file (path, NULL) : NULL;
+
+  return bytes != NULL
+             ? ccl_binary_inspect (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL)
+             : NULL;
+}
+
+/* A file is replaced in one step. A device or a pipe can only be written to. */
+static gboolean
+write_file (const char *path, const void *data, gsize size, GError **err)
+{
+  GStatBuf status = { .st_mode = 0666 };
+
+  if (g_stat (path, &status) != 0 || S_ISREG (status.st_mode))
+    {
+      g_autofree char *name = realpath (path, NULL);
+
+      if (g_file_set_contents_full (name != NULL ? name : path, data, (gssize) size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, (int) (status.st_mode & 0777),
+                                    err))
+        return TRUE;
+      g_prefix_error (err, _ ("Cannot write '%s': "), path);
+      return FALSE;
+    }
+
+  FILE *file = g_fopen (path, "wb");
+  gboolean written = file != NULL && fwrite (data, 1, size, file) == size;
+
+  if (file != NULL && fclose (file) == 0 && written)
+    return TRUE;
+  return refuse (err, _ ("Cannot write '%s': %s"), path, g_strerror (errno));
+}
+
+gboolean
+save_log (const GPtrArray *outcomes, GError **err)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; opt.build_log != NULL && i < outcomes->len; i++)
+    {
+      const Outcome *outcome = outcomes->pdata[i];
+
+      if (outcome->log == NULL || *outcome->log == '\0')
+        continue;
+      if (outcomes->len > 1)
+        g_string_append_printf (text, "### %s\n", name_of_device (outcome->device));
+      g_string_append (text, outcome->log);
+    }
+  return text->len == 0 || write_file (opt.build_log, text->str, text->len, err);
+}
+
+/* Writes @path so that both Make and Ninja read it back. */
+static gboolean
+append_name (GString *rule, const char *path, GError **err)
+{
+  gsize n_backslashes = 0;
+
+  if (strpbrk (path, "\r\n\t;|") != NULL || g_str_has_suffix (path, "\\"))
+    return refuse (err, _ ("Cannot name '%s' in a Make rule"), path);
+
+  for (const char *p = path; *p != '\0'; p++)
+    {
+      if (*p == '$')
+        g_string_append_c (rule, '$');
+      else if (strchr (" #:", *p) != NULL)
+        for (gsize i = 0; i <= n_backslashes; i++)
+          g_string_append_c (rule, '\\');
+
+      n_backslashes = *p == '\\' ? n_backslashes + 1 : 0;
+      g_string_append_c (rule, *p);
+    }
+  return TRUE;
+}
+
+/* Each header also gets an empty rule, so that Make goes on when one is removed. */
+static gboolean
+save_depfile (GStrv files, GError **err)
+{
+  g_autoptr (GString) rule = g_string_new (NULL);
+  g_autoptr (GString) headers = g_string_new (NULL);
+  GStrv inputs = opt.sources != NULL ? opt.sources : opt.binaries;
+
+  if (!append_name (rule, opt.output, err))
+    return FALSE;
+  g_string_append_c (rule, ':');
+
+  for (; *files != NULL; files++)
+    {
+      gsize start = g_string_append (rule, " \\\n ")->len;
+
+      if (!append_name (rule, *files, err))
+        return FALSE;
+      if (!g_strv_contains ((const char *const *) inputs, *files))
+        g_string_append_printf (headers, "%s:\n", rule->str + start);
+    }
+
+  g_string_append_printf (rule, "\n%s", headers->str);
+  return write_file (opt.depfile, rule->str, rule->len, err);
+}
+
+static GBytes *
+pack_bundle (const GPtrArray *outcomes, GError **err)
+{
+  g_autoptr (GBytes) bundle = NULL;
+
+  if (opt.append && g_file_test (opt.output, G_FILE_TEST_EXISTS))
+    bundle = read_file (opt.output, err);
+
+  for (guint i = 0; i < outcomes->len && *err == NULL; i++)
+    {
+      g_autoptr (GBytes) base = g_steal_pointer (&bundle);
+
+      bundle =
+          ccl_program_pack_bundle (((Outcome *) outcomes->pdata[i])->program, base,
+                                   opt.no_source ? CCL_BUNDLE_NO_SOURCE : CCL_BUNDLE_DEFAULT, err);
+    }
+
+  g_prefix_error (err, _ ("Cannot write '%s': "), opt.output);
+  return g_steal_pointer (&bundle);
+}
+
+/* The output comes last, so that no failure leaves it looking up to date. */
+gboolean
+save_output (const GPtrArray *outcomes, GError **err)
+{
+  const Outcome *first = outcomes->pdata[0];
+  g_autoptr (GBytes) bundle = options_want_bundle () ? pack_bundle (outcomes, err) : NULL;
+
+  if (*err != NULL || (opt.depfile != NULL && !save_depfile (first->files, err)))
+    return FALSE;
+  if (bundle == NULL)
+    return ccl_program_save_binary (first->program, first->device, opt.output, err);
+  return write_file (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle), err);
+}
