@@ -33,4 +33,5 @@
 #include <coracle/ccl-svm.h>
 #include <coracle/ccl-symbol.h>
 #include <coracle/ccl-tune.h>
+#include <coracle/ccl-team.h>
 #include <coracle/ccl-wrapper.h>

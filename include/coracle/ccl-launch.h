@@ -34,6 +34,7 @@ typedef struct
  * @CCL_VALUE_LOCAL: `size` bytes of local memory
  * @CCL_VALUE_BYTES: `size` bytes at `data.v_bytes`, of any type
  * @CCL_VALUE_VECTOR: the same, of the OpenCL vector type in `type_name`
+ * @CCL_VALUE_HOST: an array for a team, from CCL_HOST()
  *
  * What a #CCLValue holds.
  */
@@ -45,7 +46,8 @@ typedef enum
   CCL_VALUE_OBJECT,
   CCL_VALUE_LOCAL,
   CCL_VALUE_BYTES,
-  CCL_VALUE_VECTOR
+  CCL_VALUE_VECTOR,
+  CCL_VALUE_HOST
 } CCLValueKind;
 
 /**

@@ -43,6 +43,7 @@ public_headers = files(
   'ccl-svm.h',
   'ccl-symbol.h',
   'ccl-tune.h',
+  'ccl-team.h',
   'ccl-types.h',
   'ccl-wrapper.h',
 )

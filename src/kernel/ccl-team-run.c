@@ -1,0 +1,451 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* One launch of a team. Any call to a remote driver may hang for good, so a thread for each device
+ * makes the calls, and the caller only watches. A thread that is given up on keeps the job alive,
+ * and with it the objects whose release would hang too. */
+
+#include <coracle/ccl-device.h>
+#include <coracle/ccl-program.h>
+#include <gio/gio.h>
+#include <string.h>
+
+#include "kernel/ccl-team-private.h"
+
+/* How soon a lost device is noticed. */
+#define WATCH_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct Job Job;
+typedef void (*Step) (Job *job, guint member, GError **err);
+
+typedef struct
+{
+  Job *job;
+  guint member;
+  Step step;
+  GThread *thread;
+  GError *error;
+  gboolean running; /* under the job's lock */
+} Task;
+
+struct Job
+{
+  CCLTeam *team;
+  CCLKernel *kernel;
+  CCLProgram *program; /* only held, for the sake of its other kernels */
+  const char *name;
+  CCLTeamKernel *record;
+  GPtrArray *stale; /* atomic */
+  CCLTeamArgs args;
+  CCLSplit split;
+
+  guint timeout;
+  gint64 deadline;
+  GMutex lock;
+  GCond finished;
+  Task *tasks; /* one for each member */
+};
+
+static void
+job_clear (gpointer data)
+{
+  Job *job = data;
+
+  for (guint i = 0; i < job->team->n_members; i++)
+    g_clear_error (&job->tasks[i].error);
+  g_free (job->tasks);
+  g_cond_clear (&job->finished);
+  g_mutex_clear (&job->lock);
+  ccl_split_clear (&job->split);
+  ccl_team_args_clear (&job->args);
+  g_clear_pointer (&job->stale, g_ptr_array_unref);
+  g_object_unref (job->kernel);
+  g_object_unref (job->team);
+  g_clear_object (&job->program);
+}
+
+static void
+job_unref (Job *job)
+{
+  g_atomic_rc_box_release_full (job, job_clear);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_unref)
+
+/* What the threads do */
+
+/* Moves @span between @buffer and the array's copy. */
+static void
+transfer (CCLQueue *queue, CCLBuffer *buffer, gboolean reading, const CCLTeamArray *array,
+          CCLSpan span, GError **err)
+{
+  if (ccl_failed (err) || span.size == 0)
+    return;
+
+  guint8 *bytes = array->copy + (span.start - array->span.start);
+  CCLCommand command = { .n_bytes = span.size, .began = ccl_trace_now () };
+  cl_event *event = ccl_command_event_if_needed (&command, queue, NULL);
+  cl_int status = reading ? clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
+                                                 span.start, span.size, bytes, 0, NULL, event)
+                          : clEnqueueWriteBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
+                                                  span.start, span.size, bytes, 0, NULL, event);
+
+  if (ccl_check_status (status, err,
+                        reading ? _ ("Cannot read %zu bytes of argument %u")
+                                : _ ("Cannot write %zu bytes of argument %u"),
+                        span.size, array->position))
+    ccl_command_deliver (&command, queue, NULL, NULL);
+}
+
+static void
+read_buffers (Job *job, guint member, GError **err)
+{
+  for (CCLTeamArray *a = job->args.arrays; a < job->args.arrays + job->args.n_arrays; a++)
+    if (a->buffer != NULL && a->sent)
+      transfer (job->team->members[member].queue, a->buffer, TRUE, a, a->span, err);
+}
+
+static void
+write_buffers (Job *job, guint member, GError **err)
+{
+  for (CCLTeamArray *a = job->args.arrays; a < job->args.arrays + job->args.n_arrays; a++)
+    if (a->buffer != NULL && a->fetched)
+      transfer (job->team->members[member].queue, a->buffer, FALSE, a, a->span, err);
+
+  /* A blocking write may return as soon as the driver has its own copy. */
+  ccl_queue_finish (job->team->members[member].queue, err);
+}
+
+/* Each has the size of the whole array, so that the kernel indexes it as it would on one device. */
+static void
+prepare_buffers (Job *job, GPtrArray *buffers, GError **err)
+{
+  if (buffers->len < job->args.n_arrays)
+    g_ptr_array_set_size (buffers, (int) job->args.n_arrays);
+
+  for (guint i = 0; i < job->args.n_arrays; i++)
+    {
+      size_t size = MAX (job->args.arrays[i].size, 1);
+      gpointer *slot = &buffers->pdata[i];
+
+      if (*slot != NULL && ccl_memobj_get_info_scalar (*slot, CL_MEM_SIZE, size_t, NULL) != size)
+        g_clear_object (slot);
+      if (*slot == NULL)
+        *slot = ccl_buffer_new (job->team->context, CL_MEM_READ_WRITE, size, NULL, err);
+    }
+}
+
+/* A command that a server refuses completes like any other, but in no time at all. */
+static gboolean
+was_refused (CCLEvent *event)
+{
+  cl_ulong queued =
+      ccl_event_get_profiling_info_scalar (event, CL_PROFILING_COMMAND_QUEUED, cl_ulong, NULL);
+
+  return queued != 0
+         && queued
+                == ccl_event_get_profiling_info_scalar (event, CL_PROFILING_COMMAND_END, cl_ulong,
+                                                        NULL);
+}
+
+static void
+launch_and_wait (Job *job, guint member, CCLKernel *kernel, const CCLRange *range, GError **err)
+{
+  const CCLTeamArgs *args = &job->args;
+  const CCLTeamMember *self = &job->team->members[member];
+  g_autofree CCLValue *values = g_memdup2 (args->values, args->n_values * sizeof *values);
+  g_autoptr (CCLEvent) event = NULL;
+
+  for (guint i = 0; i < args->n_values; i++)
+    if (args->array_of[i] >= 0)
+      values[i] =
+          ccl_value_make_ (CCL_VALUE_OBJECT, 0, NULL, self->buffers->pdata[args->array_of[i]]);
+
+  if (!ccl_launch_v (kernel, self->queue, range, values, args->n_values, NULL, &event, err))
+    return;
+
+  cl_event handle = ccl_handle (event);
+  cl_int status = clWaitForEvents (1, &handle);
+
+  if (status != CL_SUCCESS)
+    ccl_set_status_error (err, status, _ ("Kernel '%s' failed"), job->name);
+  else if (self->remote && range->global[range->dims - 1] > 0 && was_refused (event))
+    ccl_set_error (err, CCL_ERROR_OTHER,
+                   _ ("The server did not run kernel '%s'; with POCL_DEBUG=err it prints why"),
+                   job->name);
+}
+
+static void
+run_part (Job *job, guint member, GError **err)
+{
+  CCLTeam *team = job->team;
+  CCLTeamMember *self = &team->members[member];
+  CCLRows rows = job->split.parts[member];
+  const CCLTeamArray *arrays = job->args.arrays;
+  gpointer *kernel = &job->record->copies->pdata[member];
+  GPtrArray *stale = g_atomic_pointer_exchange (&job->stale, NULL);
+
+  g_clear_pointer (&stale, g_ptr_array_unref);
+  if (*kernel == NULL && team->n_members > 1
+      && ccl_kernel_get_opencl_version (job->kernel, NULL) >= 210)
+    *kernel = ccl_kernel_clone (job->kernel, err);
+  prepare_buffers (job, self->buffers, err);
+
+  gint64 start = g_get_monotonic_time ();
+
+  for (guint i = 0; i < job->args.n_arrays; i++)
+    if (arrays[i].sent)
+      transfer (self->queue, self->buffers->pdata[i], FALSE, &arrays[i],
+                ccl_team_array_get_span (&arrays[i], rows), err);
+
+  CCLRange ranges[2];
+  guint n_ranges = ccl_split_get_ranges (&job->split, member, ranges);
+
+  /* The wait for a turn says nothing of the device's speed. */
+  start -= g_get_monotonic_time ();
+  g_async_queue_pop (team->turns);
+  start += g_get_monotonic_time ();
+  for (guint i = 0; i < n_ranges; i++)
+    launch_and_wait (job, member, *kernel != NULL ? *kernel : job->kernel, &ranges[i], err);
+  g_async_queue_push (team->turns, team);
+
+  for (guint i = 0; i < job->args.n_arrays; i++)
+    if (arrays[i].fetched)
+      transfer (self->queue, self->buffers->pdata[i], TRUE, &arrays[i],
+                ccl_team_array_get_span (&arrays[i], rows), err);
+
+  job->split.seconds[member] = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
+}
+
+static gpointer
+run_task (gpointer data)
+{
+  Task *task = data;
+  g_autoptr (Job) job = task->job;
+
+  task->step (job, task->member, &task->error);
+
+  g_mutex_lock (&job->lock);
+  task->running = FALSE;
+  g_cond_signal (&job->finished);
+  g_mutex_unlock (&job->lock);
+  return NULL;
+}
+
+/* What the caller does */
+
+static void
+start (Job *job, guint member, Step step)
+{
+  Task *task = &job->tasks[member];
+
+  *task = (Task){ g_atomic_rc_box_acquire (job), member, step, .running = TRUE };
+  task->thread = g_thread_try_new ("ccl-team", run_task, task, &task->error);
+  if (task->thread == NULL)
+    {
+      task->running = FALSE;
+      job_unref (job);
+    }
+}
+
+/* The devices of several machines often have one name, so the number comes first. */
+static char *
+describe_member (CCLTeam *team, guint member)
+{
+  return g_strdup_printf (
+      _ ("device %u ('%s')"), member,
+      ccl_device_get_info_array (team->members[member].queue->device, CL_DEVICE_NAME, char, NULL));
+}
+
+/* Only this query tells the truth: the commands of a lost device may all seem to have completed. */
+static gboolean
+check_available (Job *job, GError **err)
+{
+  for (guint i = 0; i < job->team->n_members; i++)
+    if (!ccl_device_get_info_scalar (job->team->members[i].queue->device, CL_DEVICE_AVAILABLE,
+                                     cl_bool, NULL))
+      {
+        g_autofree char *device = describe_member (job->team, i);
+
+        ccl_set_status_error (err, CL_DEVICE_NOT_AVAILABLE,
+                              _ ("Cannot run kernel '%s': %s is lost"), job->name, device);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static void
+explain_timeout_locked (Job *job, GError **err)
+{
+  g_autoptr (GString) late = g_string_new (NULL);
+
+  for (guint i = 0; i < job->team->n_members; i++)
+    if (job->tasks[i].running)
+      {
+        g_autofree char *device = describe_member (job->team, i);
+
+        g_string_append_printf (late, "%s%s", late->len > 0 ? ", " : "", device);
+      }
+
+  g_autofree char *text = g_utf8_make_valid (late->str, -1);
+  g_set_error (err, G_IO_ERROR, G_IO_ERROR_TIMED_OUT,
+               _ ("Cannot run kernel '%s': no result within %u ms from %s"), job->name,
+               job->timeout, text);
+}
+
+/* Returns when all tasks are done, or with @loss set. */
+static void
+watch_locked (Job *job, GError **loss)
+{
+  for (;;)
+    {
+      gint64 now = g_get_monotonic_time ();
+      gboolean running = FALSE;
+
+      for (guint i = 0; i < job->team->n_members; i++)
+        running |= job->tasks[i].running;
+      if (!check_available (job, loss) || !running)
+        return;
+      if (now >= job->deadline)
+        {
+          explain_timeout_locked (job, loss);
+          return;
+        }
+      g_cond_wait_until (&job->finished, &job->lock, MIN (now + WATCH_INTERVAL, job->deadline));
+    }
+}
+
+/* Waits for the tasks that were started. */
+static gboolean
+finish (Job *job, GError **err)
+{
+  CCLTeam *team = job->team;
+
+  g_mutex_lock (&job->lock);
+  watch_locked (job, &team->loss);
+  for (Task *task = job->tasks; task < job->tasks + team->n_members; task++)
+    if (task->thread != NULL && task->running)
+      g_thread_unref (g_steal_pointer (&task->thread));
+    else if (task->thread != NULL)
+      g_thread_join (g_steal_pointer (&task->thread));
+  g_mutex_unlock (&job->lock);
+
+  if (team->loss != NULL)
+    {
+      /* A release may now wait for the lost server for ever, so nothing of the job is released. */
+      if (g_error_matches (team->loss, CCL_OCL_ERROR, CL_DEVICE_NOT_AVAILABLE))
+        g_atomic_rc_box_acquire (job);
+      g_propagate_error (err, g_error_copy (team->loss));
+      return FALSE;
+    }
+
+  for (guint i = 0; i < team->n_members; i++)
+    if (job->tasks[i].error != NULL)
+      {
+        g_autofree char *device = describe_member (team, i);
+        g_autofree char *text = g_utf8_make_valid (device, -1);
+
+        g_propagate_prefixed_error (err, g_steal_pointer (&job->tasks[i].error), _ ("On %s: "),
+                                    text);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static gboolean
+run_at_home (Job *job, Step step, GError **err)
+{
+  for (guint i = 0; i < job->args.n_arrays; i++)
+    if (job->args.arrays[i].buffer != NULL)
+      {
+        start (job, job->team->home, step);
+        break;
+      }
+  return finish (job, err);
+}
+
+static gboolean
+run_parts (Job *job, GError **err)
+{
+  gboolean empty = job->split.range.global[job->split.range.dims - 1] == 0;
+
+  /* An empty range still has its arguments checked. */
+  for (guint i = 0; i < job->team->n_members; i++)
+    if (job->split.parts[i].count > 0 || (empty && i == job->team->home))
+      start (job, i, run_part);
+  return finish (job, err);
+}
+
+/* A remote device tells the size that a kernel requires only in its list of attributes. */
+static void
+find_required_size (CCLKernel *kernel, size_t required[3])
+{
+  const char *attributes = ccl_kernel_get_info_array (kernel, CL_KERNEL_ATTRIBUTES, char, NULL);
+  const char *next = strstr (attributes, "reqd_work_group_size");
+
+  for (guint i = 0; i < 3 && next != NULL && (next = strpbrk (next + 1, "(,")) != NULL; i++)
+    required[i] = g_ascii_strtoull (next + 1, NULL, 10);
+}
+
+static gboolean
+split_range (Job *job, const CCLRange *range, GError **err)
+{
+  size_t items[3] = { G_MAXSIZE, G_MAXSIZE, G_MAXSIZE };
+  CCLGroupLimits common = { .dims = 3, .items = items, .group = G_MAXSIZE };
+
+  for (guint i = 0; i < job->team->n_members; i++)
+    {
+      CCLGroupLimits limits;
+
+      if (!ccl_group_limits_init (&limits, job->kernel, job->team->members[i].queue->device, err))
+        return FALSE;
+      common.group = MIN (common.group, limits.group);
+      memcpy (common.required, limits.required, sizeof common.required);
+      if (job->team->members[i].remote)
+        find_required_size (job->kernel, common.required);
+      for (guint d = 0; d < 3; d++)
+        items[d] = d < limits.dims ? CLAMP (limits.items[d], 1, items[d]) : 1;
+    }
+
+  ccl_split_init (&job->split, range, &common, job->record->shares, job->team->n_members);
+  return TRUE;
+}
+
+gboolean
+ccl_team_run_locked (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record, GPtrArray *stale,
+                     const CCLRange *range, const CCLValue *args, guint n_args, GError **err)
+{
+  g_autoptr (Job) job = g_atomic_rc_box_new0 (Job);
+  CCLRows rows = { range->offset[range->dims - 1], range->global[range->dims - 1] };
+
+  job->team = g_object_ref (self);
+  job->kernel = g_object_ref (kernel);
+  job->name = ccl_kernel_get_name (kernel);
+  job->record = record;
+  job->stale = stale;
+  job->timeout = g_atomic_int_get (&self->timeout);
+  job->deadline = job->timeout > 0
+                      ? g_get_monotonic_time () + job->timeout * G_TIME_SPAN_MILLISECOND
+                      : G_MAXINT64;
+  job->tasks = g_new0 (Task, self->n_members);
+  g_mutex_init (&job->lock);
+  g_cond_init (&job->finished);
+
+  if (self->has_remote)
+    job->program = ccl_wrapper_obtain (
+        CCL_TYPE_PROGRAM, ccl_kernel_get_info_scalar (kernel, CL_KERNEL_PROGRAM, cl_program, NULL));
+
+  /* An empty range needs no bytes, whichever dimension is empty. */
+  CCLRange cut = *range;
+  for (guint i = 0; i < range->dims; i++)
+    if (range->global[i] == 0)
+      rows.count = cut.global[range->dims - 1] = 0;
+
+  if (!ccl_team_args_init (&job->args, self, kernel, rows, args, n_args, err)
+      || !split_range (job, &cut, err) || !run_at_home (job, read_buffers, err)
+      || !run_parts (job, err) || !run_at_home (job, write_buffers, err))
+    return FALSE;
+
+  ccl_team_args_commit (&job->args);
+  ccl_split_learn (&job->split, record->shares);
+  return TRUE;
+}
