@@ -4,6 +4,7 @@ example_args = '-DEXAMPLES_DIR="@0@"'.format(meson.current_source_dir())
 examples = {
   'vector_add': executable('vector_add', 'vector_add.c', dependencies: coracle_dep),
   'stream': executable('stream', 'stream.c', dependencies: coracle_dep),
+  'mandelbrot': executable('mandelbrot', 'mandelbrot.c', dependencies: coracle_dep),
   'nbody': executable(
     'nbody', 'nbody/main.c',
     c_args: example_args,

@@ -13,6 +13,7 @@ benchmarks = [
   {'name': 'profiler', 'stubs': true},
   {'name': 'transfer'},
   {'name': 'tune'},
+  {'name': 'team'},
 ]
 
 # It replaces malloc, as a sanitizer does too.
