@@ -76,3 +76,4 @@ endforeach
 
 subdir('bench')
 subdir('fuzz')
+subdir('cluster')
