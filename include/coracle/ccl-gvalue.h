@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "ccl-team.h"
 #include "ccl-tune.h"
 
 G_BEGIN_DECLS
@@ -28,16 +29,28 @@ CCL_EXPORT GType ccl_local_memory_get_type (void) G_GNUC_CONST;
 CCL_EXPORT CCLLocalMemory *ccl_local_memory_new (size_t size);
 CCL_EXPORT void ccl_local_memory_free (CCLLocalMemory *local);
 
+typedef struct ccl_part CCLPart;
+
+#define CCL_TYPE_PART (ccl_part_get_type ())
+
+CCL_EXPORT GType ccl_part_get_type (void) G_GNUC_CONST;
+CCL_EXPORT CCLPart *ccl_part_new (CCLMemObj *memory, CCLPartKind kind, size_t row_size,
+                                  size_t halo);
+CCL_EXPORT void ccl_part_free (CCLPart *part);
+
 CCL_EXPORT gboolean ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
                                        GList *args, GError **err);
 CCL_EXPORT CCLEvent *ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue,
                                              const CCLRange *range, GList *args,
                                              CCLEvent *const *wait, guint n_wait, GError **err);
+CCL_EXPORT gboolean ccl_kernel_launch_on_team (CCLKernel *kernel, CCLTeam *team,
+                                               const CCLRange *range, GList *args, GError **err);
 CCL_EXPORT CCLRange *ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
                                       GList *args, CCLTuneFlags flags, guint budget_ms,
                                       GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRange, ccl_range_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLocalMemory, ccl_local_memory_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLPart, ccl_part_free)
 
 G_END_DECLS

@@ -4,6 +4,8 @@
 
 #include "kernel/ccl-gvalue-private.h"
 
+#include <coracle/ccl-memobj.h>
+
 #include "kernel/ccl-kernel-private.h"
 
 /**
@@ -50,6 +52,62 @@ ccl_local_memory_free (CCLLocalMemory *local)
   g_free (local);
 }
 
+/**
+ * CCLPart:
+ *
+ * Memory with a mark, as an argument of ccl_kernel_launch_on_team(). C uses CCL_SPLIT() and its
+ * like.
+ */
+struct ccl_part
+{
+  CCLValue value; /* holds a reference to its object */
+};
+
+static CCLPart *
+ccl_part_copy (const CCLPart *part)
+{
+  g_object_ref ((gpointer) part->value.data.v_object);
+  return g_memdup2 (part, sizeof *part);
+}
+
+G_DEFINE_BOXED_TYPE (CCLPart, ccl_part, ccl_part_copy, ccl_part_free)
+
+/**
+ * ccl_part_new:
+ * @memory: a buffer; or, for %CCL_PART_WHOLE, an image
+ * @kind: how the devices use it
+ * @row_size: the bytes that belong to each id of the range's last dimension; 0 for %CCL_PART_WHOLE
+ * @halo: for %CCL_PART_SPLIT_IN, the rows that a device also gets before and after its own
+ *
+ * Marks @memory for a team, and keeps a reference to it. Other launches take the result for
+ * @memory.
+ *
+ * Returns: (transfer full): the argument
+ */
+CCLPart *
+ccl_part_new (CCLMemObj *memory, CCLPartKind kind, size_t row_size, size_t halo)
+{
+  g_return_val_if_fail (CCL_IS_MEMOBJ (memory), NULL);
+  g_return_val_if_fail (kind <= CCL_PART_SPLIT_OUT, NULL);
+
+  return ccl_part_copy (
+      &(CCLPart){ CCL_PART_ (memory, kind, row_size, kind == CCL_PART_SPLIT_IN ? halo : 0) });
+}
+
+/**
+ * ccl_part_free: (skip)
+ * @part: (transfer full) (nullable): marked memory
+ *
+ * Frees @part, and drops its reference to the memory.
+ */
+void
+ccl_part_free (CCLPart *part)
+{
+  if (part != NULL)
+    g_object_unref ((gpointer) part->value.data.v_object);
+  g_free (part);
+}
+
 static CCLValue
 convert_number (const GValue *value, GType type)
 {
@@ -76,6 +134,8 @@ convert_pointer (const GValue *value, CCLValue *out)
                        .data.v_bytes = g_bytes_get_data (pointer, NULL) };
   else if (G_VALUE_HOLDS (value, CCL_TYPE_LOCAL_MEMORY))
     *out = (CCLValue){ .kind = CCL_VALUE_LOCAL, .size = ((CCLLocalMemory *) pointer)->size };
+  else if (G_VALUE_HOLDS (value, CCL_TYPE_PART))
+    *out = ((CCLPart *) pointer)->value;
   else
     return FALSE;
   return TRUE;
@@ -229,4 +289,27 @@ ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GLis
                                 budget_ms, tuned->local, err)
              ? g_steal_pointer (&tuned)
              : NULL;
+}
+
+/**
+ * ccl_kernel_launch_on_team:
+ * @kernel: a kernel, built for all the devices of @team
+ * @team: a team
+ * @range: the work-items to run
+ * @args: (element-type GValue): as for ccl_kernel_launch(), with a #CCLPart for each buffer
+ * @err: return location for an error
+ *
+ * Runs @kernel on all the devices of @team and waits for the results, as ccl_team_launch_v() does:
+ * ccl_team_launch() for bindings.
+ *
+ * Returns: whether all the results have arrived
+ */
+gboolean
+ccl_kernel_launch_on_team (CCLKernel *kernel, CCLTeam *team, const CCLRange *range, GList *args,
+                           GError **err)
+{
+  g_autofree CCLValue *values = convert_args (kernel, range, args, err);
+
+  return values != NULL
+         && ccl_team_launch_v (team, kernel, range, values, g_list_length (args), err);
 }

@@ -156,6 +156,28 @@ test_events (Fixture *f)
 }
 
 static void
+test_team (Fixture *f)
+{
+  const float ones[] = { 1, 1 }, threes[] = { 3, 3 };
+  const CCLRange two = CCL_RANGE (2);
+  g_autoptr (CCLProgram) program = load (f);
+  CCLKernel *saxpy = ccl_program_get_kernel (program, "saxpy", &f->err);
+  g_autoptr (CCLTeam) team = ccl_team_new (f->ctx, 0, &f->err);
+  g_autoptr (CCLBuffer) x = ccl_buffer_new_copy (f->ctx, ones, sizeof ones, &f->err);
+  g_autoptr (CCLBuffer) y = ccl_buffer_new_copy (f->ctx, ones, sizeof ones, &f->err);
+  g_autoptr (CCLPart) whole = ccl_part_new (CCL_MEMOBJ (x), CCL_PART_WHOLE, 0, 0);
+  g_autoptr (CCLPart) split = ccl_part_new (CCL_MEMOBJ (y), CCL_PART_SPLIT, sizeof (float), 0);
+  g_autolist (Arg) args = new_args (3);
+
+  g_clear_object (&x);
+  g_value_set_int (reset (args, 0, G_TYPE_INT), 2);
+  g_value_set_boxed (reset (args, 1, CCL_TYPE_PART), whole);
+  g_value_set_boxed (reset (args, 2, CCL_TYPE_PART), split);
+  g_assert_true (ccl_kernel_launch_on_team (saxpy, team, &two, args, &f->err));
+  assert_bytes (ccl_buffer_read_bytes (y, f->queue, &f->err), threes, sizeof threes);
+}
+
+static void
 test_buffer (Fixture *f)
 {
   const size_t size = 4;
@@ -247,6 +269,7 @@ main (int argc, char **argv)
   test_add_bare ("/bindings/ranges", test_ranges);
   test_add ("/bindings/values", test_values);
   test_add ("/bindings/events", test_events);
+  test_add ("/bindings/team", test_team);
   test_add ("/bindings/buffer", test_buffer);
   test_add ("/bindings/svm", test_svm);
   test_add ("/bindings/images", test_images);

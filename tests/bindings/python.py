@@ -133,6 +133,17 @@ def test_tune(f):
     fails(CCL.ErrorCode.ARGS, "takes 3", f.saxpy.tune, f.queue, tuned, [x], 0, 0)
 
 
+def test_team(f):
+    team, everything = CCL.Team.new(f.ctx, 0), CCL.Range.new([4])
+    x, y = f.buffer("f", [1, 2, 3, 4]), f.buffer("f", [10, 20, 30, 40])
+    parts = [CCL.Part(x, CCL.PartKind.SPLIT_IN, 4, 1), CCL.Part(y, CCL.PartKind.SPLIT, 4, 0)]
+    f.saxpy.launch_on_team(team, everything, [2, *parts])
+    check.assertEqual(f.read("f", y), [12, 24, 36, 48])
+    f.saxpy.launch(f.queue, everything, [-2, *parts])
+    check.assertEqual(f.read("f", y), [10, 20, 30, 40])
+    fails(CCL.ErrorCode.ARGS, "argument 1", f.saxpy.launch_on_team, team, everything, [2, x, y])
+
+
 def test_bytes(f):
     buffer = CCL.Buffer.new(f.ctx, CCL.MEM_READ_ONLY, 4, None)
     buffer.write(f.queue, b"a\0cd")
