@@ -42,6 +42,7 @@ gir = gnome.generate_gir(
   dependencies: public_deps,
   # The scanner cannot parse the intrinsics that OpenCL's vector types bring in.
   extra_args: ['--quiet', '-U__SSE__', '-U__SSE2__', '-U__MMX__'],
+  fatal_warnings: get_option('werror'),
   install: true,
 )
 
