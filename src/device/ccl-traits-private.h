@@ -34,6 +34,8 @@ typedef enum
   CCL_TRAIT_CONSTANT_ADDRESSES = 1 << 12,
   /* A program's variables lose their initial values if its binary is fetched before it runs. */
   CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
+  /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters. */
+  CCL_TRAIT_ARG_INFO_NEEDS_PARAMS = 1 << 24,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

@@ -44,6 +44,7 @@ typedef struct
   GPtrArray *diagnostics;
   GString *log;
   GStrv files;
+  gboolean unwanted; /* nobody will read the logs */
 } CCLLoadReport;
 
 /* Adds what the compilers said of @program. */

@@ -11,6 +11,7 @@
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-options-private.h"
 #include "program/ccl-program-private.h"
+#include "program/ccl-signature-private.h"
 
 CCLCode *
 ccl_code_new (const char *name)
@@ -106,7 +107,7 @@ ccl_code_dup_id (const CCLCode *self)
 void
 ccl_load_report_add (CCLLoadReport *report, CCLProgram *program)
 {
-  if (report == NULL || program == NULL)
+  if (report == NULL || report->unwanted || program == NULL)
     return;
 
   if (report->diagnostics == NULL)
@@ -182,17 +183,19 @@ add_accessors (const CCLCode *self)
   return source;
 }
 
+/* Takes @source. */
 static CCLProgram *
-build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+build_text (CCLCode *self, CCLSource *source, const CCLBuildTarget *target, gboolean arg_info,
+            CCLLoadReport *report, GError **err)
 {
   const CCLTraits *traits = ccl_traits_get (ccl_handle (target->devices[0]));
   g_autoptr (CCLProgram) program =
-      ccl_program_new_take_source (target->ctx, add_accessors (self), self->name, err);
+      ccl_program_new_take_source (target->ctx, source, self->name, err);
   if (program == NULL)
     return NULL;
 
-  g_autoptr (GString) options =
-      ccl_options_for_driver (target->options, ccl_get_opencl_version (target->ctx, NULL));
+  g_autoptr (GString) options = ccl_options_for_driver (
+      target->options, arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
   g_auto (CCLSearchPath) search = { 0 };
 
   if (self->variables->len > 0 && strstr (options->str, "-cl-std=") == NULL)
@@ -218,6 +221,79 @@ build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report
           ? compile_with_headers (self, program, target, options->str, report, err)
           : run_compiler (program, target, target->compile_only, options->str, report, err);
   return done ? g_steal_pointer (&program) : NULL;
+}
+
+/* A copy of the text in which each kernel of @program that has no parameters has one. */
+static CCLSource *
+add_parameters (CCLProgram *program, GVariant *signatures)
+{
+  CCLSource *source = ccl_source_copy (program->source);
+  GVariantIter iter, *params;
+  const char *name;
+
+  g_variant_iter_init (&iter, signatures);
+  while (g_variant_iter_loop (&iter, "{&s" CCL_PARAMS_TYPE "}", &name, &params))
+    if (g_variant_iter_n_children (params) == 0 && ccl_is_identifier (name))
+      {
+        g_autofree char *pattern = g_strdup_printf ("\\b%s\\s*\\(\\K\\s*(void\\s*)?(?=\\))", name);
+        g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+        g_autofree char *text =
+            g_regex_replace_literal (regex, source->text->str, -1, 0, "int ccl_unused", 0, NULL);
+
+        g_string_assign (source->text, text);
+      }
+  return source;
+}
+
+/* Builds without argument information, and takes that from a copy which the driver can build. If
+ * there is no such copy, the program still runs, but its parameters' types are not known. */
+static CCLProgram *
+build_beside_copy (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+{
+  CCLProgram *program = build_text (self, add_accessors (self), target, FALSE, report, err);
+  g_autoptr (GVariant) counts = program != NULL ? ccl_program_dup_signatures (program, NULL) : NULL;
+  g_autoptr (CCLProgram) copy =
+      counts != NULL ? build_text (self, add_parameters (program, counts), target, TRUE, NULL, NULL)
+                     : NULL;
+  g_autoptr (GVariant) types = copy != NULL ? ccl_program_dup_signatures (copy, NULL) : NULL;
+  if (types == NULL)
+    return program;
+
+  g_auto (GVariantBuilder) builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
+  GVariantIter iter;
+  const char *name;
+  GVariant *params;
+
+  g_variant_iter_init (&iter, types);
+  while (g_variant_iter_loop (&iter, "{&s@" CCL_PARAMS_TYPE "}", &name, &params))
+    {
+      g_autoptr (GVariant) real = g_variant_lookup_value (counts, name, NULL);
+
+      if (real != NULL && g_variant_n_children (real) == g_variant_n_children (params))
+        g_variant_builder_add (&builder, "{s@" CCL_PARAMS_TYPE "}", name, params);
+    }
+
+  g_autoptr (GVariant) signatures = g_variant_ref_sink (g_variant_builder_end (&builder));
+  ccl_program_set_signatures (program, signatures, FALSE);
+  return program;
+}
+
+static CCLProgram *
+build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+{
+  if (!(ccl_traits_get (ccl_handle (target->devices[0]))->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS))
+    return build_text (self, add_accessors (self), target, TRUE, report, err);
+
+  /* An object would fail only when it is linked, which is too late to try again. */
+  CCLProgram *program = target->compile_only
+                            ? NULL
+                            : build_text (self, add_accessors (self), target, TRUE, NULL, NULL);
+
+  ccl_load_report_add (report, program);
+  if (program != NULL)
+    return program;
+  return target->compile_only ? build_text (self, add_accessors (self), target, FALSE, report, err)
+                              : build_beside_copy (self, target, report, err);
 }
 
 static gboolean

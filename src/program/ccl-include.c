@@ -288,13 +288,17 @@ copy_file (Expansion *self, File *file, guint depth)
   return TRUE;
 }
 
+/* Whether @options have -include, -isystem or the like: all of Clang's that start so are of files. */
+static gboolean
+names_headers (const char *options)
+{
+  return g_str_has_prefix (options, "-i") || strstr (options, " -i") != NULL;
+}
+
 static CCLSource *
 join (Expansion *self, const GPtrArray *roots)
 {
-  gboolean expanded =
-      self->options != NULL
-      && !g_regex_match_simple ("(^|\\s)-(include|imacros|isystem|iquote|idirafter)", self->options,
-                                G_REGEX_RAW, 0);
+  gboolean expanded = self->options != NULL && !names_headers (self->options);
 
   self->source = ccl_source_new ();
   for (guint i = 0; i < roots->len && expanded; i++)

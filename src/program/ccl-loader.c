@@ -22,6 +22,7 @@ struct ccl_loader
 
   GMutex lock;
   CCLRecipe *recipe;
+  gboolean hidden;      /* it serves one call, whose caller never sees it */
   CCLLoadReport report; /* of the latest load */
 };
 
@@ -168,7 +169,7 @@ copy_recipe (CCLLoader *self)
 static CCLProgram *
 load (CCLLoader *self, CCLRecipe *recipe, gboolean compile_only, GError **err)
 {
-  CCLLoadReport report = { 0 };
+  CCLLoadReport report = { .unwanted = self->hidden };
   CCLProgram *program = NULL;
 
   if (recipe->inputs->len > 0)
@@ -255,6 +256,8 @@ loader_of_files (CCLContext *ctx, const char *const *paths, const char *options)
 {
   CCLLoader *self = ccl_loader_new (ctx);
 
+  if (self != NULL)
+    self->hidden = TRUE;
   for (; paths != NULL && *paths != NULL; paths++)
     ccl_loader_add_file (self, *paths);
   ccl_loader_add_options (self, NULL, options);

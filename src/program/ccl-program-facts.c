@@ -196,6 +196,31 @@ ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
   return NULL;
 }
 
+static GStrv
+ask_names (CCLProgram *self, GError **err)
+{
+  g_autofree char *list =
+      ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM, CL_PROGRAM_KERNEL_NAMES, NULL);
+  if (*list != '\0')
+    return g_strsplit (list, ";", -1);
+
+  /* OpenCL 1.1 has no such query. This also gives the reason if the program is not built. */
+  g_autoptr (GPtrArray) kernels = ccl_program_create_kernel_handles (self, err);
+  if (kernels == NULL)
+    return NULL;
+
+  g_auto (GStrv) names = g_new0 (char *, kernels->len + 1);
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      g_autofree CCLWrapperInfo *name = ccl_info_ask (
+          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
+      if (name == NULL)
+        return NULL;
+      names[i] = g_strdup (name->value);
+    }
+  return g_steal_pointer (&names);
+}
+
 static int
 compare_names (gconstpointer a, gconstpointer b)
 {
@@ -209,24 +234,14 @@ ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
 
-  /* CL_PROGRAM_KERNEL_NAMES would need OpenCL 1.2. */
-  g_autoptr (GPtrArray) kernels = ccl_program_create_kernel_handles (self, err);
-  if (kernels == NULL)
+  g_auto (GStrv) all = ask_names (self, err);
+  if (all == NULL)
     return NULL;
 
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; i < kernels->len; i++)
-    {
-      g_autofree CCLWrapperInfo *info = ccl_info_ask (
-          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
-      if (info == NULL)
-        return NULL;
-
-      const char *name = info->value;
-      if (g_str_has_prefix (name, CCL_ACCESSOR_PREFIX) == of_accessors)
-        g_ptr_array_add (names,
-                         g_strdup (name + (of_accessors ? strlen (CCL_ACCESSOR_PREFIX) : 0)));
-    }
+  for (GStrv name = all; *name != NULL; name++)
+    if (**name != '\0' && g_str_has_prefix (*name, CCL_ACCESSOR_PREFIX) == of_accessors)
+      g_ptr_array_add (names, g_strdup (*name + (of_accessors ? strlen (CCL_ACCESSOR_PREFIX) : 0)));
 
   g_ptr_array_sort (names, compare_names);
   g_ptr_array_add (names, NULL);

@@ -17,18 +17,28 @@ typedef struct
 } Job;
 
 static void
-build (void *data, guint count)
+build_with (const Job *job, const char *options, guint count)
 {
-  const Job *job = data;
-
   for (guint i = 0; i < count; i++)
     {
       g_autoptr (GError) err = NULL;
       g_autoptr (CCLProgram) program = ccl_program_new_from_source_file (job->ctx, job->path, &err);
 
-      ccl_program_build (program, NULL, &err);
+      ccl_program_build (program, options, &err);
       bench_check (err);
     }
+}
+
+static void
+build (void *job, guint count)
+{
+  build_with (job, NULL, count);
+}
+
+static void
+build_with_info (void *job, guint count)
+{
+  build_with (job, "-cl-kernel-arg-info", count);
 }
 
 static void
@@ -101,7 +111,8 @@ main (void)
   bench_check (err);
 
   BenchRunner runners[] = { { "plain build", build, &job, 0 },
-                            { "ccl_program_load", load, &job, 0 } };
+                            { "ccl_program_load", load, &job, 0 },
+                            { "plain build with -cl-kernel-arg-info", build_with_info, &job, 0 } };
   gboolean has_own_cache =
       strstr (platform, "NVIDIA") != NULL || strstr (platform, "Portable") != NULL;
 
