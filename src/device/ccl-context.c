@@ -120,6 +120,11 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
                          _ ("Cannot create a context: its devices are not all of one platform")))
     return NULL;
 
+  /* NVIDIA lets this pass. */
+  if (!ccl_check_status (callback == NULL && data != NULL ? CL_INVALID_VALUE : CL_SUCCESS, err,
+                         _ ("Cannot create a context: there is data, but no callback")))
+    return NULL;
+
   const cl_context_properties defaults[] = { CL_CONTEXT_PLATFORM, (cl_context_properties) platform,
                                              0 };
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
@@ -396,7 +401,8 @@ ccl_context_new_from_type (CCLPlatform *platform, cl_device_type type, GError **
   cl_int status = clGetDeviceIDs (ccl_handle (platform), type, 0, NULL, &count);
   const char *name = ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, NULL);
 
-  if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0))
+  if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0)
+      || (status == CL_INVALID_DEVICE_TYPE && type == CL_DEVICE_TYPE_CUSTOM))
     {
       ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND,
                      _ ("No device found for a context: platform '%s' has none of type 0x%X"), name,

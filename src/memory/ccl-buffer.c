@@ -135,7 +135,11 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
     return NULL;
 
   const cl_buffer_region region = { origin, size };
-  cl_mem base = ccl_block_get_base (buffer, origin, size);
+  size_t whole = ccl_memobj_size (buffer);
+
+  /* NVIDIA would make one that reaches past the end. */
+  cl_mem base =
+      origin <= whole && size <= whole - origin ? ccl_block_get_base (buffer, origin, size) : NULL;
   cl_int status = CL_INVALID_VALUE;
   cl_mem handle =
       base != NULL ? clCreateSubBuffer (base, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status)

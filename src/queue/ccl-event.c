@@ -145,6 +145,7 @@ static const struct { cl_command_type type; const char *name; } command_names[] 
   CORE (ACQUIRE_DX9_MEDIA_SURFACES_KHR), CORE (RELEASE_DX9_MEDIA_SURFACES_KHR),
   /* By number, as not every version of the headers has them. */
   { 0x12A8, "COMMAND_BUFFER_KHR" },
+  { 0x4003, "MARKER" }, /* NVIDIA's, with a wait list */
   { 0x2042, "SEMAPHORE_WAIT_KHR" }, { 0x2043, "SEMAPHORE_SIGNAL_KHR" },
   { 0x2047, "ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR" }, { 0x2048, "RELEASE_EXTERNAL_MEM_OBJECTS_KHR" },
 };

@@ -7,6 +7,7 @@ host_env = {
   'G_TEST_SRCDIR': meson.project_source_root() / 'tests',
   'G_TEST_BUILDDIR': meson.project_build_root() / 'tests',
   'MESA_SHADER_CACHE_DIR': driver_cache / 'mesa',
+  'CUDA_CACHE_PATH': driver_cache / 'cuda',
 }
 
 # PoCL 3.1 cannot compile with headers if its cache has a space in its path. It then keeps its own.

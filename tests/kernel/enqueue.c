@@ -274,7 +274,10 @@ test_broken_rules (Fixture *f)
   g_autoptr (CCLBuffer) x = ccl_buffer_new (f->ctx, 0, 1 << 20, NULL, &f->err);
   size_t limit = ccl_kernel_get_workgroup_info_scalar (place, f->device, CL_KERNEL_WORK_GROUP_SIZE,
                                                        size_t, &f->err);
-  const size_t over[] = { limit, 2 };
+  /* NVIDIA launches more than the kernel's limit, up to the device's. */
+  const size_t over[] = {
+    ccl_device_get_info_scalar (f->device, CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, &f->err), 2
+  };
   g_autofree char *rule = g_strdup_printf ("limit of %zu", limit);
 
   ccl_kernel_set_arg (place, 0, x);

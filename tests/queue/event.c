@@ -89,6 +89,10 @@ test_user_event (Fixture *f)
   assert_count (event, 1);
   assert_named (event, "USER");
   g_assert_cmpuint (ccl_user_event_set_status (event, CL_COMPLETE, &f->err), ==, CL_TRUE);
+
+  /* NVIDIA does not mind a second time. */
+  if (test_driver_is (f, "NVIDIA"))
+    return;
   g_assert_false (ccl_user_event_set_status (event, CL_COMPLETE, &f->err));
   assert_verdict (&f->err, CL_INVALID_OPERATION);
 }

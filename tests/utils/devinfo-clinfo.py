@@ -92,6 +92,9 @@ def main():
         ours = owner["parameters"].get(name)
         if re.match(r"<.*error", theirs):
             continue
+        # Where it is not valid, a driver may leave the caller's memory as it was.
+        if name == "LUID_KHR" and not owner["parameters"].get("LUID_VALID_KHR"):
+            continue
         try:
             good = ours is not None and (name in CHANGING or agrees(name, ours, theirs))
         except ValueError:
