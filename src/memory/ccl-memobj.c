@@ -156,13 +156,8 @@ ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
 
   g_autofree cl_mem *handles = ccl_handles (mems, n_mems);
 
-  /* A pooled buffer moves with its whole block: a driver may wait to move a part. */
   for (cl_uint i = 0; i < n_mems; i++)
-    if (mems[i] != NULL)
-      {
-        ccl_wrapper_note_use (mems[i], queue);
-        handles[i] = ccl_block_get_base (mems[i], 0, 0);
-      }
+    ccl_wrapper_note_use (mems[i], queue);
 
   cl_int status = clEnqueueMigrateMemObjects (ccl_handle (queue), n_mems, handles, flags,
                                               CCL_COMMAND_EVENTS (command));

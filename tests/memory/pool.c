@@ -165,8 +165,8 @@ use (Fixture *f, Way way, CCLKernel *set, CCLBuffer *buffer, CCLQueue *queue)
                              &f->err, "image_type", CL_MEM_OBJECT_IMAGE1D_BUFFER, "image_width", n,
                              "memobj", buffer, NULL);
       g_clear_object (&buffer);
-      ccl_image_enqueue_write (image, queue, CL_FALSE, (size_t[]){ 0, 0, 0 }, (size_t[]){ 4, 1, 1 },
-                               0, 0, (void *) source, NULL, &f->err);
+      ccl_image_enqueue_fill (image, queue, (cl_uint[4]){ 0 }, (size_t[]){ 0, 0, 0 },
+                              (size_t[]){ 4, 1, 1 }, NULL, &f->err);
     }
   g_assert_no_error (f->err);
   g_clear_object (&buffer);
