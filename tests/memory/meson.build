@@ -8,3 +8,8 @@ tests += [
 ]
 
 tests += [{'name': 'memory/properties'}, {'name': 'memory/svm'}]
+
+# Only an ELF program can stand in for the functions that its libraries call.
+if host_machine.system() not in ['darwin', 'windows', 'cygwin'] and get_option('default_library') != 'static'
+  tests += {'name': 'memory/pool-full', 'deps': dependency('dl')}
+endif
