@@ -47,6 +47,7 @@ count (GStrv list)
 typedef struct
 {
   CCLDevice *device;
+  CCLContext *ctx;        /* some drivers cannot answer for a program that has outlived it */
   CCLProgram *program;    /* NULL if the compiler or linker refused the code */
   char *failure;          /* why, in one line */
   char *log;              /* NULL if a failed link gave no program */

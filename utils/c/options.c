@@ -65,23 +65,16 @@ refuse (GError **err, const char *format, ...)
   return FALSE;
 }
 
-/* How many of the words after @word are its values. Each letter of a group takes its own. */
-static guint
-count_values (const char *word)
+/* Whether the word after @word is its value. */
+static gboolean
+takes_value (const char *word)
 {
-  guint n = 0;
-
   for (const GOptionEntry *entry = entries; *word == '-' && *entry->long_name != '\0'; entry++)
-    {
-      if (entry->arg == FLAG)
-        continue;
-      if (word[1] == '-')
-        n += strcmp (word + 2, entry->long_name) == 0;
-      else
-        for (const char *letter = word + 1; *letter != '\0'; letter++)
-          n += *letter == entry->short_name;
-    }
-  return n;
+    if (entry->arg != FLAG
+        && (word[1] == '-' ? strcmp (word + 2, entry->long_name) == 0
+                           : entry->short_name != '\0' && strchr (word, entry->short_name) != NULL))
+      return TRUE;
+  return FALSE;
 }
 
 /* GOption knows no attached values, so -Ifolder and -Dname become two words each. */
@@ -89,23 +82,23 @@ static GStrv
 detach_values (char **argv)
 {
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  guint n_values = 1; /* the tool's name */
+  guint n_literal = 1; /* words to leave alone, first the tool's name */
 
   for (; *argv != NULL; argv++)
     {
       const char *word = *argv;
 
-      if (n_values > 0)
-        n_values--;
+      if (n_literal > 0)
+        n_literal--;
       else if (strcmp (word, "--") == 0)
-        n_values = G_MAXUINT;
+        n_literal = G_MAXUINT;
       else if (word[0] == '-' && (word[1] == 'I' || word[1] == 'D') && word[2] != '\0')
         {
           g_strv_builder_add (words, word[1] == 'I' ? "-I" : "-D");
           word += 2;
         }
       else
-        n_values = count_values (word);
+        n_literal = takes_value (word) ? 1 : 0;
       g_strv_builder_add (words, word);
     }
   return g_strv_builder_end (words);

@@ -259,6 +259,7 @@ task_run (CCLDevice *device, GError **err)
   g_autoptr (GError) error = NULL;
 
   self->device = g_object_ref (device);
+  self->ctx = g_object_ref (ctx);
   if (opt.task == TASK_LINK)
     link_binaries (self, ctx, &error);
   else if (opt.sources != NULL)
@@ -288,6 +289,7 @@ outcome_free (Outcome *outcome)
 {
   g_clear_object (&outcome->program);
   g_clear_pointer (&outcome->diagnostics, g_ptr_array_unref);
+  g_object_unref (outcome->ctx);
   g_object_unref (outcome->device);
   g_strfreev (outcome->files);
   g_free (outcome->failure);
