@@ -91,7 +91,6 @@ main (void)
   g_autofree char *folder = g_dir_make_tmp ("coracle-bench-XXXXXX", &err);
   bench_check (err);
 
-  g_unsetenv ("CCL_CACHE");
   g_setenv ("CCL_CACHE_DIR", folder, TRUE);
 
   g_autoptr (CCLQueue) queue = bench_queue_new ();

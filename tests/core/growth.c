@@ -8,8 +8,9 @@
 
 #define ROUNDS 10000
 
-static void
-assert_flat (void (*step) (Fixture *f, gpointer data), Fixture *f, gpointer data)
+/* The bytes that one step adds to the heap. */
+static gssize
+measure (void (*step) (Fixture *f, gpointer data), Fixture *f, gpointer data)
 {
   gssize used[2];
 
@@ -24,9 +25,12 @@ assert_flat (void (*step) (Fixture *f, gpointer data), Fixture *f, gpointer data
     }
   g_assert_no_error (f->err);
 
-  /* The smallest block is larger than this. */
-  g_assert_cmpint ((used[1] - used[0]) / ROUNDS, <, 8);
+  return (used[1] - used[0]) / ROUNDS;
 }
+
+/* The smallest block is larger than this. */
+#define FLAT 8
+#define assert_flat(step, f, data) g_assert_cmpint (measure ((step), (f), (data)), <, FLAT)
 
 static void
 poll_event (Fixture *f, gpointer event)
@@ -75,13 +79,22 @@ fail_launch (Fixture *f, gpointer program)
 }
 
 static void
+fail_in_driver (Fixture *f G_GNUC_UNUSED, gpointer program)
+{
+  clCreateKernel (ccl_program_unwrap (program), "none", NULL);
+}
+
+static void
 test_failed_launches (Fixture *f)
 {
   g_autoptr (CCLProgram) program =
       ccl_program_new_from_source (f->ctx, "kernel void k () {}", &f->err);
 
   ccl_program_build (program, NULL, &f->err);
-  assert_flat (fail_launch, f, program);
+
+  /* A driver may lose memory of its own on an unknown name. */
+  gssize of_driver = measure (fail_in_driver, f, program);
+  g_assert_cmpint (measure (fail_launch, f, program), <, MAX (of_driver, 0) + FLAT);
 }
 
 int

@@ -102,6 +102,15 @@ test_constant (Fixture *f)
   g_assert_cmpmem (values, sizeof values, ((int[]){ 5, 6 }), sizeof values);
   assert_lists (f, program, CCL_SYMBOL_GLOBAL_VARIABLE, "table ");
 
+  guint64 address = ccl_symbol_get_address (table, NULL, &f->err);
+  if (test_driver_is (f, "Portable") || test_driver_is (f, "rusticl"))
+    assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "'table'");
+  else
+    g_assert_cmpuint (ccl_symbol_get_address (table, f->device, &f->err), ==, address);
+
+  g_autoptr (CCLProgram) not_named = load (f, test_path ("k.cl"), (const char *[]){ NULL });
+  g_assert_cmpuint (ccl_symbol_get_size (variable (f, not_named, "table"), NULL, &f->err), ==, 12);
+
   g_assert_false (ccl_symbol_read (table, f->queue, 5, values, sizeof values, &f->err));
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_VALUE, "8 bytes at offset 5", "has 12");
   g_assert_false (ccl_symbol_read (table, f->queue, SIZE_MAX, values, 2, &f->err));
