@@ -34,6 +34,7 @@ subdir('drivers')
 tests = []
 two_devices = {'POCL_DEVICES': 'basic pthread'}
 
+subdir('locale')
 subdir('core')
 subdir('binary')
 subdir('device')

@@ -217,9 +217,9 @@ test_define_values (Fixture *f)
   g_autofree char *options = NULL;
   char copy[sizeof text];
 
-  /* Whichever of these is installed writes a decimal comma. */
+  /* This locale, with its decimal comma, is sure to exist where the build generated it. */
   if (setlocale (LC_ALL, "de_DE.UTF-8") == NULL)
-    setlocale (LC_ALL, "pt_PT.UTF-8");
+    g_assert_null (g_getenv ("LOCPATH"));
   ccl_define_string (&options, "TEXT", text);
   ccl_define_string (&options, "EMPTY", "");
   ccl_define_float (&options, "HALF", 0.5F);

@@ -5,6 +5,7 @@
 #include "compiler.h"
 
 #include <glib/gstdio.h>
+#include <locale.h>
 
 Options opt;
 
@@ -125,6 +126,12 @@ options_parse (char **argv, GError **err)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &words, err))
     return FALSE;
+
+  /* JSON quotes the library's messages, and is the same in every locale. */
+#ifdef LC_MESSAGES
+  if (opt.json)
+    setlocale (LC_MESSAGES, "C");
+#endif
 
   /* Beside -s or -b, positional arguments have always been ignored. */
   if (opt.sources != NULL || opt.binaries != NULL)

@@ -161,7 +161,7 @@ draw_lanes (Canvas *canvas, const GArray *first_rows)
     }
   if (lanes->len == 0)
     draw_text (canvas, canvas->left + PLOT_WIDTH / 2.0, canvas->bottom - 10,
-               " text-anchor=\"middle\"", _ ("No events"), 0);
+               " text-anchor=\"middle\"", "No events", 0);
 }
 
 /* Ticks are 1, 2 or 5 times a power of ten apart. */
@@ -186,7 +186,7 @@ draw_axis (Canvas *canvas)
       draw_text (canvas, x, canvas->bottom + 17, " text-anchor=\"middle\"", label, 0);
     }
 
-  g_autofree char *title = g_strdup_printf (_ ("Time (%s)"), unit->symbol);
+  g_autofree char *title = g_strdup_printf ("Time (%s)", unit->symbol);
   draw_text (canvas, canvas->left + PLOT_WIDTH / 2.0, canvas->bottom + AXIS_HEIGHT - 4,
              " text-anchor=\"middle\"", title, 0);
 }
@@ -198,14 +198,12 @@ append_tooltip (GString *svg, const Bar *bar)
   g_autofree char *duration = format_duration (bar->time);
   g_autofree char *start = g_strdup_printf ("%.*f %s", (int) lround (log10 (unit->size)),
                                             (double) bar->start / unit->size, unit->symbol);
-  g_autofree char *details =
-      bar->count == 1 ? g_strdup_printf (_ ("%s, from %s"), duration, start)
-                      : g_strdup_printf (ngettext ("%u event, %s in all, from %s",
-                                                   "%u events, %s in all, from %s", bar->count),
-                                         bar->count, duration, start);
+  g_autofree char *details = bar->count == 1 ? g_strdup_printf ("%s, from %s", duration, start)
+                                             : g_strdup_printf ("%u events, %s in all, from %s",
+                                                                bar->count, duration, start);
 
   g_string_append (svg, "<title>");
-  append_text (svg, bar->name != NULL ? bar->name->text : _ ("Several names"), MAX_TOOLTIP_CHARS);
+  append_text (svg, bar->name != NULL ? bar->name->text : "Several names", MAX_TOOLTIP_CHARS);
   g_string_append_c (svg, '\n');
   append_text (svg, details, 0);
   if (bar->bytes > 0)
@@ -253,7 +251,7 @@ draw_legend (Canvas *canvas, int left, int right)
 
   if (names->len > MAX_LEGEND)
     {
-      g_autofree char *rest = g_strdup_printf (_ ("Other names: %u"), names->len - MAX_LEGEND);
+      g_autofree char *rest = g_strdup_printf ("Other names: %u", names->len - MAX_LEGEND);
 
       draw_text (canvas, left, y, " fill=\"#666\"", rest, 0);
     }

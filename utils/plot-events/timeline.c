@@ -88,7 +88,7 @@ fail_at (GError **err, const char *path, guint line, const char *format, ...)
   va_end (args);
 
   if (*err == NULL)
-    g_set_error (err, CCL_ERROR, CCL_ERROR_INVALID_DATA, _ ("%s:%u: error: %s"), path, line, cause);
+    g_set_error (err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "%s:%u: error: %s", path, line, cause);
   return FALSE;
 }
 
@@ -166,7 +166,7 @@ fold_lanes (GPtrArray *lanes)
       g_array_append_vals (last->events, events->data, events->len);
     }
   g_free (last->label);
-  last->label = g_strdup_printf (_ ("Other lanes: %u"), lanes->len - MAX_LANES + 1);
+  last->label = g_strdup_printf ("Other lanes: %u", lanes->len - MAX_LANES + 1);
   g_ptr_array_set_size (lanes, MAX_LANES);
 }
 
