@@ -40,10 +40,10 @@ if find_program('msgfmt', required: false).found()
   subdir('po')
 endif
 
-if get_option('examples')
+if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif
 
-if get_option('tests')
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

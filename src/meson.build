@@ -67,6 +67,11 @@ pkgconfig.generate(
   extra_cflags: static_args,
 )
 
+# How the name ends by which the linker finds a shared library.
+link_suffix = {'darwin': 'dylib', 'windows': 'dll.a', 'cygwin': 'dll.a'}.get(host_machine.system(), 'so')
+
+subdir('cmake')
+
 if get_option('cf4ocl')
   subdir('cf4ocl')
 endif

@@ -47,7 +47,7 @@ subdir('utils')
 subdir('headers')
 subdir('bindings')
 
-if get_option('examples')
+if is_variable('examples')
   subdir('examples')
 endif
 

@@ -29,6 +29,7 @@ foreach name, spec : tool_specs
       install: true,
     ),
   }
+  meson.override_find_program(name, tools[name])
   install_data(
     spec['completion'],
     rename: name,

@@ -7,7 +7,7 @@ foreach module : [
   configure_file(
     input: 'module.h.in',
     output: 'ccl_@0@.h'.format(module),
-    configuration: {},
+    configuration: {'MODULE': module},
     install_dir: get_option('includedir') / 'cf4ocl2',
   )
 endforeach
