@@ -45,6 +45,7 @@ subdir('kernel')
 subdir('profile')
 subdir('utils')
 subdir('headers')
+subdir('install')
 subdir('bindings')
 
 if is_variable('examples')

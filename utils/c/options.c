@@ -127,8 +127,8 @@ options_parse (char **argv, GError **err)
   if (!g_option_context_parse_strv (context, &words, err))
     return FALSE;
 
-  /* JSON quotes the library's messages, and is the same in every locale. */
 #ifdef LC_MESSAGES
+  /* JSON quotes the library's messages, and is the same in every locale. */
   if (opt.json)
     setlocale (LC_MESSAGES, "C");
 #endif
