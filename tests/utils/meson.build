@@ -1,4 +1,6 @@
 tests += [
+  {'name': 'utils/c', 'deps': test_tool_dep, 'depends': tools['ccl_c'], 'env': two_devices},
+  {'name': 'utils/c-cf4ocl', 'deps': test_tool_dep, 'depends': tools['ccl_c'], 'env': two_devices},
   {'name': 'utils/devinfo', 'deps': test_tool_dep, 'depends': tools['ccl_devinfo']},
   {'name': 'utils/plot-events', 'driver': false, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']},
 ]

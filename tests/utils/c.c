@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* ccl_c as part of a build: macros, dependency files, bundles and --inspect. */
+
+#include "c.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "../program/run.h"
+
+/* Takes @run. Checks what a JSONPath finds in its output. */
+#define assert_json(run, path, expected)                                                           \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *found = query (run, path);                                                    \
+    g_assert_cmpstr (found, ==, expected);                                                         \
+  }                                                                                                \
+  G_STMT_END
+
+static char *
+query (ToolRun *run, const char *path)
+{
+  g_autoptr (ToolRun) owned = run;
+  g_autoptr (JsonNode) root = json_from_string (run->out, NULL);
+
+  g_assert_nonnull (root);
+  g_autoptr (JsonNode) found = json_path_query (path, root, NULL);
+  return g_strdelimit (json_to_string (found, FALSE), "\"", '\'');
+}
+
+static void
+test_macros (Fixture *f)
+{
+  test_write ("it's \"here\"/a.h", "#define A 1\n");
+  test_write ("-Dir/b.h", "#define B 1\n");
+  test_write ("a.cl", "#include <a.h>\n#include <b.h>\nconstant char text[] = TEXT;\n");
+  test_write ("-Ib.cl", TEST_KERNEL ("A * B * ON * SUM (N, text[4] + sizeof text) EMPTY"));
+
+  assert_builds (cc ("-d", "0", "-Iit's \"here\"", "-I", "-Dir", "-D", "TEXT=\"a  'b\\\"\"", "-DON",
+                     "-DN=1000", "-DEMPTY=", "--define=UNUSED=\\", "-DSUM(x, y)=(x + y)", "a.cl",
+                     "-o", "k.cclb", "--", "-Ib.cl"));
+  assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 1000 + 'b' + 7);
+
+  assert_ends (cc ("-d", "0", "-DS=a b", "a.cl"), 1, "Cannot build 'a.cl'", "a.cl:1:10: error");
+  assert_refuses (cc ("-d", "0", "-D", "A B", "a.cl"), "'A B'");
+  assert_refuses (cc ("-d", "0", "-DA=1\n#include <b.h>", "a.cl"), "one line");
+}
+
+static void
+test_misuse (void)
+{
+  test_write ("k.cl", KERNEL ("1"));
+  assert_refuses (cc ("k.cl", "-o", "./k.cl"), "is an input");
+  assert_refuses (cc ("k.cl", "--depfile", "k.d"), "-o");
+  assert_refuses (cc ("k.cl", "--append", "-o", "k.bin"), "--append", ".cclb");
+  assert_refuses (cc ("k.cl", "--no-source"), "--no-source", ".cclb");
+  assert_refuses (cc ("k.cl", "--all-devices", "-o", "k.bin"), "--all-devices", ".cclb");
+  assert_refuses (cc ("k.cl", "--all-devices", "-d", "0"), "either");
+  assert_refuses (cc ("k.cl", "-qt", "1", "-o", "k.cclb"), "object");
+  assert_refuses (cc ("k.cl", "-q", "--variable", "a b"), "'a b'");
+  assert_refuses (cc ("k.cl", "-q", "--constant", "3"), "ID=VALUE");
+  assert_refuses (cc ("k.cl", "-q", "--constant", "3=4294967296"), "4 bytes");
+  assert_refuses (cc ("k.cl", "-q", "--constant", "3=1.5"), "only SPIR-V");
+  assert_refuses (cc ("--inspect", "k.cl"), "k.cl");
+  assert_refuses (cc ("--inspect", "missing"), "missing");
+  assert_file ("k.cl", KERNEL ("1"));
+}
+
+/* With no device named and no answer, as under any build system. */
+static void
+test_depfile (gconstpointer builder)
+{
+  g_autofree char *script = g_strdup_printf (
+      "set -e; build() { %s >said; echo -n \"$1=$(grep -c 'Binary output' said || :) \"; }\n"
+      "header='my inc/#1 $x:y.h'\n"
+      "build first; build again\n"
+      "until [[ $header -nt 'my k.cclb' ]]; do touch \"$header\"; done; build touched; build "
+      "again\n"
+      "rm \"$header\"; until [[ 'my k.cl' -nt 'my k.cclb' ]]; do tail -1 plain.cl >'my k.cl'; "
+      "done\n"
+      "build removed; build again",
+      (const char *) builder);
+
+  test_write ("my inc/#1 $x:y.h", "\n");
+  test_write ("my k.cl", "#include \"#1 $x:y.h\"\n" KERNEL ("1"));
+  test_write ("plain.cl", KERNEL ("1"));
+  test_write ("Makefile", "my\\ k.cclb:\n"
+                          "\t\"$$CCL_C\" -I 'my inc' 'my k.cl' -o '$@' --depfile k.d\n"
+                          "-include k.d\n");
+  test_write ("build.ninja", "rule cl\n"
+                             "  command = \"$$CCL_C\" -I 'my inc' $in -o $out --depfile k.d\n"
+                             "  depfile = k.d\n"
+                             "build my$ k.cclb: cl my$ k.cl\n");
+  assert_ends (shell (script), 0, "first=1 again=0 touched=1 again=0 removed=1 again=0 ");
+}
+
+static void
+test_bundles (Fixture *f)
+{
+  guint n_devices = count_devices ();
+  g_autofree char *last = g_strdup_printf ("%u", n_devices - 1);
+  const char *options = n_devices > 1 ? "['','']" : "['']";
+
+  test_write ("k.cl", KERNEL ("1"));
+  assert_builds (cc ("-d", "0", "k.cl", "--append", "-o", "k.cclb"));
+  assert_json (cc ("--inspect", "k.cclb", "--json"), "$.has_sources", "[true]");
+  assert_builds (cc ("-d", last, "k.cl", "--append", "--no-source", "-o", "k.cclb"));
+  assert_json (cc ("--inspect", "k.cclb", "--json"), "$.entries[*].options", options);
+  assert_ends (cc ("--inspect", "k.cclb"), 0, ": bundle\n", "* Sources                : none\n",
+               ": k (global int* out, uint n)\n", "]: yes\n");
+  assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 1);
+
+  assert_builds (cc ("--all-devices", "k.cl", "-o", "all.cclb"));
+  assert_json (cc ("--inspect", "all.cclb", "--json"), "$.entries[*].options", options);
+  assert_builds (cc ("-d", last, "-b", "all.cclb"));
+
+  test_write ("other.cl", KERNEL ("2"));
+  test_write ("bad.cl", KERNEL ("undefined_name"));
+  test_write ("old.cclb", "old");
+  assert_ends (
+      shell ("cp k.cclb copy; \"$CCL_C\" -d 0 other.cl --append -o k.cclb || cmp k.cclb copy"), 0,
+      "other sources");
+  assert_refuses (cc ("-d", "0", "k.cl", "--append", "-o", "old.cclb"), "old.cclb");
+  assert_refuses (cc ("-d", "0", "k.cl", "-o", "old.cclb", "--depfile", "no/k.d"), "no/k.d");
+  assert_ends (cc ("--all-devices", "bad.cl", "-o", "old.cclb", "--depfile", "k.d"), 1,
+               ": Error\n");
+  assert_file ("old.cclb", "old");
+  assert_file ("k.d", NULL);
+}
+
+static void
+test_json (void)
+{
+  test_write ("k.cl", KERNEL ("1"));
+  test_write ("bad.cl", KERNEL ("undefined_name"));
+
+  assert_json (cc ("-d", "0", "k.cl", "-k", "k", "--json", "-o", "k.bin"), "$.output", "['k.bin']");
+  assert_json (cc ("k.cl", "-k", "k", "--json"), "$..parameters", "[['global int* out','uint n']]");
+  assert_json (cc ("k.cl", "-k", "k", "--json"), "$..compile_work_group_size", "[[0,0,0]]");
+  assert_json (cc ("bad.cl", "--json"), "$.devices[0].diagnostics[0]",
+               "[{'file':'bad.cl','line':1,'column':50,'severity':'error',"
+               "'text':'use of undeclared identifier 'undefined_name''}]");
+  assert_json (cc ("--inspect", "k.bin", "--json"), "$.kernels[*].name", "['k']");
+  assert_json (cc ("--inspect", "k.bin", "--json"), "$.devices[0].accepts", "[true]");
+  assert_json (cc ("-l", "--json"), "$.devices[0].index", "[0]");
+
+  g_autoptr (ToolRun) quiet = cc ("-q", "k.cl");
+  g_assert_cmpstr (quiet->out, ==, "");
+  assert_refuses (cc ("-q", "bad.cl"), "bad.cl:1:50: error: ");
+}
+
+static void
+test_spirv (Fixture *f)
+{
+  const char *module = g_test_get_filename (G_TEST_DIST, "program", "data", "module.spv", NULL);
+  const char *no_driver[] = { "OCL_ICD_VENDORS=/nonexistent/", NULL };
+
+  assert_ends (cc_with (NULL, no_driver, "--inspect", module), 0, ": spirv\n", "64-bit",
+               ": k (global i32*, i32)\n", ": global counter, 4 bytes\n", ": id 3, 4 bytes\n");
+  assert_json (cc ("--inspect", module, "--json"), "$.variables",
+               "[[{'name':'counter','size':4,'constant':false}]]");
+
+  g_autoptr (GBytes) bytes = test_read (module);
+  if (!ccl_device_accepts_binary (f->device, g_bytes_get_data (bytes, NULL),
+                                  g_bytes_get_size (bytes), NULL))
+    {
+      assert_ends (cc ("--inspect", module), 0, "]: no. ");
+      assert_refuses (cc ("-d", "0", module), "SPIR-V");
+      return;
+    }
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "program-scope variables"))
+    return;
+
+  assert_builds (cc ("-d", "0", module, "--variable", "counter", "-o", "k.cclb"));
+  assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 108);
+
+  g_autoptr (ToolRun) run = cc ("-d", "0", "-b", module, "--constant", "3=-20", "-o", "k.cclb");
+  if (run->status == 0)
+    assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, -12);
+  else
+    assert_contains (run->err, "specialisation constants");
+}
+
+static void
+test_terminal (void)
+{
+  int terminal = posix_openpt (O_RDWR | O_NOCTTY);
+  g_autoptr (GString) shown = g_string_new (NULL);
+
+  g_assert_cmpint (grantpt (terminal) | unlockpt (terminal), ==, 0);
+  test_write ("k.cl", KERNEL ("undefined_name"));
+
+  g_autofree char *script =
+      g_strdup_printf ("exec 2>%s; export TERM=xterm NO_COLOR=\n"
+                       "\"$CCL_C\" --all-devices k.cl; NO_COLOR=1 \"$CCL_C\" -q k.cl",
+                       ptsname (terminal));
+  assert_ends (shell (script), 1, ": Error\n");
+  for (char c; read (terminal, &c, 1) == 1;)
+    g_string_append_c (shown, c);
+  close (terminal);
+
+  assert_contains (shown->str, "\r\033[K[1/");
+  assert_contains (shown->str, "\033[1mk.cl:1:50: \033[1;31merror:\033[0m use of");
+  assert_contains (shown->str, "k.cl:1:50: error: use of");
+}
+
+static void
+test_lost_output (void)
+{
+  const char *path = test_write ("k.cl", KERNEL ("1"));
+
+  for (ToolOutput output = TOOL_OUTPUT_FULL_DISK; output <= TOOL_OUTPUT_CLOSED_PIPE; output++)
+    {
+      const ToolSetup setup = { .output = output };
+
+      assert_ends (tool_run_with (&setup, "ccl_c", "-d", "0", path), 1, "standard output");
+      assert_ends (tool_run_with (&setup, "ccl_c", "--help"), 1, "standard output");
+    }
+
+  assert_ends (shell ("ln -s /dev/full full.cclb; \"$CCL_C\" -q k.cl -o full.cclb"), 1, "No space");
+  assert_refuses (cc ("-q", "k.cl", "-o", "/dev/full"), "/dev/full");
+}
+
+static void
+test_completion (void)
+{
+  g_autofree char *file =
+      g_shell_quote (g_test_get_filename (G_TEST_DIST, "..", "utils", "c", "ccl_c.bash", NULL));
+  g_autofree char *script =
+      g_strdup_printf (". %s; try() { _ccl_c \"$CCL_C\" \"$@\"; echo -n \"${COMPREPLY[*]}|\"; }\n"
+                       "try --dep x; try c -d; try m x; try my -I",
+                       file);
+
+  test_write ("my inc/a.h", "");
+  assert_ends (shell (script), 0, "--depfile|cpu|my inc|my inc|");
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  test_add ("/c/macros", test_macros);
+  test_add_bare ("/c/misuse", test_misuse);
+  test_add_data ("/c/depfile/make", test_depfile, "make");
+  test_add_data ("/c/depfile/ninja", test_depfile, "ninja");
+  test_add ("/c/bundles", test_bundles);
+  test_add_bare ("/c/json", test_json);
+  test_add ("/c/spirv", test_spirv);
+  test_add_bare ("/c/terminal", test_terminal);
+  test_add_bare ("/c/lost-output", test_lost_output);
+  test_add_bare ("/c/completion", test_completion);
+  return g_test_run ();
+}
