@@ -75,9 +75,13 @@ write_file (const char *path, const void *data, gsize size, GError **err)
 gboolean
 save_log (const GPtrArray *outcomes, GError **err)
 {
+  const char *path = opt.build_log;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; opt.build_log != NULL && i < outcomes->len; i++)
+  if (path == NULL)
+    return TRUE;
+
+  for (guint i = 0; i < outcomes->len; i++)
     {
       const Outcome *outcome = outcomes->pdata[i];
 
@@ -87,7 +91,7 @@ save_log (const GPtrArray *outcomes, GError **err)
         g_string_append_printf (text, "### %s\n", name_of_device (outcome->device));
       g_string_append (text, outcome->log);
     }
-  return text->len == 0 || write_file (opt.build_log, text->str, text->len, err);
+  return text->len == 0 || write_file (path, text->str, text->len, err);
 }
 
 /* Writes @path so that both Make and Ninja read it back. */
@@ -115,7 +119,7 @@ append_name (GString *rule, const char *path, GError **err)
 
 /* Each header also gets an empty rule, so that Make goes on when one is removed. */
 static gboolean
-save_depfile (GStrv files, GError **err)
+save_depfile (const char *path, GStrv files, GError **err)
 {
   g_autoptr (GString) rule = g_string_new (NULL);
   g_autoptr (GString) headers = g_string_new (NULL);
@@ -136,7 +140,7 @@ save_depfile (GStrv files, GError **err)
     }
 
   g_string_append_printf (rule, "\n%s", headers->str);
-  return write_file (opt.depfile, rule->str, rule->len, err);
+  return write_file (path, rule->str, rule->len, err);
 }
 
 static GBytes *
@@ -167,7 +171,7 @@ save_output (const GPtrArray *outcomes, GError **err)
   const Outcome *first = outcomes->pdata[0];
   g_autoptr (GBytes) bundle = options_want_bundle () ? pack_bundle (outcomes, err) : NULL;
 
-  if (*err != NULL || (opt.depfile != NULL && !save_depfile (first->files, err)))
+  if (*err != NULL || (opt.depfile != NULL && !save_depfile (opt.depfile, first->files, err)))
     return FALSE;
   if (bundle == NULL)
     return ccl_program_save_binary (first->program, first->device, opt.output, err);
