@@ -20,6 +20,9 @@ typedef struct
   CCLPlainArg *args[MAX_SPARES];
 } Spares;
 
+/* A GPrivate costs twice as much to read, so it serves only to free them when the thread ends. */
+static _Thread_local Spares *thread_spares;
+
 static void
 spares_free (gpointer data)
 {
@@ -28,24 +31,28 @@ spares_free (gpointer data)
   for (guint i = 0; i < spares->count; i++)
     g_free (spares->args[i]);
   g_free (spares);
+  thread_spares = NULL;
 }
-
-static GPrivate spares_key = G_PRIVATE_INIT (spares_free);
 
 static G_GNUC_NO_INLINE CCLPlainArg *
 allocate (size_t size)
 {
-  if (g_private_get (&spares_key) == NULL)
-    g_private_set (&spares_key, g_new0 (Spares, 1));
+  static GPrivate owner = G_PRIVATE_INIT (spares_free);
+
+  if (thread_spares == NULL)
+    {
+      thread_spares = g_new0 (Spares, 1);
+      g_private_set (&owner, thread_spares);
+    }
   return g_malloc (sizeof (CCLPlainArg) + MAX (size, SMALL_SIZE));
 }
 
 void
 ccl_plain_arg_free (CCLPlainArg *arg)
 {
-  Spares *spares = arg->size <= SMALL_SIZE ? g_private_get (&spares_key) : NULL;
+  Spares *spares = thread_spares;
 
-  if (spares != NULL && spares->count < MAX_SPARES)
+  if (arg->size <= SMALL_SIZE && spares != NULL && spares->count < MAX_SPARES)
     spares->args[spares->count++] = arg;
   else
     g_free (arg);
@@ -65,7 +72,7 @@ ccl_arg_new (void *value, size_t size)
 {
   g_return_val_if_fail (size > 0, NULL);
 
-  Spares *spares = size <= SMALL_SIZE ? g_private_get (&spares_key) : NULL;
+  Spares *spares = size <= SMALL_SIZE ? thread_spares : NULL;
   CCLPlainArg *arg = spares != NULL && spares->count > 0 ? spares->args[--spares->count]
                                                          : allocate (value != NULL ? size : 0);
 
