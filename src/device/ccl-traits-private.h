@@ -36,6 +36,8 @@ typedef enum
   CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
   /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters. */
   CCL_TRAIT_ARG_INFO_NEEDS_PARAMS = 1 << 24,
+  /* It miscounts the users of a kernel's code, and aborts if three devices run it at once. */
+  CCL_TRAIT_TWO_AT_ONCE = 1 << 25,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

@@ -42,7 +42,7 @@ static const CCLTraits rows[] = {
       POCL,
       "*PoCL 3.*",
       "*",
-      .flags = CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
+      .flags = CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
       .source_name = "tempfile.*\\.cl$",
       .variables_option = "-cl-std=CL2.0",
       .binaries = POCL_BINARIES,

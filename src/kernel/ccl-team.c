@@ -69,16 +69,6 @@ ccl_team_init (CCLTeam *self)
   self->kernels = g_ptr_array_new_with_free_func (record_free);
 }
 
-/* PoCL before 7, the one local driver that takes no quoted paths, miscounts the users of a kernel's
- * code and aborts if three devices run it at once. */
-static guint
-count_turns (CCLDevice *device, guint n_devices)
-{
-  CCLTraitFlags flags = ccl_traits_get (ccl_handle (device))->flags;
-
-  return (flags & CCL_TRAIT_NO_QUOTED_PATHS) && !(flags & CCL_TRAIT_REMOTE) ? 2 : n_devices;
-}
-
 static CCLTeam *
 new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
           cl_command_queue_properties props, GError **err)
@@ -111,7 +101,10 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
       if (!remote && self->members[self->home].remote)
         self->home = i;
     }
-  for (guint i = count_turns (devices[0], n_devices); i > 0; i--)
+
+  CCLTraitFlags traits = ccl_traits_get (ccl_handle (devices[0]))->flags;
+
+  for (guint i = traits & CCL_TRAIT_TWO_AT_ONCE ? 2 : n_devices; i > 0; i--)
     g_async_queue_push (self->turns, self);
   self->timeout = self->has_remote ? REMOTE_TIMEOUT : 0;
   return g_steal_pointer (&self);

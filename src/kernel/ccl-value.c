@@ -226,6 +226,8 @@ describe_value (const CCLValue *arg)
       return describe_object (arg->data.v_object);
     case CCL_VALUE_LOCAL:
       return g_strdup_printf (_ ("%zu bytes of local memory"), arg->size);
+    case CCL_VALUE_HOST:
+      return g_strdup (_ ("CCL_HOST (), which only a team takes"));
     case CCL_VALUE_VECTOR:
       return g_strdup_printf (_ ("a %s"), arg->type_name != NULL ? arg->type_name : "vector");
     default:

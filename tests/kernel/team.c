@@ -394,7 +394,7 @@ test_refusals (void)
   ccl_team_launch (other.team, saxpy, CCL_RANGE (8), &c.err, 1, in, out, 8);
   assert_fails (&c.err, CCL_ERROR, CCL_ERROR_ARGS, "team belongs to another context");
   ccl_launch (saxpy, c.queue, CCL_RANGE (8), &c.err, 1, in, dx, 8);
-  assert_fails (&c.err, CCL_ERROR, CCL_ERROR_ARGS, "argument 1");
+  assert_fails (&c.err, CCL_ERROR, CCL_ERROR_ARGS, "argument 1", "only a team");
 
   /* Neither these nor empty ranges have changed anything, and the team still works. */
   g_assert_true (ccl_team_launch (c.team, saxpy, CCL_RANGE (0), &c.err, 1, in, out, 8));
