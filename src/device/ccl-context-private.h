@@ -6,6 +6,10 @@
 
 #include "device/ccl-device-private.h"
 
+/* A new reference to each device that @ctx was made from, where its driver lists others; otherwise
+ * to those that it lists. */
+GPtrArray *ccl_context_dup_members (CCLContext *ctx, GError **err);
+
 /* These take a context or anything that has one, and take care of sticky errors and of NULL. */
 
 /* The version of the platform; 0 on error. */

@@ -17,6 +17,8 @@ struct ccl_context
   CCLDevContainer parent;
 
   CCLPlatform *platform; /* atomic */
+  GPtrArray
+      *unlisted; /* holds on all its devices, if the driver lists a parent for some; or NULL */
 };
 
 typedef CCLDevContainerClass CCLContextClass;
@@ -34,7 +36,11 @@ list_devices (CCLWrapper *self, GError **err)
 static void
 ccl_context_finalize (GObject *object)
 {
-  g_clear_object (&((CCLContext *) object)->platform);
+  CCLContext *self = (CCLContext *) object;
+
+  ccl_wrapper_release (self);
+  g_clear_pointer (&self->unlisted, g_ptr_array_unref);
+  g_clear_object (&self->platform);
 
   G_OBJECT_CLASS (ccl_context_parent_class)->finalize (object);
 }
@@ -80,6 +86,46 @@ void
 ccl_context_destroy (CCLContext *ctx)
 {
   ccl_wrapper_drop (ctx);
+}
+
+/* PoCL lists only the parent of sub-devices. */
+static void
+remember_unlisted (CCLContext *self, cl_uint n_devices, CCLDevice *const *devices)
+{
+  cl_uint n_listed;
+  const cl_device_id *listed = ccl_dev_container_list (self, &n_listed, NULL);
+  gboolean all_listed = TRUE;
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      cl_uint index = ccl_device_find (devices[i], listed, n_listed);
+
+      all_listed &= index == n_listed || listed[index] == ccl_handle (devices[i]);
+    }
+  if (all_listed)
+    return;
+
+  self->unlisted = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_hold_free);
+  for (cl_uint i = 0; i < n_devices; i++)
+    g_ptr_array_add (self->unlisted, ccl_hold_new (CCL_WRAPPER (devices[i])));
+}
+
+GPtrArray *
+ccl_context_dup_members (CCLContext *ctx, GError **err)
+{
+  CCLDevice *const *listed = ccl_context_get_all_devices (ctx, err);
+  if (listed == NULL)
+    return NULL;
+
+  guint count =
+      ctx->unlisted != NULL ? ctx->unlisted->len : ccl_context_get_num_devices (ctx, NULL);
+  GPtrArray *members = g_ptr_array_new_full (count, g_object_unref);
+
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (members, ctx->unlisted != NULL ? ccl_wrapper_obtain (
+                                  CCL_TYPE_DEVICE, ccl_hold_get_handle (ctx->unlisted->pdata[i]))
+                                                    : g_object_ref (listed[i]));
+  return members;
 }
 
 /**
@@ -135,7 +181,9 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
                          ccl_device_get_info_array (devices[0], CL_DEVICE_NAME, char, NULL)))
     return NULL;
 
-  return ccl_context_new_wrap (handle);
+  CCLContext *self = ccl_context_new_wrap (handle);
+  remember_unlisted (self, n_devices, devices);
+  return self;
 }
 
 /**

@@ -18,5 +18,9 @@ ccl_device_id_dup_name (cl_device_id device)
  * 1.2. A @version of 0 stands for a query that failed, and has set @err. Mark @feature with N_(). */
 gboolean ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err);
 
+/* The position of @device in @list, or else that of its nearest ancestor, since PoCL lists only the
+ * parent of a context's sub-devices. Gives @length if there is none. */
+cl_uint ccl_device_find (CCLDevice *device, const cl_device_id *list, cl_uint length);
+
 /* "<index>. <device> [<platform>]" for each of @devices. */
 GStrv ccl_devsel_describe (CCLDevSelDevices devices, GError **err);

@@ -127,6 +127,22 @@ ccl_device_get_opencl_c_version (CCLDevice *device, GError **err)
              : ccl_info_get_version (device, CCL_INFO_DEVICE, CL_DEVICE_OPENCL_C_VERSION, err);
 }
 
+cl_uint
+ccl_device_find (CCLDevice *device, const cl_device_id *list, cl_uint length)
+{
+  for (cl_device_id handle = ccl_handle (device); handle != NULL;)
+    {
+      for (cl_uint i = 0; i < length; i++)
+        if (list[i] == handle)
+          return i;
+
+      g_autofree CCLWrapperInfo *parent =
+          ccl_info_ask (handle, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_PARENT_DEVICE, 0 }, NULL);
+      handle = parent != NULL ? *(cl_device_id *) parent->value : NULL;
+    }
+  return length;
+}
+
 gboolean
 ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err)
 {
@@ -158,7 +174,8 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
 {
   if (n_out != NULL)
     *n_out = 0;
-  if (!ccl_check_version (ccl_device_get_opencl_version (device, err), 120, N_ ("sub-devices"), err))
+  if (!ccl_check_version (ccl_device_get_opencl_version (device, err), 120, N_ ("sub-devices"),
+                          err))
     return NULL;
 
   /* A driver that cannot partition may crash when asked to. */

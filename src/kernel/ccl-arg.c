@@ -78,7 +78,13 @@ ccl_arg_new (void *value, size_t size)
 
   arg->instance.g_class = NULL;
   arg->size = size;
-  arg->value = value != NULL ? memcpy (arg->bytes, value, size) : NULL;
+  arg->value = value != NULL ? arg->bytes : NULL;
+
+  /* The commonest size needs no call. */
+  if (value != NULL && size == 4)
+    memcpy (arg->bytes, value, 4);
+  else if (value != NULL)
+    memcpy (arg->bytes, value, size);
   return (CCLArg *) arg;
 }
 

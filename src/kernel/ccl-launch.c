@@ -124,7 +124,8 @@ resolve (const CCLLaunchPlan *plan, gboolean tuned, CCLResolvedRange *out)
   out->is_ordinary = TRUE;
   for (guint i = 0; i < range->dims; i++)
     {
-      out->is_ordinary &= (gssize) range->global[i] > 0;
+      out->is_ordinary &=
+          (gssize) range->global[i] > 0 && (range->local[0] == 0 || range->local[i] > 0);
       if (range->padded)
         {
           size_t step = MAX (out->sizes.local[i], 1);
@@ -141,6 +142,11 @@ enqueue_nothing (CCLQueue *queue, const CCLRange *range, CCLCommand *command, cl
   for (guint i = 0; i < range->dims; i++)
     if ((gssize) range->global[i] < 0)
       return CL_INVALID_GLOBAL_WORK_SIZE;
+
+  /* Oclgrind would divide by it. */
+  for (guint i = 1; i < range->dims; i++)
+    if (range->local[0] != 0 && range->local[i] == 0)
+      return CL_INVALID_WORK_GROUP_SIZE;
 
   if (ccl_device_get_opencl_version (queue->device, NULL) >= 120)
     return event != NULL || command->n_wait > 0 ? clEnqueueMarkerWithWaitList (

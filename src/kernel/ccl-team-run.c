@@ -375,17 +375,6 @@ run_parts (Job *job, GError **err)
   return finish (job, err);
 }
 
-/* A remote device tells the size that a kernel requires only in its list of attributes. */
-static void
-find_required_size (CCLKernel *kernel, size_t required[3])
-{
-  const char *attributes = ccl_kernel_get_info_array (kernel, CL_KERNEL_ATTRIBUTES, char, NULL);
-  const char *next = strstr (attributes, "reqd_work_group_size");
-
-  for (guint i = 0; i < 3 && next != NULL && (next = strpbrk (next + 1, "(,")) != NULL; i++)
-    required[i] = g_ascii_strtoull (next + 1, NULL, 10);
-}
-
 static gboolean
 split_range (Job *job, const CCLRange *range, GError **err)
 {
@@ -400,8 +389,7 @@ split_range (Job *job, const CCLRange *range, GError **err)
         return FALSE;
       common.group = MIN (common.group, limits.group);
       memcpy (common.required, limits.required, sizeof common.required);
-      if (job->team->members[i].remote)
-        find_required_size (job->kernel, common.required);
+
       for (guint d = 0; d < 3; d++)
         items[d] = d < limits.dims ? CLAMP (limits.items[d], 1, items[d]) : 1;
     }

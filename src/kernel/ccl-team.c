@@ -6,6 +6,7 @@
 #include <coracle/ccl-platform.h>
 
 #include "device/ccl-traits-private.h"
+#include "device/ccl-context-private.h"
 #include "kernel/ccl-team-private.h"
 
 /**
@@ -116,19 +117,17 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
  * @props: the properties of the queues, such as `CL_QUEUE_PROFILING_ENABLE`, or 0
  * @err: return location for an error
  *
- * Makes a team of all the devices of @ctx, in their order there, with a queue for each. For
- * sub-devices use ccl_team_new_from_devices(): PoCL lists only their parent in a context.
+ * Makes a team of all the devices of @ctx, in their order there, with a queue for each. 
  *
  * Returns: (transfer full): the team, or %NULL on error
  */
 CCLTeam *
 ccl_team_new (CCLContext *ctx, cl_command_queue_properties props, GError **err)
 {
-  CCLDevice *const *devices = ccl_context_get_all_devices (ctx, err);
+  g_autoptr (GPtrArray) devices = ccl_context_dup_members (ctx, err);
 
-  return devices != NULL
-             ? new_team (ctx, devices, ccl_context_get_num_devices (ctx, NULL), props, err)
-             : NULL;
+  return devices != NULL ? new_team (ctx, (CCLDevice **) devices->pdata, devices->len, props, err)
+                         : NULL;
 }
 
 /**

@@ -2,10 +2,22 @@
 
 /* The rules for work-group sizes: choosing sizes that keep them, and saying which one broke. */
 
+#include <coracle/ccl-device-query.h>
 #include <coracle/ccl-device.h>
 #include <string.h>
 
 #include "kernel/ccl-kernel-private.h"
+
+/* A remote device tells the size that a kernel requires only in its list of attributes. */
+static void
+find_required_size (CCLKernel *kernel, size_t required[3])
+{
+  const char *attributes = ccl_kernel_get_info_array (kernel, CL_KERNEL_ATTRIBUTES, char, NULL);
+  const char *next = strstr (attributes, "reqd_work_group_size");
+
+  for (guint i = 0; i < 3 && next != NULL && (next = strpbrk (next + 1, "(,")) != NULL; i++)
+    required[i] = g_ascii_strtoull (next + 1, NULL, 10);
+}
 
 gboolean
 ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *device, GError **err)
@@ -32,6 +44,8 @@ ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *dev
       if (required == NULL)
         return FALSE;
       memcpy (limits->required, required->value, MIN (required->size, sizeof limits->required));
+      if (limits->required[0] == 0 && ccl_device_is_remote (device))
+        find_required_size (kernel, limits->required);
 
       /* OpenCL 1.0 has no such query. */
       limits->multiple = ccl_kernel_get_workgroup_info_scalar (

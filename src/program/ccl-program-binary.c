@@ -91,10 +91,8 @@ ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices, CCLDevice *cons
   GPtrArray *binaries = g_ptr_array_new_full (n_devices, (GDestroyNotify) g_bytes_unref);
   for (cl_uint i = 0; i < n_devices; i++)
     {
-      cl_uint index = 0;
+      cl_uint index = ccl_device_find (devices[i], known, n_known);
 
-      while (index < n_known && known[index] != ccl_handle (devices[i]))
-        index++;
       g_ptr_array_add (binaries, index < MIN (n_known, all->len) ? g_bytes_ref (all->pdata[index])
                                                                  : g_bytes_new (NULL, 0));
     }

@@ -134,10 +134,7 @@ ccl_program_check_devices (gpointer container, cl_uint n_devices, CCLDevice *con
     {
       g_return_val_if_fail (CCL_IS_DEVICE (devices[i]), FALSE);
 
-      cl_uint j = 0;
-      while (j < n_known && known[j] != ccl_handle (devices[i]))
-        j++;
-      if (j == n_known)
+      if (ccl_device_find (devices[i], known, n_known) == n_known)
         {
           ccl_set_status_error (
               err, CL_INVALID_DEVICE,

@@ -306,6 +306,8 @@ test_ranges (Fixture *f)
 
   ccl_launch (shape, f->queue, CCL_RANGE (-1), &f->err, out);
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_GLOBAL_WORK_SIZE, "'shape'");
+  ccl_launch (shape, f->queue, CCL_WITH_LOCAL (CCL_RANGE (1, 1), 1, 0), &f->err, out);
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_WORK_GROUP_SIZE, "0 is not a divisor");
   ccl_launch (fixed, f->queue, CCL_WITH_LOCAL (CCL_RANGE (8), 2), &f->err, out);
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_WORK_GROUP_SIZE, "launch.c:", "required");
 }

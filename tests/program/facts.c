@@ -104,6 +104,33 @@ test_device_options (Fixture *f)
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_DEVICE, "not in the context");
 }
 
+/* PoCL lists only their parent. */
+static void
+test_sub_devices (Fixture *f)
+{
+  if (test_skip_unless (
+          ccl_device_get_info_scalar (f->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, NULL)
+              > 1,
+          "sub-devices"))
+    return;
+
+  const cl_device_partition_property props[] = { CL_DEVICE_PARTITION_EQUALLY, 1, 0 };
+  CCLDevice *const *parts = ccl_device_create_subdevices (f->device, props, NULL, &f->err);
+  g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (2, parts, &f->err);
+  g_autoptr (CCLTeam) team = ccl_team_new (ctx, 0, &f->err);
+
+  g_assert_no_error (f->err);
+  g_assert_cmpuint (ccl_team_get_size (team), ==, 2);
+
+  g_autoptr (CCLProgram) program =
+      ccl_program_load (ctx, test_write ("k.cl", TEST_KERNEL ("n")), NULL, &f->err);
+  ccl_program_save_binary (program, parts[1], test_path ("k.bin"), &f->err);
+  g_autoptr (CCLProgram) copy =
+      ccl_program_new_from_binary_file (ctx, parts[1], test_path ("k.bin"), NULL, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_cmpint (ccl_program_get_origin (copy), ==, CCL_ORIGIN_BINARY);
+}
+
 static const char *
 module_path (void)
 {
@@ -192,6 +219,7 @@ main (int argc, char **argv)
   test_add ("/facts/source", test_from_source);
   test_add ("/facts/link", test_from_link);
   test_add ("/facts/device-options", test_device_options);
+  test_add ("/facts/sub-devices", test_sub_devices);
   test_add ("/facts/il-refused", test_il_refused);
   test_add ("/facts/il", test_il);
   return g_test_run ();
