@@ -31,6 +31,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# Clang takes a variable that is there only for its cleanup, such as a mutex locker, for unused.
+if cc.get_id() == 'clang'
+  add_project_arguments('-Wno-unused-variable', '-Wno-unused-but-set-variable', language: 'c')
+endif
+
 subdir('include')
 subdir('src')
 subdir('utils')
