@@ -136,8 +136,8 @@ test_link (Fixture *f)
                "Maximum workgroup size");
   assert_ends (cc ("--inspect", "k.cclb"), 0, "* Kernel                 : k (");
 
-  /* Oclgrind lets a missing function through, and PoCL gives no program and so no log. */
-  if (test_driver_is (f, "Portable"))
+  /* Oclgrind lets a missing function through, and two drivers give no program and so no log. */
+  if (test_driver_is (f, "Portable") || test_driver_is (f, "NVIDIA"))
     assert_ends (cc ("-d", "0", "-t", "2", "-b", "k.o"), 1,
                  "* Build status           : Unavailable\n", "Link program failure",
                  "* Build log              : Unavailable.\n");

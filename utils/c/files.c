@@ -46,32 +46,6 @@ peek_at_file (const char *path)
              : NULL;
 }
 
-/* A file is replaced in one step. A device or a pipe can only be written to. */
-static gboolean
-write_file (const char *path, const void *data, gsize size, GError **err)
-{
-  GStatBuf status = { .st_mode = 0666 };
-
-  if (g_stat (path, &status) != 0 || S_ISREG (status.st_mode))
-    {
-      g_autofree char *name = realpath (path, NULL);
-
-      if (g_file_set_contents_full (name != NULL ? name : path, data, (gssize) size,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, (int) (status.st_mode & 0777),
-                                    err))
-        return TRUE;
-      g_prefix_error (err, _ ("Cannot write '%s': "), path);
-      return FALSE;
-    }
-
-  FILE *file = g_fopen (path, "wb");
-  gboolean written = file != NULL && fwrite (data, 1, size, file) == size;
-
-  if (file != NULL && fclose (file) == 0 && written)
-    return TRUE;
-  return refuse (err, _ ("Cannot write '%s': %s"), path, g_strerror (errno));
-}
-
 gboolean
 save_log (const GPtrArray *outcomes, GError **err)
 {
@@ -91,7 +65,7 @@ save_log (const GPtrArray *outcomes, GError **err)
         g_string_append_printf (text, "### %s\n", name_of_device (outcome->device));
       g_string_append (text, outcome->log);
     }
-  return text->len == 0 || write_file (path, text->str, text->len, err);
+  return text->len == 0 || tool_write_file (path, text->str, text->len, err);
 }
 
 /* Writes @path so that both Make and Ninja read it back. */
@@ -140,7 +114,7 @@ save_depfile (const char *path, GStrv files, GError **err)
     }
 
   g_string_append_printf (rule, "\n%s", headers->str);
-  return write_file (path, rule->str, rule->len, err);
+  return tool_write_file (path, rule->str, rule->len, err);
 }
 
 static GBytes *
@@ -175,5 +149,6 @@ save_output (const GPtrArray *outcomes, GError **err)
     return FALSE;
   if (bundle == NULL)
     return ccl_program_save_binary (first->program, first->device, opt.output, err);
-  return write_file (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle), err);
+  return tool_write_file (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle),
+                          err);
 }

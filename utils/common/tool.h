@@ -26,3 +26,6 @@ void tool_json_set_boolean (JsonBuilder *builder, const char *name, gboolean val
 /* Print the finished document on stdout, as UTF-8 in any locale. */
 void tool_json_print (JsonBuilder *builder);
 void tool_json_print_node (JsonNode *root);
+
+/* Replaces a regular file in one step, through links. A pipe or device is just written. */
+gboolean tool_write_file (const char *path, const void *data, gsize size, GError **err);

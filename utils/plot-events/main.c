@@ -136,31 +136,6 @@ read_profile (Timeline *timeline, const char *path, GError **err)
              : timeline_read_export (timeline, name, text, err);
 }
 
-/* A regular file is replaced whole, through links. A pipe or device is just written. */
-static gboolean
-write_picture (const char *path, const GString *svg, GError **err)
-{
-  g_autofree char *target = realpath (path, NULL);
-  GStatBuf status = { .st_mode = 0666 };
-
-  if (g_stat (path, &status) != 0 || S_ISREG (status.st_mode))
-    return g_file_set_contents_full (target != NULL ? target : path, svg->str, (gssize) svg->len,
-                                     G_FILE_SET_CONTENTS_CONSISTENT, (int) (status.st_mode & 0777),
-                                     err);
-
-  FILE *stream = g_fopen (path, "wb");
-  gboolean written = stream != NULL && fputs (svg->str, stream) != EOF;
-
-  if (stream != NULL && fclose (stream) == 0 && written)
-    return TRUE;
-
-  const char *cause = g_strerror (errno);
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (err, CCL_ERROR, CCL_ERROR_STREAM_WRITE, _ ("Cannot write '%s': %s"), name, cause);
-  return FALSE;
-}
-
 static gboolean
 plot (const char *path, GError **err)
 {
@@ -180,7 +155,7 @@ plot (const char *path, GError **err)
   g_autoptr (GString) svg = timeline_draw (timeline, heading);
 
   if (output != NULL && !g_str_equal (output, "-"))
-    return write_picture (output, svg, err);
+    return tool_write_file (output, svg->str, svg->len, err);
   fputs (svg->str, stdout);
   return TRUE;
 }
