@@ -132,8 +132,7 @@ test_off (Fixture *f)
   /* Left alone, it serves only drivers that have no quick cache of their own. */
   g_unsetenv ("CCL_CACHE");
   assert_loads (f, path, NULL, MISS, 1);
-  g_assert_cmpuint (count (folder), ==,
-                    test_driver_is (f, "Portable") || test_driver_is (f, "NVIDIA") ? 0 : 1);
+  g_assert_cmpuint (count (folder), ==, test_driver_is (f, "Portable") ? 0 : 1);
 
   /* No user can make a folder inside a file. */
   g_autofree char *impossible = g_build_filename (path, "cache", NULL);
