@@ -14,11 +14,15 @@ print_listing (GStrv lines, int marked)
     printf (" %s %s\n", i == marked ? "(*)" : "   ", lines[i]);
 }
 
-/* Gives the user's choice below @count, or -1 at the end of input. */
+/* Past these, the input is not a person's answer, and may have no end. */
+#define MAX_ANSWERS 1000
+#define MAX_LINE 65536
+
+/* Gives the user's choice below @count, or -1 if the input holds none. */
 static int
 ask (int count)
 {
-  for (;;)
+  for (int n_answers = 0; n_answers < MAX_ANSWERS; n_answers++)
     {
       char word[16], *end;
 
@@ -26,7 +30,7 @@ ask (int count)
       fflush (stdout);
       if (scanf ("%15s", word) != 1)
         return -1;
-      for (int c = 0; c != '\n' && c != EOF;)
+      for (int c = 0, length = 0; c != '\n' && c != EOF && length < MAX_LINE; length++)
         c = getchar ();
 
       gint64 choice = g_ascii_strtoll (word, &end, 10);
@@ -35,6 +39,7 @@ ask (int count)
 
       printf (" (!) Invalid choice, please insert a value between 0 and %d.\n", count - 1);
     }
+  return -1;
 }
 
 /**
