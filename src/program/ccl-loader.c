@@ -177,6 +177,10 @@ load (CCLLoader *self, CCLRecipe *recipe, gboolean compile_only, GError **err)
   else
     ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: no input was given"));
 
+  /* Intel's runtime forgets a context once it is released, though its programs live on. */
+  if (program != NULL)
+    program->context = ccl_hold_new (CCL_WRAPPER (recipe->ctx));
+
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   ccl_load_report_clear (&self->report);
   self->report = report;

@@ -34,6 +34,7 @@ struct ccl_program
   CCLSource *source;    /* what the compiler's lines refer to, or NULL */
   GHashTable *aliases;  /* from links given to the compiler to the user's folders, or NULL */
   GBytes *il;           /* or NULL */
+  CCLHold *context;     /* after a load; or NULL */
   CCLCode *code;        /* what a loader built it from, or NULL */
   char *code_id;        /* a hash of that, or of a binary; or NULL */
   GVariant *signatures; /* where the driver cannot tell them, or NULL */

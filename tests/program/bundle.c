@@ -168,6 +168,18 @@ test_cf4ocl_program (Fixture *f)
 }
 
 static void
+test_context_gone (Fixture *f)
+{
+  CCLContext *ctx = ccl_context_new_from_devices (1, &f->device, &f->err);
+  g_autoptr (CCLProgram) program =
+      ccl_program_load (ctx, test_write ("k.cl", TEST_KERNEL ("n")), NULL, &f->err);
+
+  ccl_context_destroy (ctx);
+  ccl_program_save_bundle (program, test_path ("k.cclb"), &f->err);
+  assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 1);
+}
+
+static void
 test_resource (Fixture *f)
 {
   g_autoptr (CCLBundle) bundle = make_bundle (f, CCL_BUNDLE_DEFAULT);
@@ -239,6 +251,7 @@ main (int argc, char **argv)
   test_add ("/bundle/damage", test_damage);
   test_add ("/bundle/append", test_append);
   test_add ("/bundle/cf4ocl-program", test_cf4ocl_program);
+  test_add ("/bundle/context-gone", test_context_gone);
   test_add ("/bundle/resource", test_resource);
   test_add ("/bundle/bare-binary", test_bare_binary);
   return g_test_run ();
