@@ -35,9 +35,11 @@ typedef enum
   /* A program's variables lose their initial values if its binary is fetched before it runs. */
   CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
   /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters. */
-  CCL_TRAIT_ARG_INFO_NEEDS_PARAMS = 1 << 24,
+  CCL_TRAIT_ARG_INFO_NEEDS_PARAMS = 1 << 14,
   /* It miscounts the users of a kernel's code, and aborts if three devices run it at once. */
-  CCL_TRAIT_TWO_AT_ONCE = 1 << 25,
+  CCL_TRAIT_TWO_AT_ONCE = 1 << 15,
+  /* It reads the caller's list of objects to migrate only when the command runs. */
+  CCL_TRAIT_READS_LIST_LATE = 1 << 16,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

@@ -2,6 +2,8 @@
 
 #include "memory/ccl-memobj-private.h"
 
+#include "device/ccl-traits-private.h"
+
 /**
  * CCLMemObj:
  *
@@ -128,6 +130,12 @@ ccl_memobj_set_destructor_callback (CCLMemObj *mem, ccl_memobj_destructor_callba
   return ccl_check_status (status, err, _ ("Cannot set a memory object's destructor callback"));
 }
 
+static void CL_CALLBACK
+free_list (cl_event event G_GNUC_UNUSED, cl_int status G_GNUC_UNUSED, void *list)
+{
+  g_free (list);
+}
+
 /**
  * ccl_memobj_enqueue_migrate:
  * @mems: (array length=n_mems): the buffers and images
@@ -161,6 +169,10 @@ ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
 
   cl_int status = clEnqueueMigrateMemObjects (ccl_handle (queue), n_mems, handles, flags,
                                               CCL_COMMAND_EVENTS (command));
+  CCLDevice *device = status == CL_SUCCESS ? ccl_queue_get_device (queue, NULL) : NULL;
+
+  if (device != NULL && (ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_READS_LIST_LATE))
+    clSetEventCallback (command.event, CL_COMPLETE, free_list, g_steal_pointer (&handles));
 
   return ccl_command_end (&command, queue, status, err, _ ("Cannot migrate %u memory objects"),
                           n_mems);
