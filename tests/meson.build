@@ -45,6 +45,7 @@ subdir('kernel')
 subdir('profile')
 subdir('utils')
 subdir('headers')
+subdir('docs')
 subdir('install')
 subdir('bindings')
 
