@@ -17,6 +17,7 @@ struct ccl_wrapper
   gpointer handle;
   CCLClass kind;
   gboolean registered; /* atomic */
+  gboolean uncounted;  /* the handle is neither retained nor released */
   GMutex lock;         /* guards the subclass's fields */
   GWeakRef weak;       /* the registry's reference */
   cl_context context;  /* atomic; NULL until known */
@@ -35,6 +36,9 @@ typedef struct
   /* Both NULL where OpenCL does not count references. */
   void (*retain) (gpointer handle);
   void (*release) (gpointer handle);
+
+  /* Whether it counts those of @handle, asked once for each wrapper. Optional. */
+  gboolean (*is_counted) (gpointer handle);
 
   /* The query that gives the object's cl_context, if it has one. */
   CCLInfo context_kind;

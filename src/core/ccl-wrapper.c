@@ -80,8 +80,11 @@ wrap (GType type, gpointer handle, gboolean retain)
     return self;
 
   self = ccl_wrapper_new_unregistered (type, handle);
-  if (retain && CCL_WRAPPER_GET_CLASS (self)->retain != NULL)
-    CCL_WRAPPER_GET_CLASS (self)->retain (handle);
+
+  const CCLWrapperClass *klass = CCL_WRAPPER_GET_CLASS (self);
+  self->uncounted = klass->is_counted != NULL && !klass->is_counted (handle);
+  if (retain && !self->uncounted && klass->retain != NULL)
+    klass->retain (handle);
   register_locked (self);
   return self;
 }
@@ -122,7 +125,7 @@ ccl_wrapper_release (gpointer object)
       g_atomic_int_set (&self->hold->orphan, TRUE);
       ccl_hold_free (self->hold);
     }
-  else if (CCL_WRAPPER_GET_CLASS (self)->release != NULL)
+  else if (!self->uncounted && CCL_WRAPPER_GET_CLASS (self)->release != NULL)
     CCL_WRAPPER_GET_CLASS (self)->release (self->handle);
   self->handle = NULL;
 }
@@ -201,7 +204,7 @@ ccl_hold_new (CCLWrapper *wrapper)
       hold = g_new0 (CCLHold, 1);
       g_atomic_ref_count_init (&hold->count);
       hold->handle = wrapper->handle;
-      hold->release = CCL_WRAPPER_GET_CLASS (wrapper)->release;
+      hold->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
       hold = ccl_publish (&wrapper->hold, hold, g_free);
     }
   g_atomic_ref_count_inc (&hold->count);

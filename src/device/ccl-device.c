@@ -18,28 +18,26 @@ struct ccl_device
 typedef CCLWrapperClass CCLDeviceClass;
 
 G_DEFINE_FINAL_TYPE (CCLDevice, ccl_device, CCL_TYPE_WRAPPER)
+CCL_DEFINE_HANDLE_FUNCS (Device)
 
-/* Devices have a count from OpenCL 1.2 on; an older driver lacks the entry points. */
+static cl_uint
+ask_version (gpointer handle, CCLInfo kind, cl_uint param)
+{
+  g_autofree char *text = ccl_info_ask_string (handle, kind, param, NULL);
+
+  return ccl_parse_version (text);
+}
+
+/* Devices have a count from OpenCL 1.2 on; an older platform lacks the entry points. */
 static gboolean
-is_counted (cl_device_id handle)
+is_counted (gpointer handle)
 {
-  g_autofree char *version = ccl_info_ask_string (handle, CCL_INFO_DEVICE, CL_DEVICE_VERSION, NULL);
+  cl_platform_id platform;
 
-  return ccl_parse_version (version) >= 120;
-}
-
-static void
-retain_handle (gpointer handle)
-{
-  if (is_counted (handle))
-    clRetainDevice (handle);
-}
-
-static void
-release_handle (gpointer handle)
-{
-  if (is_counted (handle))
-    clReleaseDevice (handle);
+  return ask_version (handle, CCL_INFO_DEVICE, CL_DEVICE_VERSION) >= 120
+         && clGetDeviceInfo (handle, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL)
+                == CL_SUCCESS
+         && ask_version (platform, CCL_INFO_PLATFORM, CL_PLATFORM_VERSION) >= 120;
 }
 
 static void
@@ -58,6 +56,7 @@ ccl_device_class_init (CCLDeviceClass *klass)
   klass->name = "Device";
   klass->retain = retain_handle;
   klass->release = release_handle;
+  klass->is_counted = is_counted;
 }
 
 static void
@@ -174,8 +173,13 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
 {
   if (n_out != NULL)
     *n_out = 0;
-  if (!ccl_check_version (ccl_device_get_opencl_version (device, err), 120, N_ ("sub-devices"),
-                          err))
+
+  g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, err);
+  if (platform == NULL
+      || !ccl_check_version (ccl_device_get_opencl_version (device, err), 120, N_ ("sub-devices"),
+                             err)
+      || !ccl_check_version (ccl_platform_get_opencl_version (platform, err), 120,
+                             N_ ("sub-devices"), err))
     return NULL;
 
   /* A driver that cannot partition may crash when asked to. */
@@ -195,7 +199,12 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
 
   GPtrArray *parts = g_ptr_array_new_full (count + 1, ccl_wrapper_drop);
   for (cl_uint i = 0; i < count; i++)
-    g_ptr_array_add (parts, ccl_device_new_wrap (handles[i]));
+    {
+      CCLDevice *part = ccl_device_new_wrap (handles[i]);
+
+      part->parent.uncounted = FALSE;
+      g_ptr_array_add (parts, part);
+    }
   g_ptr_array_add (parts, NULL);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->parent.lock);
