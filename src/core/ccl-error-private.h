@@ -35,5 +35,8 @@ void ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
   (G_LIKELY ((status) == CL_SUCCESS)                                                               \
    || (ccl_set_status_error ((err), (status), __VA_ARGS__), FALSE))
 
+/* Whether the driver broke down, rather than refused or lacked something. @error may be NULL. */
+gboolean ccl_error_is_fault (const GError *error);
+
 /* Adds lines of detail below the message. */
 void ccl_error_append (GError **err, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -193,6 +193,14 @@ ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
                g_strdelimit (text, "\r\n", ' '), status, ccl_err (status));
 }
 
+gboolean
+ccl_error_is_fault (const GError *error)
+{
+  return g_error_matches (error, CCL_OCL_ERROR, CL_OUT_OF_HOST_MEMORY)
+         || g_error_matches (error, CCL_OCL_ERROR, CL_OUT_OF_RESOURCES)
+         || g_error_matches (error, CCL_OCL_ERROR, CL_DEVICE_NOT_AVAILABLE);
+}
+
 void
 ccl_error_append (GError **err, const char *format, ...)
 {

@@ -20,6 +20,12 @@ CCLWrapperInfo *ccl_info_ask (gpointer handle, CCLQuery query, GError **err);
 /* The same for text, for g_free(). It is empty if the driver does not answer. */
 char *ccl_info_ask_string (gpointer handle, CCLInfo kind, cl_uint param, gpointer second);
 
+/* For queries that a driver may lack, which gives NULL, "" or 0. They set @err only for a fault,
+ * which must not be taken for an answer. The first two are for g_free(); the last is cached. */
+CCLWrapperInfo *ccl_info_probe (gpointer handle, CCLQuery query, GError **err);
+char *ccl_info_probe_string (gpointer handle, CCLQuery query, GError **err);
+guint64 ccl_info_probe_number (gpointer object, CCLQuery query, GError **err);
+
 /* Keeps a copy of @data as long as @self, once for equal contents. */
 CCLWrapperInfo *ccl_info_keep (CCLWrapper *self, gconstpointer data, size_t size);
 

@@ -189,13 +189,51 @@ ccl_info_ask (gpointer handle, CCLQuery query, GError **err)
   return g_steal_pointer (&record);
 }
 
+/* Takes @error. */
+static void
+pass_fault (GError *error, GError **err)
+{
+  if (ccl_error_is_fault (error) && !ccl_failed (err))
+    g_propagate_error (err, error);
+  else
+    g_clear_error (&error);
+}
+
+CCLWrapperInfo *
+ccl_info_probe (gpointer handle, CCLQuery query, GError **err)
+{
+  GError *error = NULL;
+  CCLWrapperInfo *record = ccl_info_ask (handle, query, err != NULL ? &error : NULL);
+
+  pass_fault (error, err);
+  return record;
+}
+
+char *
+ccl_info_probe_string (gpointer handle, CCLQuery query, GError **err)
+{
+  g_autofree CCLWrapperInfo *record = ccl_info_probe (handle, query, err);
+
+  return g_strdup (record != NULL ? record->value : "");
+}
+
+guint64
+ccl_info_probe_number (gpointer object, CCLQuery query, GError **err)
+{
+  GError *error = NULL;
+  const CCLWrapperInfo *record = ccl_info_get (object, query, FALSE, &error);
+
+  pass_fault (error, err);
+  if (record == NULL)
+    return 0;
+  return record->size == sizeof (cl_ulong) ? *(cl_ulong *) record->value
+                                           : *(cl_uint *) record->value;
+}
+
 char *
 ccl_info_ask_string (gpointer handle, CCLInfo kind, cl_uint param, gpointer second)
 {
-  g_autofree CCLWrapperInfo *record =
-      ccl_info_ask (handle, (CCLQuery){ kind, param, (guintptr) second }, NULL);
-
-  return g_strdup (record != NULL ? record->value : "");
+  return ccl_info_probe_string (handle, (CCLQuery){ kind, param, (guintptr) second }, NULL);
 }
 
 void

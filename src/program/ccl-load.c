@@ -185,8 +185,9 @@ build_apart (const Load *load, CCLCode *code, GStrv options, gboolean caching, G
     {
       g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (1, &load->all.devices[i], err);
       const CCLBuildTarget target = { ctx, 1, &load->all.devices[i], options[i], FALSE };
-      g_autoptr (CCLProgram) program =
-          ctx != NULL ? ccl_code_build (code, &target, load->report, err) : NULL;
+      g_autoptr (CCLProgram) program = ctx != NULL && ccl_context_get_opencl_version (ctx, err) > 0
+                                           ? ccl_code_build (code, &target, load->report, err)
+                                           : NULL;
       CCLBundle *bundle =
           program != NULL ? take_binary (program, code, target.devices[0], options[i], caching, err)
                           : NULL;
@@ -473,7 +474,7 @@ ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
 
   load.all.devices = ccl_context_get_all_devices (recipe->ctx, err);
-  if (load.all.devices == NULL
+  if (load.all.devices == NULL || ccl_context_get_opencl_version (recipe->ctx, err) == 0
       || (compile_only
           && !ccl_require_version (recipe->ctx, 120, N_ ("separate compilation"), err)))
     return NULL;

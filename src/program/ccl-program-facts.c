@@ -296,9 +296,12 @@ ccl_program_dup_signatures (CCLProgram *self, GError **err)
       G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
   for (guint i = 0; i < kernels->len; i++)
     {
-      g_autofree char *raw =
-          ccl_info_ask_string (kernels->pdata[i], CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, NULL);
-      g_autofree char *name = g_utf8_make_valid (raw, -1);
+      g_autofree CCLWrapperInfo *raw = ccl_info_ask (
+          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
+      if (raw == NULL)
+        return NULL;
+
+      g_autofree char *name = g_utf8_make_valid (raw->value, -1);
       g_autoptr (GVariant) known = ccl_program_lookup_params (self, name);
       GVariant *params = known != NULL ? known : ccl_params_ask (kernels->pdata[i], version, err);
 

@@ -33,31 +33,31 @@ ccl_scalar_get_name (CCLScalar scalar)
 }
 
 static CCLWrapperInfo *
-ask (cl_kernel kernel, cl_uint index, cl_uint param)
+ask (cl_kernel kernel, cl_uint index, cl_uint param, GError **err)
 {
-  return ccl_info_ask (kernel, (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, NULL);
+  return ccl_info_probe (kernel, (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, err);
 }
 
 static char *
-ask_text (cl_kernel kernel, cl_uint index, cl_uint param)
+ask_text (cl_kernel kernel, cl_uint index, cl_uint param, GError **err)
 {
-  g_autofree CCLWrapperInfo *info = ask (kernel, index, param);
+  g_autofree CCLWrapperInfo *info = ask (kernel, index, param, err);
 
   return g_strstrip (g_utf8_make_valid (info != NULL ? info->value : "", -1));
 }
 
 static GVariant *
-ask_param (cl_kernel kernel, cl_uint index, cl_uint version)
+ask_param (cl_kernel kernel, cl_uint index, cl_uint version, GError **err)
 {
   g_autofree CCLWrapperInfo *address =
-      version >= 120 ? ask (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER) : NULL;
+      version >= 120 ? ask (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, err) : NULL;
   if (address == NULL)
     return g_variant_new ("(ssuut)", "", "", 0, 0, (guint64) 0);
 
-  g_autofree CCLWrapperInfo *access = ask (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-  g_autofree CCLWrapperInfo *qualifiers = ask (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
-  g_autofree char *name = ask_text (kernel, index, CL_KERNEL_ARG_NAME);
-  g_autofree char *type = ask_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+  g_autofree CCLWrapperInfo *access = ask (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, err);
+  g_autofree CCLWrapperInfo *qualifiers = ask (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, err);
+  g_autofree char *name = ask_text (kernel, index, CL_KERNEL_ARG_NAME, err);
+  g_autofree char *type = ask_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME, err);
 
   return g_variant_new ("(ssuut)", name, type, *(cl_uint *) address->value,
                         access != NULL ? *(cl_uint *) access->value : CL_KERNEL_ARG_ACCESS_NONE,
@@ -72,11 +72,16 @@ ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err)
   if (count == NULL)
     return NULL;
 
-  GVariantBuilder params;
-  g_variant_builder_init (&params, G_VARIANT_TYPE (CCL_PARAMS_TYPE));
+  g_auto (GVariantBuilder) params = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_PARAMS_TYPE));
+  GError *error = NULL;
+
   for (cl_uint i = 0; i < *(cl_uint *) count->value; i++)
-    g_variant_builder_add_value (&params, ask_param (kernel, i, version));
-  return g_variant_builder_end (&params);
+    g_variant_builder_add_value (&params, ask_param (kernel, i, version, &error));
+  if (error == NULL)
+    return g_variant_builder_end (&params);
+
+  g_propagate_error (err, error);
+  return NULL;
 }
 
 /* How many elements a value takes up if @type is @stem and then a width; otherwise 0. */
