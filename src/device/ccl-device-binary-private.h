@@ -7,11 +7,11 @@
 
 #include "binary/ccl-binary-private.h"
 
-/* For ccl_device_identity_clear(). */
-CCLDeviceIdentity ccl_device_get_identity (CCLDevice *device);
+/* For ccl_device_identity_clear(), even if it sets @err. */
+CCLDeviceIdentity ccl_device_get_identity (CCLDevice *device, GError **err);
 
 /* The entry made by this very device and driver, or NULL. Its binary is not yet checked. */
-CCLBundleEntry *ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle);
+CCLBundleEntry *ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle, GError **err);
 
 /* Whether clCreateProgramWithBinary() may be given these bytes. SPIR-V and bundles are refused,
  * but for SPIR-V on a driver that is not known, whose binaries may be just that. */

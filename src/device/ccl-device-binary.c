@@ -11,47 +11,47 @@
 #define MAX_LISTED_ENTRIES 16
 
 static char *
-ask_text (gpointer handle, CCLInfo kind, cl_uint param)
+ask_text (gpointer handle, CCLInfo kind, cl_uint param, GError **err)
 {
-  g_autofree char *text = ccl_info_ask_string (handle, kind, param, NULL);
+  g_autofree char *text = ccl_info_probe_string (handle, (CCLQuery){ kind, param, 0 }, err);
 
   return g_utf8_make_valid (text, -1);
 }
 
 static char *
-ask_device (CCLDevice *device, cl_uint param)
+ask_device (CCLDevice *device, cl_uint param, GError **err)
 {
-  return ask_text (ccl_handle (device), CCL_INFO_DEVICE, param);
+  return ask_text (ccl_handle (device), CCL_INFO_DEVICE, param, err);
 }
 
 static char *
-ask_platform (CCLDevice *device, cl_uint param)
+ask_platform (CCLDevice *device, cl_uint param, GError **err)
 {
   cl_platform_id platform =
-      ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, NULL);
+      ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, err);
 
-  return ask_text (platform, CCL_INFO_PLATFORM, param);
+  return platform != NULL ? ask_text (platform, CCL_INFO_PLATFORM, param, err) : g_strdup ("");
 }
 
 CCLDeviceIdentity
-ccl_device_get_identity (CCLDevice *device)
+ccl_device_get_identity (CCLDevice *device, GError **err)
 {
   return (CCLDeviceIdentity){
-    .device_name = ask_device (device, CL_DEVICE_NAME),
-    .device_vendor = ask_device (device, CL_DEVICE_VENDOR),
-    .device_version = ask_device (device, CL_DEVICE_VERSION),
-    .driver_version = ask_device (device, CL_DRIVER_VERSION),
-    .platform_name = ask_platform (device, CL_PLATFORM_NAME),
-    .platform_version = ask_platform (device, CL_PLATFORM_VERSION),
+    .device_name = ask_device (device, CL_DEVICE_NAME, err),
+    .device_vendor = ask_device (device, CL_DEVICE_VENDOR, err),
+    .device_version = ask_device (device, CL_DEVICE_VERSION, err),
+    .driver_version = ask_device (device, CL_DRIVER_VERSION, err),
+    .platform_name = ask_platform (device, CL_PLATFORM_NAME, err),
+    .platform_version = ask_platform (device, CL_PLATFORM_VERSION, err),
   };
 }
 
 CCLBundleEntry *
-ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle)
+ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle, GError **err)
 {
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
 
-  return ccl_bundle_find_entry (bundle, &identity);
+  return ccl_failed (err) ? NULL : ccl_bundle_find_entry (bundle, &identity);
 }
 
 /* One image, put to one device. */
@@ -69,7 +69,7 @@ static gboolean refuse (const Check *self, CCLErrorCode code, const char *format
 static gboolean
 refuse (const Check *self, CCLErrorCode code, const char *format, ...)
 {
-  g_autofree char *name = ask_device (self->device, CL_DEVICE_NAME);
+  g_autofree char *name = ask_device (self->device, CL_DEVICE_NAME, NULL);
   va_list args;
 
   va_start (args, format);
@@ -97,7 +97,8 @@ refuse_kind (const Check *self)
 static gboolean
 check_address_bits (const Check *self)
 {
-  cl_uint bits = ccl_device_get_info_scalar (self->device, CL_DEVICE_ADDRESS_BITS, cl_uint, NULL);
+  cl_uint bits =
+      ccl_device_get_info_scalar (self->device, CL_DEVICE_ADDRESS_BITS, cl_uint, self->err);
 
   return self->facts->address_bits == bits
          || refuse (self, CCL_ERROR_INVALID_DATA,
@@ -109,7 +110,7 @@ static gboolean
 check_il (const Check *self)
 {
   const CCLBinaryFacts *facts = self->facts;
-  g_autofree char *languages = ask_device (self->device, CL_DEVICE_IL_VERSION);
+  g_autofree char *languages = ask_device (self->device, CL_DEVICE_IL_VERSION, self->err);
   cl_uint newest = 0;
 
   /* Some drivers list only the newest version that they read. */
@@ -133,7 +134,7 @@ check_il (const Check *self)
 static gboolean
 check_llvm (const Check *self)
 {
-  g_autofree char *version = ask_platform (self->device, CL_PLATFORM_VERSION);
+  g_autofree char *version = ask_platform (self->device, CL_PLATFORM_VERSION, NULL);
   const char *mark = strstr (version, "LLVM ");
   guint major = mark != NULL ? g_ascii_strtoull (mark + strlen ("LLVM "), NULL, 10) : 0;
 
@@ -161,7 +162,7 @@ static gboolean
 check_pocl (const Check *self)
 {
   const CCLBinaryFacts *facts = self->facts;
-  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION);
+  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
   /* A remote device puts its own mark after the server's. */
   if (!match_pocl_id (version, facts->device_id)
@@ -188,7 +189,7 @@ processor_has_level (guint level G_GNUC_UNUSED)
 static gboolean
 has_extension (CCLDevice *device, const char *name)
 {
-  g_autofree char *text = ask_device (device, CL_DEVICE_EXTENSIONS);
+  g_autofree char *text = ask_device (device, CL_DEVICE_EXTENSIONS, NULL);
   g_auto (GStrv) names = g_strsplit (text, " ", -1);
 
   return g_strv_contains ((const char *const *) names, name);
@@ -198,7 +199,7 @@ static gboolean
 check_bitcode (const Check *self)
 {
   const char *triple = self->facts->triple != NULL ? self->facts->triple : "";
-  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION);
+  g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
   if (self->traits->bitcode_extension != NULL
       && !has_extension (self->device, self->traits->bitcode_extension))
@@ -233,7 +234,7 @@ check_ptx (const Check *self)
 static const CCLDriverRelease *
 find_release (const Check *self)
 {
-  g_autofree char *version = ask_device (self->device, CL_DRIVER_VERSION);
+  g_autofree char *version = ask_device (self->device, CL_DRIVER_VERSION, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (self->traits->releases); i++)
     {
@@ -319,7 +320,7 @@ check_fallback (CCLDevice *device, const CCLBundleFallback *fallback, GError **e
       ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("It has no sources"));
       return FALSE;
     }
-  if (!ccl_device_get_info_scalar (device, CL_DEVICE_COMPILER_AVAILABLE, cl_bool, NULL))
+  if (!ccl_device_get_info_scalar (device, CL_DEVICE_COMPILER_AVAILABLE, cl_bool, err))
     {
       ccl_set_error (err, CCL_ERROR_INVALID_DATA,
                      _ ("It has sources, but the device has no compiler"));
@@ -345,7 +346,10 @@ ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **er
   if (ccl_failed (err))
     return FALSE;
 
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
+  if (ccl_failed (err))
+    return FALSE;
+
   const CCLBundleEntry *own = ccl_bundle_find_entry (bundle, &identity);
   g_autoptr (GError) entry_error = NULL;
   g_autoptr (GError) fallback_error = NULL;

@@ -98,7 +98,7 @@ static char *
 name_in_cache (const CCLCode *code, CCLDevice *device, const char *options)
 {
   g_autofree char *id = ccl_code_dup_id (code);
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, NULL);
   g_autofree char *description = ccl_device_identity_describe (&identity);
   const char *parts[] = { id, description, options,
                           code->source != NULL ? code->source->text->str : "" };
@@ -139,7 +139,7 @@ load_from_cache (const Load *load, CCLCode *code, GStrv options)
               : NULL;
 
       if (bundle == NULL || bundle->entries->len != 1
-          || ccl_device_find_entry (load->all.devices[i], bundle) == NULL)
+          || ccl_device_find_entry (load->all.devices[i], bundle, NULL) == NULL)
         return NULL;
       g_ptr_array_add (bundles, g_steal_pointer (&bundle));
     }
@@ -236,8 +236,9 @@ load_code (const Load *load, CCLCode *code, const char *common, GError **err)
 
   for (cl_uint i = 0; program != NULL && caching && i < target.n_devices; i++)
     {
+      g_autoptr (GError) ignored = NULL;
       g_autoptr (CCLBundle) stored =
-          take_binary (program, code, target.devices[i], options[i], TRUE, NULL);
+          take_binary (program, code, target.devices[i], options[i], TRUE, &ignored);
     }
   return program;
 }
@@ -379,7 +380,7 @@ load_entries (const Load *load, const CCLBundle *bundle, GError **err)
     {
       CCLDevice *device = load->all.devices[i];
 
-      entries[i] = ccl_device_find_entry (device, bundle);
+      entries[i] = ccl_device_find_entry (device, bundle, err);
       if (entries[i] == NULL)
         {
           if (err != NULL && !ccl_device_check_bundle (device, bundle, err))

@@ -16,7 +16,7 @@ static gboolean
 add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, GVariant *signatures,
            gboolean with_log, CCLBundle *bundle, GError **err)
 {
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
   const char *options = ccl_program_get_options (self, device, err);
   if (options == NULL)
     return FALSE;
@@ -237,14 +237,16 @@ list_built_devices (CCLProgram *self, GError **err)
   for (cl_uint i = 0; i < ccl_program_get_num_devices (self, NULL); i++)
     {
       CCLDevice *device = ccl_program_get_device (self, i, NULL);
-      if (ccl_program_get_state (self, device, NULL) != CCL_STATE_BUILT)
+      if (ccl_program_get_state (self, device, err) != CCL_STATE_BUILT)
         continue;
 
-      g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device);
+      g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
       g_autofree char *key = ccl_device_identity_describe (&identity);
-      const char *options = ccl_program_get_options (self, device, NULL),
+      const char *options = ccl_program_get_options (self, device, err),
                  *twin = g_hash_table_lookup (options_of, key);
 
+      if (options == NULL)
+        return NULL;
       if (twin != NULL && g_strcmp0 (twin, options) != 0)
         {
           ccl_set_error (err, CCL_ERROR_INVALID_DATA,
@@ -259,7 +261,7 @@ list_built_devices (CCLProgram *self, GError **err)
   if (devices->len == 0)
     ccl_set_error (err, CCL_ERROR_INVALID_DATA,
                    _ ("Cannot bundle %s: it is not built for any device"), what);
-  return devices->len > 0 ? g_steal_pointer (&devices) : NULL;
+  return devices->len > 0 && !ccl_failed (err) ? g_steal_pointer (&devices) : NULL;
 }
 
 /**
@@ -280,6 +282,12 @@ list_built_devices (CCLProgram *self, GError **err)
 GBytes *
 ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags, GError **err)
 {
+  /* A fault shows only in the error, and must stop the bundle whether or not the caller looks. */
+  g_autoptr (GError) ignored = NULL;
+
+  if (err == NULL)
+    err = &ignored;
+
   if (ccl_program_get_num_devices (program, err) == 0)
     return NULL;
 

@@ -90,8 +90,12 @@ ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err)
     return CCL_STATE_BUILDING;
 
   /* OpenCL 1.1 has no such query, and only executables. */
-  cl_program_binary_type type = ccl_program_get_build_info_scalar (
-      program, device, CL_PROGRAM_BINARY_TYPE, cl_program_binary_type, NULL);
+  cl_program_binary_type type = ccl_info_probe_number (
+      program,
+      (CCLQuery){ CCL_INFO_PROGRAM_BUILD, CL_PROGRAM_BINARY_TYPE, (guintptr) ccl_handle (device) },
+      err);
+  if (ccl_failed (err))
+    return CCL_STATE_FAILED;
   if (type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)
     return CCL_STATE_COMPILED;
   if (type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
@@ -161,9 +165,15 @@ ccl_program_get_options (CCLProgram *program, CCLDevice *device, GError **err)
   if (options != NULL)
     return options;
 
-  return ccl_program_check_devices (program, 1, &device, err) ? ccl_program_get_build_info_array (
-             program, device, CL_PROGRAM_BUILD_OPTIONS, char, NULL)
-                                                              : NULL;
+  if (!ccl_program_check_devices (program, 1, &device, err))
+    return NULL;
+
+  g_autofree char *text =
+      ccl_info_probe_string (ccl_handle (program),
+                             (CCLQuery){ CCL_INFO_PROGRAM_BUILD, CL_PROGRAM_BUILD_OPTIONS,
+                                         (guintptr) ccl_handle (device) },
+                             err);
+  return ccl_failed (err) ? NULL : keep (program, text);
 }
 
 static void

@@ -250,7 +250,7 @@ test_bundle (Fixture *f)
   g_autoptr (CCLBundle) bundle = sample_new_bundle ();
   g_autoptr (GBytes) own = g_byte_array_free_to_bytes (new_own_binary (f));
   g_autoptr (GBytes) nothing = g_bytes_new (NULL, 0);
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (f->device);
+  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (f->device, &f->err);
   CCLDeviceIdentity older = identity;
 
   g_assert_true (accepts_bundle (f, bundle));
@@ -258,7 +258,7 @@ test_bundle (Fixture *f)
   older.driver_version = "0.1";
   ccl_bundle_add_entry (bundle, &older, NULL, NULL, own, NULL);
   ccl_bundle_set_fallback (bundle, CCL_FALLBACK_NONE, NULL, NULL, NULL);
-  g_assert_null (ccl_device_find_entry (f->device, bundle));
+  g_assert_null (ccl_device_find_entry (f->device, bundle, &f->err));
   g_assert_false (accepts_bundle (f, bundle));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, identity.device_name,
                 identity.driver_version, "no sources", "'Wide'", "'Narrow'", "driver 0.1");
@@ -268,7 +268,7 @@ test_bundle (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "it is empty");
 
   ccl_bundle_add_entry (bundle, &identity, NULL, NULL, own, NULL);
-  g_assert_true (ccl_device_find_entry (f->device, bundle)->binary == own);
+  g_assert_true (ccl_device_find_entry (f->device, bundle, &f->err)->binary == own);
   g_assert_true (accepts_bundle (f, bundle));
 }
 
