@@ -29,19 +29,19 @@ rate (CCLDevice *device)
 }
 
 static gboolean
-matches (CCLDevice *device, guint index, const char *spec)
+matches (CCLDevice *device, guint index, const char *spec, GError **err)
 {
   guint64 number;
 
   if (g_ascii_string_to_unsigned (spec, 10, 0, G_MAXUINT64, &number, NULL))
     return number == index;
-  if (!ccl_device_get_info_scalar (device, CL_DEVICE_AVAILABLE, cl_bool, NULL))
+  if (!ccl_device_get_info_scalar (device, CL_DEVICE_AVAILABLE, cl_bool, err))
     return FALSE;
   if (g_ascii_strcasecmp (spec, "cpu") == 0)
-    return (gboolean) ccl_devsel_indep_type_cpu (device, NULL, NULL);
+    return (gboolean) ccl_devsel_indep_type_cpu (device, NULL, err);
   if (g_ascii_strcasecmp (spec, "gpu") == 0)
-    return (gboolean) ccl_devsel_indep_type_gpu (device, NULL, NULL);
-  return *spec == '\0' || ccl_devsel_indep_string (device, (void *) spec, NULL);
+    return (gboolean) ccl_devsel_indep_type_gpu (device, NULL, err);
+  return *spec == '\0' || ccl_devsel_indep_string (device, (void *) spec, err);
 }
 
 static void
@@ -86,14 +86,24 @@ ccl_device_new_matching (const char *spec, GError **err)
 
   const char *given = spec != NULL ? spec : g_getenv ("CCL_DEVICE");
   g_autofree char *wanted = g_strstrip (g_strdup (given != NULL ? given : ""));
+  g_autoptr (GError) fault = NULL;
   CCLDevice *best = NULL;
 
+  /* A broken driver matters only if no other has a device to offer. */
   for (guint i = 0; i < devices->len; i++)
-    if (matches (devices->pdata[i], i, wanted)
-        && (best == NULL || rate (devices->pdata[i]) > rate (best)))
-      best = devices->pdata[i];
+    {
+      g_autoptr (GError) error = NULL;
 
-  if (best == NULL)
+      if (matches (devices->pdata[i], i, wanted, &error)
+          && (best == NULL || rate (devices->pdata[i]) > rate (best)))
+        best = devices->pdata[i];
+      if (fault == NULL && ccl_error_is_fault (error))
+        fault = g_steal_pointer (&error);
+    }
+
+  if (best == NULL && fault != NULL)
+    g_propagate_error (err, g_steal_pointer (&fault));
+  else if (best == NULL)
     explain (devices, wanted, spec == NULL, err);
   return best != NULL ? g_object_ref (best) : NULL;
 }

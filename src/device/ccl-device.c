@@ -183,8 +183,8 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
     return NULL;
 
   /* A driver that cannot partition may crash when asked to. */
-  cl_uint most =
-      ccl_device_get_info_scalar (device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, NULL);
+  cl_uint most = ccl_info_probe_number (
+      device, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, 0 }, err);
   cl_uint count = 0;
   cl_int status = most > 0 ? clCreateSubDevices (ccl_handle (device), props, 0, NULL, &count)
                            : CL_INVALID_VALUE;

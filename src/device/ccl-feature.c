@@ -4,6 +4,8 @@
 
 #include "device/ccl-feature-private.h"
 
+#include "core/ccl-info-private.h"
+
 #define ANY G_MAXUINT64
 
 /* A query whose answer must have one of @bits. */
@@ -50,17 +52,6 @@ static const struct
                            .of_platform = TRUE },
 };
 
-static gboolean
-shows (const CCLWrapperInfo *answer, guint64 bits)
-{
-  if (answer == NULL)
-    return FALSE;
-  return ((answer->size == sizeof (cl_ulong) ? *(cl_ulong *) answer->value
-                                             : *(cl_uint *) answer->value)
-          & bits)
-         != 0;
-}
-
 gboolean
 ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err)
 {
@@ -76,9 +67,11 @@ ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err)
 
   Sign sign = version >= 300 && features[feature].sign_300.param != 0 ? features[feature].sign_300
                                                                       : features[feature].sign;
-  if (shows (features[feature].of_platform ? ccl_platform_get_info (platform, sign.param, NULL)
-                                           : ccl_device_get_info (device, sign.param, NULL),
-             sign.bits))
+  guint64 answer =
+      features[feature].of_platform
+          ? ccl_info_probe_number (platform, (CCLQuery){ CCL_INFO_PLATFORM, sign.param, 0 }, err)
+          : ccl_info_probe_number (device, (CCLQuery){ CCL_INFO_DEVICE, sign.param, 0 }, err);
+  if (answer & sign.bits)
     return TRUE;
 
   ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,

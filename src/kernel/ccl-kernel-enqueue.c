@@ -165,7 +165,7 @@ ccl_kernel_enqueue_native (CCLQueue *queue, void (CL_CALLBACK *func) (void *), v
 
   /* A driver without native kernels may crash on one. */
   gboolean able = (ccl_device_get_info_scalar (device, CL_DEVICE_EXECUTION_CAPABILITIES,
-                                               cl_device_exec_capabilities, NULL)
+                                               cl_device_exec_capabilities, err)
                    & CL_EXEC_NATIVE_KERNEL)
                   != 0;
   g_autofree cl_mem *handles = ccl_handles (mems, n_mems);

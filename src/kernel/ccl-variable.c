@@ -11,6 +11,8 @@
 #include "kernel/ccl-symbol-private.h"
 #include "memory/ccl-bytes-private.h"
 
+#include "core/ccl-info-private.h"
+
 /* Of cl_intel_global_variable_pointers, which the Khronos headers lack. */
 typedef cl_int (CL_API_CALL *GetPointerFunc) (cl_device_id device, cl_program program,
                                               const char *name, size_t *size_out,
@@ -142,12 +144,14 @@ check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableFacts *facts,
               gboolean by_address, GError **err)
 {
   CCLTraitFlags flags = ccl_traits_get (ccl_handle (device))->flags;
-  gboolean shared = facts->is_constant
-                        ? !by_address || (flags & CCL_TRAIT_CONSTANT_ADDRESSES)
-                        : (flags & CCL_TRAIT_UNLISTED_VARIABLES)
-                              || ccl_device_get_info_scalar (
-                                     device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, NULL)
-                                     > 0;
+  gboolean shared =
+      facts->is_constant
+          ? !by_address || (flags & CCL_TRAIT_CONSTANT_ADDRESSES)
+          : (flags & CCL_TRAIT_UNLISTED_VARIABLES)
+                || ccl_info_probe_number (
+                       device, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 0 },
+                       err)
+                       > 0;
 
   if (!shared)
     ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,

@@ -75,7 +75,7 @@ wrap (CCLContext *ctx, void *address, size_t size)
 
 /* The driver gives no reason for a failed allocation. */
 static cl_int
-diagnose (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment)
+diagnose (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment, GError **err)
 {
   cl_mem_flags access = flags & ~(cl_mem_flags) (CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS);
 
@@ -85,9 +85,9 @@ diagnose (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment)
       || (alignment & (alignment - 1)) != 0)
     return CL_INVALID_VALUE;
 
-  for (cl_uint i = 0; size > 0 && i < ccl_context_get_num_devices (ctx, NULL); i++)
+  for (cl_uint i = 0; size > 0 && i < ccl_context_get_num_devices (ctx, err); i++)
     if (size <= ccl_device_get_info_scalar (ccl_context_get_device (ctx, i, NULL),
-                                            CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, NULL))
+                                            CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, err))
       return CL_SUCCESS;
   return CL_INVALID_BUFFER_SIZE;
 }
@@ -120,7 +120,7 @@ ccl_svm_new (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment
       || ((flags & CL_MEM_SVM_ATOMICS) && !ccl_context_require (ctx, CCL_FEATURE_SVM_ATOMICS, err)))
     return NULL;
 
-  cl_int status = diagnose (ctx, flags, size, alignment);
+  cl_int status = diagnose (ctx, flags, size, alignment, err);
   void *address =
       status == CL_SUCCESS ? clSVMAlloc (ccl_handle (ctx), flags, size, alignment) : NULL;
 

@@ -434,11 +434,24 @@ load_bundle (const Load *load, GError **err)
 static CCLProgram *
 load_unknown (const Load *load, GError **err)
 {
-  CCLProgram *program = ccl_traits_get (ccl_handle (load->all.devices[0]))->binaries.kinds == 0
-                            ? load_binary (load, NULL)
-                            : NULL;
+  if (ccl_traits_get (ccl_handle (load->all.devices[0]))->binaries.kinds != 0)
+    return load_source (load, err);
 
-  return program != NULL ? program : load_source (load, err);
+  g_autoptr (GError) error = NULL;
+  CCLProgram *program = load_binary (load, &error);
+  if (program != NULL)
+    return program;
+  if (ccl_error_is_fault (error)
+      || g_error_matches (error, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE))
+    {
+      g_propagate_error (err, g_steal_pointer (&error));
+      return NULL;
+    }
+
+  program = load_source (load, err);
+  if (program == NULL)
+    ccl_error_append (err, _ ("Nor is it a usable binary. %s"), error->message);
+  return program;
 }
 
 static gboolean

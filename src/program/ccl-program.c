@@ -2,6 +2,7 @@
 
 #include "program/ccl-program-private.h"
 
+#include "core/ccl-info-private.h"
 #include "device/ccl-device-binary-private.h"
 
 /**
@@ -286,7 +287,8 @@ split_names (const char *list)
 static gboolean
 check_built_in (CCLDevice *device, const char *names, GError **err)
 {
-  const char *list = ccl_device_get_info_array (device, CL_DEVICE_BUILT_IN_KERNELS, char, NULL);
+  g_autofree char *list = ccl_info_probe_string (
+      ccl_handle (device), (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_BUILT_IN_KERNELS, 0 }, err);
   g_auto (GStrv) known = split_names (list);
   g_auto (GStrv) wanted = split_names (names);
   gboolean found = known[0] != NULL && wanted[0] != NULL;
