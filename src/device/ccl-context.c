@@ -159,7 +159,7 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
   cl_int status = CL_SUCCESS;
   for (cl_uint i = 1; i < n_devices; i++)
     if (devices[i] == NULL
-        || ccl_device_get_info_scalar (devices[i], CL_DEVICE_PLATFORM, cl_platform_id, NULL)
+        || ccl_device_get_info_scalar (devices[i], CL_DEVICE_PLATFORM, cl_platform_id, err)
                != platform)
       status = CL_INVALID_DEVICE;
   if (!ccl_check_status (status, err,

@@ -100,7 +100,7 @@ save (CCLSnapshot *self, CCLWrapper *object, GError **err)
     saved.copy = (CCLWrapper *) new_image_like (ctx, (CCLImage *) object, saved.region, err);
   else if (object->kind == CCL_BUFFER)
     {
-      saved.region[0] = ccl_memobj_size (object);
+      saved.region[0] = ccl_memobj_get_info_scalar (object, CL_MEM_SIZE, size_t, err);
       saved.copy =
           (CCLWrapper *) ccl_buffer_new (ctx, CL_MEM_READ_WRITE, saved.region[0], NULL, err);
     }

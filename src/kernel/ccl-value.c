@@ -135,7 +135,7 @@ convert_object (const CCLParam *param, const CCLValue *arg, cl_context context, 
     return WRONG_TYPE;
   if (object != NULL && ccl_wrapper_get_context ((gpointer) object, NULL) != context)
     return WRONG_CONTEXT;
-  if (kind == CCL_PARAM_QUEUE && !ccl_queue_is_on_device ((CCLQueue *) object))
+  if (kind == CCL_PARAM_QUEUE && !ccl_queue_is_on_device ((CCLQueue *) object, NULL))
     return HOST_QUEUE;
 
   out->size = sizeof (void *);

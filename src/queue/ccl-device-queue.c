@@ -18,11 +18,11 @@ ccl_queue_props_are_on_device (const cl_queue_properties *props)
 }
 
 gboolean
-ccl_queue_is_on_device (CCLQueue *self)
+ccl_queue_is_on_device (CCLQueue *self, GError **err)
 {
   const CCLWrapperInfo *props =
       ccl_wrapper_get_info (&self->parent, NULL, CL_QUEUE_PROPERTIES,
-                            sizeof (cl_command_queue_properties), CCL_INFO_QUEUE, CL_TRUE, NULL);
+                            sizeof (cl_command_queue_properties), CCL_INFO_QUEUE, CL_TRUE, err);
 
   return (*(cl_command_queue_properties *) props->value & CL_QUEUE_ON_DEVICE) != 0;
 }
@@ -50,7 +50,7 @@ ccl_queue_set_device_default (CCLQueue *queue, GError **err)
     return FALSE;
 
   const char *name = ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL);
-  if (!ccl_queue_is_on_device (queue))
+  if (!ccl_queue_is_on_device (queue, err))
     {
       ccl_set_error (err, CCL_ERROR_ARGS,
                      _ ("Cannot set the default queue of device '%s': the queue was not made with "

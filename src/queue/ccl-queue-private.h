@@ -39,7 +39,7 @@ void ccl_queue_hold_event (CCLQueue *self, CCLEvent *event);
 GPtrArray *ccl_queue_dup_events (CCLQueue *self);
 
 gboolean ccl_queue_props_are_on_device (const cl_queue_properties *props);
-gboolean ccl_queue_is_on_device (CCLQueue *self);
+gboolean ccl_queue_is_on_device (CCLQueue *self, GError **err);
 
 /* Comes before every command: a driver may crash when the host uses an on-device queue. */
 static inline gboolean
