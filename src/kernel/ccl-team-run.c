@@ -258,11 +258,20 @@ describe_member (CCLTeam *team, guint member)
 
 /* Only this query tells the truth: the commands of a lost device may all seem to have completed. */
 static gboolean
+is_lost (CCLDevice *device)
+{
+  cl_bool available = CL_TRUE;
+  cl_int status = clGetDeviceInfo (ccl_handle (device), CL_DEVICE_AVAILABLE, sizeof available,
+                                   &available, NULL);
+
+  return status == CL_DEVICE_NOT_AVAILABLE || !available;
+}
+
+static gboolean
 check_available (Job *job, GError **err)
 {
   for (guint i = 0; i < job->team->n_members; i++)
-    if (!ccl_device_get_info_scalar (job->team->members[i].queue->device, CL_DEVICE_AVAILABLE,
-                                     cl_bool, NULL))
+    if (is_lost (job->team->members[i].queue->device))
       {
         g_autofree char *device = describe_member (job->team, i);
 

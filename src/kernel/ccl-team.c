@@ -60,6 +60,7 @@ static void
 ccl_team_class_init (CCLTeamClass *klass)
 {
   klass->finalize = ccl_team_finalize;
+  ccl_fork_protect_class (klass);
 }
 
 static void
