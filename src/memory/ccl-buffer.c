@@ -135,7 +135,9 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
     return NULL;
 
   const cl_buffer_region region = { origin, size };
-  size_t whole = ccl_memobj_size (buffer);
+  size_t whole = ccl_memobj_get_info_scalar (buffer, CL_MEM_SIZE, size_t, err);
+  if (whole == 0)
+    return NULL;
 
   /* NVIDIA would make one that reaches past the end. */
   cl_mem base =

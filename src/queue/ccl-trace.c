@@ -344,7 +344,7 @@ obtain_track_locked (CCLQueue *queue)
   cl_device_id device = NULL;
   clGetCommandQueueInfo (ccl_handle (queue), CL_QUEUE_DEVICE, sizeof device, &device, NULL);
 
-  g_autofree char *device_name = ccl_device_id_dup_name (device);
+  g_autofree char *device_name = device != NULL ? ccl_device_id_dup_name (device) : g_strdup ("?");
   g_autofree char *name = g_strdup_printf ("Queue %u: %s", ++trace.n_queues, device_name);
 
   if (!g_hash_table_contains (trace.clocks, device))
