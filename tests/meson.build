@@ -48,6 +48,7 @@ subdir('headers')
 subdir('docs')
 subdir('install')
 subdir('bindings')
+subdir('fake-icd')
 
 if is_variable('examples')
   subdir('examples')

@@ -9,7 +9,7 @@ tests += {'name': 'kernel/tune'}
 
 tests += [
   # PoCL would otherwise compile each kernel again for every local size.
-  {'name': 'kernel/team', 'env': {'POCL_DEVICES': 'pthread pthread pthread', 'POCL_WORK_GROUP_SPECIALIZATION': '0'}},
+  {'name': 'kernel/team', 'threads': true, 'env': {'POCL_DEVICES': 'pthread pthread pthread', 'POCL_WORK_GROUP_SPECIALIZATION': '0'}},
   {'name': 'kernel/team-split', 'internal': true, 'driver': false},
 ]
 
