@@ -78,6 +78,18 @@ regions (Rig *rig, GError **err)
   expect (err, ended && memcmp (got, "0145", 4) == 0);
 }
 
+/* A buffer finds its version through a context whose wrapper is gone. */
+static void
+orphan (Rig *rig, GError **err)
+{
+  CCLContext *ctx = ccl_context_new_from_devices (1, rig->devices, err);
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new (ctx, CL_MEM_READ_WRITE, SIZE, NULL, err);
+
+  ccl_context_destroy (ctx);
+  cl_uint version = ccl_memobj_get_opencl_version ((CCLMemObj *) buffer, err);
+  expect (err, version == rig->version);
+}
+
 static void
 fills (Rig *rig, GError **err)
 {
@@ -277,6 +289,7 @@ tune (Rig *rig, GError **err)
 const Scenario memory_scenarios[] = {
   { "buffers", buffers, 100, SCENARIO_PLAIN },
   { "regions", regions, 110, SCENARIO_PLAIN },
+  { "orphan", orphan, 100, SCENARIO_PLAIN },
   { "fills", fills, 120, SCENARIO_PLAIN },
   { "images", images, 100, SCENARIO_PLAIN },
   { "sampler", sampler, 100, SCENARIO_PLAIN },
