@@ -186,6 +186,10 @@ test_other_queue (Fixture *f)
         continue;
 #endif
 
+      /* NVIDIA frees a sub-buffer with its kernel, though a held-back launch still needs it. */
+      if (way == BY_SUB_BUFFER && test_driver_is (f, "NVIDIA"))
+        continue;
+
       g_autoptr (CCLBufferPool) pool = pool_new (f);
       g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func (g_object_unref);
       g_autoptr (CCLEvent) gate = close_gate (f, other);
