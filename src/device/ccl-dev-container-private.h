@@ -6,13 +6,15 @@
 
 #include "core/ccl-info-private.h"
 
-struct ccl_dev_container {
+struct ccl_dev_container
+{
   CCLWrapper parent;
 
   GPtrArray *devices; /* atomic; NULL until first asked for */
 };
 
-typedef struct {
+typedef struct
+{
   CCLWrapperClass parent;
 
   /* Gives the devices' handles, in a record that the container's wrapper keeps. */

@@ -15,7 +15,7 @@ ccl_device_id_dup_name (cl_device_id device)
 }
 
 /* Fails with CCL_ERROR_UNSUPPORTED_OCL unless @version is at least @needed; both are as 120 for
- * 1.2. A @version of 0 stands for a query that failed, and has set @err. Mark @feature with N_(). */
+ * 1.2. A @version of 0 stands for a query that failed, and has set @err. It translates @feature. */
 gboolean ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err);
 
 /* The position of @device in @list, or else that of its nearest ancestor, since PoCL lists only the

@@ -121,7 +121,7 @@ explain_creation (CCLProgram *program, const char *name, cl_int status, GError *
   gboolean built = devices == NULL;
 
   /* After a failed build, some drivers complain only of the name. */
-  for (cl_uint i = 0; i < n_devices; i++)
+  for (cl_uint i = 0; !built && i < n_devices; i++)
     {
       g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, devices[i]);
 

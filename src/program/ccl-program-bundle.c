@@ -144,7 +144,7 @@ recover_code (CCLProgram *self, CCLDevice *device, GError **err)
   g_autoptr (CCLCode) code = ccl_code_new (self->path);
   ccl_code_add_options (code, options);
 
-  if (self->il != NULL)
+  if (text == NULL)
     {
       code->il = g_bytes_ref (self->il);
       return g_steal_pointer (&code);

@@ -426,7 +426,7 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
   for (cl_uint i = 0; i < ccl_context_get_num_devices (ctx, &error); i++)
     ccl_device_check_facts (ccl_context_get_device (ctx, i, NULL), facts, &error);
 
-  if (!ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
+  if (facts == NULL || !ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
     {
       g_autofree char *name = g_filename_display_name (path != NULL ? path : CCL_UNNAMED_SOURCE);
 

@@ -6,7 +6,7 @@
  *   if (!ccl_command_check (queue, err))
  *     return NULL;
  *   cl_int status = clEnqueue... (ccl_handle (queue), ..., CCL_COMMAND_EVENTS (command));
- *   return ccl_command_end (&command, queue, status, err, _("Cannot ..."));
+ *   return ccl_command_end (&command, queue, status, err, message);
  */
 
 #pragma once

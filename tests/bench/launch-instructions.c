@@ -31,9 +31,11 @@ main (G_GNUC_UNUSED int argc, char **argv)
   /* The stubs' times are made up, so the winner must not be kept. */
   GError *err = NULL;
   g_setenv ("CCL_CACHE", "0", TRUE);
-  ccl_tune (job.kernel, job.queue, CCL_RANGE (job.n), &err, job.x, job.y, job.sum, job.a, job.b, job.n);
+  ccl_tune (job.kernel, job.queue, CCL_RANGE (job.n), &err, job.x, job.y, job.sum, job.a, job.b,
+            job.n);
   bench_check (err);
   stub_n_args = stub_n_launches = 0;
-  bench_at_most ("ccl_launch, once tuned", count ("tuned", job_run_checked, &job), "instructions", 550);
+  bench_at_most ("ccl_launch, once tuned", count ("tuned", job_run_checked, &job), "instructions",
+                 550);
   return bench_status ();
 }
