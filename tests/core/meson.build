@@ -17,6 +17,13 @@ endif
 
 if with_tsan
   tests += {'name': 'core/races', 'driver': false, 'threads': true}
+else
+  # For the linters.
+  static_library(
+    'races', 'races.c', '../support/ccl-test-tsan.c',
+    dependencies: [coracle_dep, test_support_dep],
+    build_by_default: false,
+  )
 endif
 
 cl_h = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'CL/cl.h'

@@ -24,7 +24,7 @@ memory_new (Object *parent, cl_mem_object_type type, cl_mem_flags flags, size_t 
     self->bytes = host;
   else
     allocate (self, size);
-  if (flags & CL_MEM_COPY_HOST_PTR)
+  if ((flags & CL_MEM_COPY_HOST_PTR) && host != NULL)
     memcpy (self->bytes, host, size);
 
   fake_answer_value (self, CL_MEM_CONTEXT, gpointer,

@@ -19,8 +19,7 @@ static char attempt[128];
 static void
 on_abort (int signal_number G_GNUC_UNUSED)
 {
-  g_printerr ("While failing %s (%s)\n", attempt,
-              fake_get_failed () != NULL ? fake_get_failed () : "in the run after");
+  G_GNUC_UNUSED ssize_t written = write (STDERR_FILENO, attempt, strlen (attempt));
 }
 
 /* Thousands of files are saved, and none needs to reach the disk. */
@@ -60,7 +59,8 @@ run (const Scenario *scenario, cl_uint version, guint first, guint last)
   g_auto (Rig) rig = rig_new (version);
   g_autoptr (GError) error = NULL;
 
-  g_snprintf (attempt, sizeof attempt, "calls %u to %u on version %u", first, last, version);
+  g_snprintf (attempt, sizeof attempt, "While failing calls %u to %u on version %u\n", first, last,
+              version);
   empty_cache ();
   fake_fail (NULL, first, last);
   scenario->run (&rig, &error);
@@ -116,7 +116,7 @@ test_scenario (gconstpointer data)
 
         g_auto (Rig) rig = rig_new (versions[i]);
 
-        g_snprintf (attempt, sizeof attempt, "nothing on version %u", versions[i]);
+        g_snprintf (attempt, sizeof attempt, "While trying version %u\n", versions[i]);
         scenario->run (&rig, &rig.err);
         assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "Cannot ");
       }

@@ -6,9 +6,10 @@
 
 #include <dlfcn.h>
 #include <gio/gio.h>
-#include <sanitizer/tsan_interface.h>
 
-/* What the compiler calls for an access of one byte. */
+/* The sanitizer's own. The last two are what the compiler calls for an access of one byte. */
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
 void __tsan_read1 (void *address);
 void __tsan_write1 (void *address);
 
