@@ -165,8 +165,14 @@ use (Fixture *f, Way way, CCLKernel *set, CCLBuffer *buffer, CCLQueue *queue)
                              &f->err, "image_type", CL_MEM_OBJECT_IMAGE1D_BUFFER, "image_width", n,
                              "memobj", buffer, NULL);
       g_clear_object (&buffer);
-      ccl_image_enqueue_fill (image, queue, (cl_uint[4]){ 0 }, (size_t[]){ 0, 0, 0 },
-                              (size_t[]){ 4, 1, 1 }, NULL, &f->err);
+
+      /* PoCL 3.1 crashes on filling such an image. */
+      if (test_driver_is (f, "NVIDIA"))
+        ccl_image_enqueue_fill (image, queue, (cl_uint[4]){ 0 }, (size_t[]){ 0, 0, 0 },
+                                (size_t[]){ 4, 1, 1 }, NULL, &f->err);
+      else
+        ccl_image_enqueue_write (image, queue, CL_FALSE, (size_t[]){ 0, 0, 0 },
+                                 (size_t[]){ 4, 1, 1 }, 0, 0, (void *) source, NULL, &f->err);
     }
   g_assert_no_error (f->err);
   g_clear_object (&buffer);
@@ -186,7 +192,7 @@ test_other_queue (Fixture *f)
         continue;
 #endif
 
-      /* NVIDIA frees a sub-buffer with its kernel, though a held-back launch still needs it. */
+      /* See doc/drivers.md. */
       if (way == BY_SUB_BUFFER && test_driver_is (f, "NVIDIA"))
         continue;
 

@@ -287,8 +287,11 @@ test_killed (void)
 }
 
 static void
-test_threads (void)
+test_threads (Fixture *f)
 {
+  if (test_skip_unless (!test_driver_is (f, "Oclgrind"), "a thread-safe runtime"))
+    return;
+
   const char *path = test_path ("trace.json");
   g_autoptr (ToolRun) run = spawn ("threads", path);
   g_auto (Summary) summary = summarize_file (path);
@@ -345,7 +348,7 @@ main (int argc, char **argv)
   test_add_bare ("/trace/untidy", test_untidy);
   test_add_bare ("/trace/pipe", test_pipe);
   test_add_bare ("/trace/killed", test_killed);
-  test_add_bare ("/trace/threads", test_threads);
+  test_add ("/trace/threads", test_threads);
   test_add_bare ("/trace/unwritable", test_unwritable);
   test_add ("/trace/profiler-export", test_profiler_export);
   return g_test_run ();
