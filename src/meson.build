@@ -31,6 +31,8 @@ libcoracle = library(
   include_directories: [public_inc, private_inc],
   dependencies: public_deps + private_deps,
   gnu_symbol_visibility: 'hidden',
+  # A subproject would inherit its parent's standard.
+  override_options: 'c_std=c11',
   version: meson.project_version(),
   install: true,
 )
