@@ -123,7 +123,7 @@ add_for_kind (const char *name, CCLBinaryKind kind, GTestDataFunc func)
 {
   g_autofree char *path = g_strdup_printf ("/damage/%s/%s", name, ccl_binary_kind_get_nick (kind));
 
-  g_test_add_data_func (path, GINT_TO_POINTER (kind), func);
+  test_add_data (path, func, GINT_TO_POINTER (kind));
 }
 
 int

@@ -68,7 +68,7 @@ main (int argc, char **argv)
     {
       g_autofree char *path = g_strconcat ("/mutations/", ccl_binary_kind_get_nick (kind), NULL);
 
-      g_test_add_data_func (path, GINT_TO_POINTER (kind), test_mutations);
+      test_add_data (path, test_mutations, GINT_TO_POINTER (kind));
     }
   return g_test_run ();
 }
