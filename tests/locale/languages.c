@@ -223,6 +223,9 @@ main (int argc, char **argv)
 
   test_init (&argc, &argv);
 
+  /* A driver may give other bytes for a program that it made from a binary. */
+  g_setenv ("CCL_CACHE", "0", TRUE);
+
   /* The library's first message points gettext at the installed catalogues, once. */
   ccl_context_new_from_device_index (&(cl_uint){ 1000 }, &err);
   bindtextdomain (GETTEXT_PACKAGE, g_getenv ("CATALOGUES"));

@@ -75,6 +75,9 @@ test_key (Fixture *f)
 static void
 test_warnings (Fixture *f)
 {
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "a log for a build that succeeds"))
+    return;
+
   const char *path = test_write ("k.cl", "\n#warning look\n" TEST_KERNEL ("n"));
   g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
 
