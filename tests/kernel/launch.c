@@ -361,6 +361,7 @@ test_profiling (Fixture *f)
   ccl_buffer_read (total, queue, &result, sizeof result, &f->err);
   g_assert_cmpuint (count_events (queue), ==, 2);
 
+  ccl_queue_finish (queue, &f->err);
   ccl_prof_add_queue (prof, "queue", queue);
   ccl_prof_calc (prof, &f->err);
   g_assert_nonnull (ccl_prof_get_agg (prof, "add"));

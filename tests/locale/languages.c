@@ -121,6 +121,7 @@ test_profile (Fixture *f)
 
   for (cl_int i = 0; i < 10; i++)
     ccl_buffer_enqueue_write (buffer, queue, CL_TRUE, 0, sizeof i, &i, NULL, &f->err);
+  ccl_queue_finish (queue, &f->err);
   ccl_prof_add_queue (prof, "main", queue);
   ccl_prof_calc (prof, &f->err);
 
