@@ -66,6 +66,7 @@ filter_on_device (GdkPixbuf *in, CCLProf *prof, GError **err)
               err, from, to, CCL_VALUE (width), CCL_VALUE (height), CCL_VALUE (stride),
               CCL_VALUE (channels));
   ccl_buffer_read (to, queue, pixels, size, err);
+  ccl_queue_finish (queue, err);
   ccl_prof_stop (prof);
   ccl_prof_calc (prof, err);
 

@@ -169,6 +169,7 @@ static void
 test_bundle (Fixture *f)
 {
   const char *source = test_write ("k.cl", "kernel void k (global float *x) { *x = HALF; }");
+  g_autoptr (CCLProgram) program = NULL;
   g_autoptr (GBytes) bundle = NULL;
 
   for (const Language *language = languages; language < end; language++)
@@ -177,7 +178,11 @@ test_bundle (Fixture *f)
 
       speak (language);
       ccl_define_float (&options, "HALF", 0.5F);
-      g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, source, options, &f->err);
+      g_assert_cmpstr (options, ==, "-DHALF=0.5f");
+
+      /* Once, since two builds in one process differ on Intel's runtime. */
+      if (program == NULL)
+        program = ccl_program_load (f->ctx, source, options, &f->err);
       ccl_program_save_bundle (program, test_path ("k.cclb"), &f->err);
       g_assert_no_error (f->err);
       assert_same_file (&bundle, test_path ("k.cclb"));
