@@ -20,7 +20,8 @@ if get_option('b_sanitize') != 'none'
     # GLib's own allocator, and stale pointers in freed memory, would keep leaked blocks reachable.
     'G_SLICE': 'always-malloc',
     'G_DEBUG': 'gc-friendly',
-    'ASAN_OPTIONS': 'allocator_may_return_null=1:detect_stack_use_after_return=1',
+    # LeakSanitizer guesses the size of a driver's thread-local storage, and may crash on its guess.
+    'ASAN_OPTIONS': 'intercept_tls_get_addr=0:allocator_may_return_null=1:detect_stack_use_after_return=1',
     'TSAN_OPTIONS': 'allocator_may_return_null=1:suppressions="@0@"'.format(
       meson.current_source_dir() / 'races.supp',
     ),
