@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-cache.c',
   'ccl-common.c',
   'ccl-error.c',
   'ccl-file.c',

@@ -5,7 +5,7 @@
 #include <coracle/ccl-kernel.h>
 
 #include "kernel/ccl-arg-private.h"
-#include "kernel/ccl-tunings-private.h"
+#include "tune/ccl-tunings-private.h"
 #include "memory/ccl-block-private.h"
 #include "program/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"

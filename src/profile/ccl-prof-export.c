@@ -6,7 +6,7 @@
 
 #include "core/ccl-file-private.h"
 #include "core/ccl-wrapper-private.h"
-#include "queue/ccl-trace-writer-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 /* So long a pause means another clock: one driver counts from boot, another from 1970. */
 #define CLOCK_GAP (G_GUINT64_CONSTANT (1000000000) * 3600 * 24 * 365)

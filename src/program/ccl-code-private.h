@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-program.h>
 
-#include "program/ccl-source-private.h"
+#include "source/ccl-source-private.h"
 
 /* The values of specialisation constants, by id. */
 #define CCL_CONSTANTS_TYPE "a{uay}"

@@ -9,7 +9,7 @@
 #include "device/ccl-traits-private.h"
 #include "program/ccl-accessor-private.h"
 #include "program/ccl-diagnostic-private.h"
-#include "program/ccl-options-private.h"
+#include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
 #include "program/ccl-signature-private.h"
 

@@ -14,8 +14,8 @@
 #include "device/ccl-device-private.h"
 #include "queue/ccl-event-times-private.h"
 #include "queue/ccl-queue-private.h"
-#include "queue/ccl-trace-file-private.h"
-#include "queue/ccl-trace-writer-private.h"
+#include "trace/ccl-trace-file-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 /* A sweep is due after this many commands, or this many nanoseconds. */
 #define SWEEP_COMMANDS 256

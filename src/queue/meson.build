@@ -6,8 +6,6 @@ sources += files(
   'ccl-event.c',
   'ccl-queue-events.c',
   'ccl-queue.c',
-  'ccl-trace-file.c',
-  'ccl-trace-writer.c',
   'ccl-trace.c',
   'ccl-wait-list.c',
 )

@@ -3,7 +3,7 @@
 /* Where a team cuts a range, for devices whose speeds are made up. */
 
 #include "ccl-test.h"
-#include "kernel/ccl-team-private.h"
+#include "team/ccl-team-private.h"
 
 static const size_t items[] = { 1024, 512, 64 };
 static const CCLGroupLimits limits = { .dims = 3, .items = items, .group = 128 };

@@ -2,7 +2,7 @@
 
 #include "ccl-test.h"
 
-#include "queue/ccl-trace-writer-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 /* Writes three spans, of which the first two overlap. */
 static void

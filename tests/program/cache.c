@@ -5,7 +5,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "program/ccl-cache-private.h"
+#include "core/ccl-cache-private.h"
 #include "run.h"
 
 #define HIT CCL_ORIGIN_BINARY

@@ -2,7 +2,7 @@
 
 /* The checked launch, with its arguments in GValues. */
 
-#include "kernel/ccl-gvalue-private.h"
+#include "bindings/ccl-gvalue-private.h"
 
 #include <coracle/ccl-memobj.h>
 

@@ -8,7 +8,7 @@
 #include <coracle/ccl-queue.h>
 
 #include "device/ccl-traits-private.h"
-#include "kernel/ccl-symbol-private.h"
+#include "symbol/ccl-symbol-private.h"
 #include "memory/ccl-bytes-private.h"
 
 #include "core/ccl-info-private.h"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "kernel/ccl-team-private.h"
+#include "team/ccl-team-private.h"
 
 #define GOOD_GROUP_SIZE 256
 #define GOOD_GROUP_WIDTH 32

@@ -7,13 +7,13 @@
  * Conditionals are left to the compiler: a header is copied in whether or not its branch is taken.
  * Where that cannot be done, the files are only joined, and the compiler is left to include. */
 
-#include "program/ccl-include-private.h"
+#include "source/ccl-include-private.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
 
 #include "core/ccl-error-private.h"
-#include "program/ccl-directive-private.h"
+#include "source/ccl-directive-private.h"
 
 #define MAX_DEPTH 200
 #define MAX_INCLUSIONS 100000

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "kernel/ccl-team-private.h"
+#include "team/ccl-team-private.h"
 #include "memory/ccl-memobj-private.h"
 
 typedef struct

@@ -2,14 +2,14 @@
 
 /* Between programs and bundles. The keys of the extras are in doc/bundle-format.md. */
 
-#include "program/ccl-program-bundle-private.h"
+#include "load/ccl-program-bundle-private.h"
 
 #include <string.h>
 
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
-#include "program/ccl-include-private.h"
-#include "program/ccl-options-private.h"
+#include "source/ccl-include-private.h"
+#include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
 
 static gboolean

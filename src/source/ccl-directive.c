@@ -2,7 +2,7 @@
 
 /* Finding the preprocessor's directives in a file, without evaluating any. */
 
-#include "program/ccl-directive-private.h"
+#include "source/ccl-directive-private.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 /* From a recipe to a built program: telling the inputs apart, and finding the quickest way. */
 
-#include "program/ccl-load-private.h"
+#include "load/ccl-load-private.h"
 
 #include <gio/gio.h>
 #include <string.h>
@@ -11,9 +11,9 @@
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
 #include "program/ccl-accessor-private.h"
-#include "program/ccl-cache-private.h"
-#include "program/ccl-options-private.h"
-#include "program/ccl-program-bundle-private.h"
+#include "core/ccl-cache-private.h"
+#include "source/ccl-options-private.h"
+#include "load/ccl-program-bundle-private.h"
 #include "program/ccl-program-private.h"
 
 #define RESOURCE_SCHEME "resource://"

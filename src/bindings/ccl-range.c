@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/ccl-error-private.h"
-#include "kernel/ccl-gvalue-private.h"
+#include "bindings/ccl-gvalue-private.h"
 
 G_DEFINE_BOXED_TYPE (CCLRange, ccl_range, ccl_range_copy, ccl_range_free)
 

@@ -3,7 +3,7 @@
 /* An entry appears by a rename and carries its own checksum, so there is no lock to go stale. Its
  * modification time is that of its last use. */
 
-#include "program/ccl-cache-private.h"
+#include "core/ccl-cache-private.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "kernel/ccl-launch-private.h"
-#include "kernel/ccl-snapshot-private.h"
+#include "tune/ccl-snapshot-private.h"
 
 #define DEFAULT_BUDGET_MS 2000
 #define SWEEP_SHARE 0.8

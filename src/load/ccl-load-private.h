@@ -5,7 +5,7 @@
 #include <coracle/ccl-loader.h>
 
 #include "program/ccl-code-private.h"
-#include "program/ccl-include-private.h"
+#include "source/ccl-include-private.h"
 
 /* All that decides what program a load gives. */
 typedef struct

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "program/ccl-options-private.h"
+#include "source/ccl-options-private.h"
 
 static void
 define (char **options, const char *name, const char *prelude, const char *value)

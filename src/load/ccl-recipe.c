@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "program/ccl-load-private.h"
+#include "load/ccl-load-private.h"
 
-#include "program/ccl-options-private.h"
+#include "source/ccl-options-private.h"
 
 static void
 clear_input (gpointer data)

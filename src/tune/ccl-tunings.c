@@ -2,7 +2,7 @@
 
 /* Keeping the results of tuning. doc/tuning.md describes the file. */
 
-#include "kernel/ccl-tunings-private.h"
+#include "tune/ccl-tunings-private.h"
 
 #include <coracle/ccl-device.h>
 #include <glib/gstdio.h>
@@ -14,7 +14,7 @@
 #include <sys/file.h>
 #endif
 
-#include "program/ccl-cache-private.h"
+#include "core/ccl-cache-private.h"
 
 #define HEADER "coracle-tuning 1"
 #define MAX_RESULTS 64

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "program/ccl-source-private.h"
+#include "source/ccl-source-private.h"
 
 /* A file, or bytes that have only a name. */
 typedef struct

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "kernel/ccl-symbol-private.h"
+#include "symbol/ccl-symbol-private.h"
 
 #include <string.h>
 

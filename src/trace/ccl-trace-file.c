@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "queue/ccl-trace-file-private.h"
+#include "trace/ccl-trace-file-private.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "core/ccl-file-private.h"
-#include "queue/ccl-trace-writer-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 #define TAIL_LENGTH ((long) sizeof CCL_TRACE_TAIL - 1)
 

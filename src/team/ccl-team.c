@@ -7,7 +7,7 @@
 
 #include "device/ccl-traits-private.h"
 #include "device/ccl-context-private.h"
-#include "kernel/ccl-team-private.h"
+#include "team/ccl-team-private.h"
 
 /**
  * CCLTeam:

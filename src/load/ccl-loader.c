@@ -3,8 +3,8 @@
 #include <coracle/ccl-async.h>
 
 #include "program/ccl-diagnostic-private.h"
-#include "program/ccl-load-private.h"
-#include "program/ccl-options-private.h"
+#include "load/ccl-load-private.h"
+#include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
 
 /**

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "queue/ccl-trace-writer-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 static void
 append_string (GString *text, const char *value)

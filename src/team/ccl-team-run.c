@@ -9,7 +9,7 @@
 #include <gio/gio.h>
 #include <string.h>
 
-#include "kernel/ccl-team-private.h"
+#include "team/ccl-team-private.h"
 
 /* How soon a lost device is noticed. */
 #define WATCH_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "kernel/ccl-snapshot-private.h"
+#include "tune/ccl-snapshot-private.h"
 
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-image.h>

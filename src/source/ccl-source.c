@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "program/ccl-source-private.h"
+#include "source/ccl-source-private.h"
 
 #include <string.h>
 

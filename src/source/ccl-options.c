@@ -2,7 +2,7 @@
 
 /* The -I options: reading the user's, and writing those that a driver can take. */
 
-#include "program/ccl-options-private.h"
+#include "source/ccl-options-private.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>

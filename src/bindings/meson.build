@@ -1,0 +1,4 @@
+sources += files(
+  'ccl-gvalue.c',
+  'ccl-range.c',
+)

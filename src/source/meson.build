@@ -1,0 +1,7 @@
+sources += files(
+  'ccl-define.c',
+  'ccl-directive.c',
+  'ccl-include.c',
+  'ccl-options.c',
+  'ccl-source.c',
+)

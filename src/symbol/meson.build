@@ -1,0 +1,4 @@
+sources += files(
+  'ccl-symbol.c',
+  'ccl-variable.c',
+)

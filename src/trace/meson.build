@@ -1,0 +1,4 @@
+sources += files(
+  'ccl-trace-file.c',
+  'ccl-trace-writer.c',
+)

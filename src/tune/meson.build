@@ -1,0 +1,5 @@
+sources += files(
+  'ccl-snapshot.c',
+  'ccl-tune.c',
+  'ccl-tunings.c',
+)
