@@ -4,14 +4,6 @@ tests += [
 ]
 
 tests += {'name': 'kernel/launch', 'threads': true}
-tests += {'name': 'kernel/symbols'}
-tests += {'name': 'kernel/tune'}
-
-tests += [
-  # PoCL would otherwise compile each kernel again for every local size.
-  {'name': 'kernel/team', 'threads': true, 'env': {'POCL_DEVICES': 'pthread pthread pthread', 'POCL_WORK_GROUP_SPECIALIZATION': '0'}},
-  {'name': 'kernel/team-split', 'internal': true, 'driver': false},
-]
 
 pkg_config = find_program('pkg-config', required: false)
 if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('cpp', required: false, native: false)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "run.h"
+#include "ccl-test-run.h"
 
 static const char source[] =
     "kernel void z (local float *scratch, float4 v) {}\n" TEST_KERNEL ("D");

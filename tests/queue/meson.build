@@ -1,4 +1,5 @@
 tests += [
   {'name': 'queue/event', 'threads': true, 'internal': true},
   {'name': 'queue/queue'},
+  {'name': 'queue/trace', 'threads': true, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']},
 ]

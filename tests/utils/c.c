@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "../program/run.h"
+#include "ccl-test-run.h"
 
 /* Takes @run. Checks what a JSONPath finds in its output. */
 #define assert_json(run, path, expected)                                                           \

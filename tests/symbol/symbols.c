@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "../program/run.h"
+#include "ccl-test-run.h"
 
 static const char constants[] =
     "constant int table[3] = { 4, 5, 6 };\n"

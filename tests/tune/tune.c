@@ -163,7 +163,7 @@ test_where_it_applies (Fixture *f)
         exact_100 = launch_afresh (f, CCL_RANGE (100));
   g_autofree char *path = make_file (f);
   g_autofree char *sample =
-      read_file (g_test_get_filename (G_TEST_DIST, "kernel", "data", "version-1.tuning", NULL));
+      read_file (g_test_get_filename (G_TEST_DIST, "tune", "data", "version-1.tuning", NULL));
 
   g_assert_true (g_file_set_contents (path, sample, -1, NULL));
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "binary/ccl-bundle-private.h"
-#include "run.h"
+#include "ccl-test-run.h"
 
 /* Saves a bundle whose kernel gives 42, then removes its sources. */
 static CCLBundle *

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/ccl-cache-private.h"
-#include "run.h"
+#include "ccl-test-run.h"
 
 #define HIT CCL_ORIGIN_BINARY
 #define MISS CCL_ORIGIN_SOURCE

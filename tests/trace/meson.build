@@ -1,0 +1,3 @@
+tests += [
+  {'name': 'trace/trace-writer', 'internal': true, 'driver': false},
+]
