@@ -7,7 +7,7 @@
 #include "core/ccl-error-private.h"
 
 typedef struct CCLInfoCache CCLInfoCache;
-typedef struct CCLHold CCLHold;
+typedef struct CCLHandleRef CCLHandleRef;
 typedef struct CCLBlock CCLBlock;
 
 struct ccl_wrapper
@@ -16,14 +16,14 @@ struct ccl_wrapper
 
   gpointer handle;
   CCLClass kind;
-  gboolean registered; /* atomic */
-  gboolean uncounted;  /* the handle is neither retained nor released */
-  GMutex lock;         /* guards the subclass's fields */
-  GWeakRef weak;       /* the registry's reference */
-  cl_context context;  /* atomic; NULL until known */
-  CCLInfoCache *info;  /* atomic */
-  CCLHold *hold;       /* atomic; once set, it owns the handle */
-  CCLBlock *block;     /* the pooled memory under a buffer or image, or NULL */
+  gboolean registered;      /* atomic */
+  gboolean uncounted;       /* the handle is neither retained nor released */
+  GMutex lock;              /* guards the subclass's fields */
+  GWeakRef weak;            /* the registry's reference */
+  cl_context context;       /* atomic; NULL until known */
+  CCLInfoCache *info;       /* atomic */
+  CCLHandleRef *handle_ref; /* atomic; once set, it owns the handle */
+  CCLBlock *block;          /* the pooled memory under a buffer or image, or NULL */
 };
 
 typedef struct
@@ -109,8 +109,10 @@ ccl_wrapper_get_context (gpointer object, GError **err)
 /* Stores @object in *@slot unless another thread was first, and gives what the slot holds. */
 gpointer ccl_publish (gpointer slot, gpointer object, GDestroyNotify destroy);
 
-/* A hold keeps a handle valid past its wrapper's end, and moves no count that a user can read. */
-CCLHold *ccl_hold_new (CCLWrapper *wrapper);
-gpointer ccl_hold_get_handle (const CCLHold *hold);
-gboolean ccl_hold_is_orphan (const CCLHold *hold);
-void ccl_hold_free (CCLHold *hold);
+/* A reference to a wrapper's handle alone. It keeps the handle valid after the wrapper is gone (the
+ * handle is then an orphan), and changes neither the wrapper's count nor OpenCL's, both of which
+ * cf4ocl's programs compare with numbers. */
+CCLHandleRef *ccl_handle_ref_new (CCLWrapper *wrapper);
+gpointer ccl_handle_ref_get (const CCLHandleRef *ref);
+gboolean ccl_handle_ref_is_orphan (const CCLHandleRef *ref);
+void ccl_handle_ref_free (CCLHandleRef *ref);

@@ -13,7 +13,7 @@
  * each other alive unless their documentation says so, and may be dropped in any order.
  */
 
-struct CCLHold
+struct CCLHandleRef
 {
   gatomicrefcount count;
   gboolean orphan; /* atomic; the wrapper is gone */
@@ -120,10 +120,10 @@ ccl_wrapper_release (gpointer object)
   if (self->registered)
     unregister (self);
 
-  if (self->hold != NULL)
+  if (self->handle_ref != NULL)
     {
-      g_atomic_int_set (&self->hold->orphan, TRUE);
-      ccl_hold_free (self->hold);
+      g_atomic_int_set (&self->handle_ref->orphan, TRUE);
+      ccl_handle_ref_free (self->handle_ref);
     }
   else if (!self->uncounted && CCL_WRAPPER_GET_CLASS (self)->release != NULL)
     CCL_WRAPPER_GET_CLASS (self)->release (self->handle);
@@ -194,43 +194,43 @@ ccl_publish (gpointer slot, gpointer object, GDestroyNotify destroy)
   return g_atomic_pointer_get ((gpointer *) slot);
 }
 
-CCLHold *
-ccl_hold_new (CCLWrapper *wrapper)
+CCLHandleRef *
+ccl_handle_ref_new (CCLWrapper *wrapper)
 {
-  CCLHold *hold = g_atomic_pointer_get (&wrapper->hold);
+  CCLHandleRef *handle_ref = g_atomic_pointer_get (&wrapper->handle_ref);
 
-  if (hold == NULL)
+  if (handle_ref == NULL)
     {
-      hold = g_new0 (CCLHold, 1);
-      g_atomic_ref_count_init (&hold->count);
-      hold->handle = wrapper->handle;
-      hold->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
-      hold = ccl_publish (&wrapper->hold, hold, g_free);
+      handle_ref = g_new0 (CCLHandleRef, 1);
+      g_atomic_ref_count_init (&handle_ref->count);
+      handle_ref->handle = wrapper->handle;
+      handle_ref->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
+      handle_ref = ccl_publish (&wrapper->handle_ref, handle_ref, g_free);
     }
-  g_atomic_ref_count_inc (&hold->count);
-  return hold;
+  g_atomic_ref_count_inc (&handle_ref->count);
+  return handle_ref;
 }
 
 gpointer
-ccl_hold_get_handle (const CCLHold *hold)
+ccl_handle_ref_get (const CCLHandleRef *handle_ref)
 {
-  return hold->handle;
+  return handle_ref->handle;
 }
 
 gboolean
-ccl_hold_is_orphan (const CCLHold *hold)
+ccl_handle_ref_is_orphan (const CCLHandleRef *handle_ref)
 {
-  return g_atomic_int_get (&hold->orphan);
+  return g_atomic_int_get (&handle_ref->orphan);
 }
 
 void
-ccl_hold_free (CCLHold *hold)
+ccl_handle_ref_free (CCLHandleRef *handle_ref)
 {
-  if (ccl_forked || !g_atomic_ref_count_dec (&hold->count))
+  if (ccl_forked || !g_atomic_ref_count_dec (&handle_ref->count))
     return;
-  if (hold->release != NULL)
-    hold->release (hold->handle);
-  g_free (hold);
+  if (handle_ref->release != NULL)
+    handle_ref->release (handle_ref->handle);
+  g_free (handle_ref);
 }
 
 /**

@@ -105,9 +105,9 @@ remember_unlisted (CCLContext *self, cl_uint n_devices, CCLDevice *const *device
   if (all_listed)
     return;
 
-  self->unlisted = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_hold_free);
+  self->unlisted = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
   for (cl_uint i = 0; i < n_devices; i++)
-    g_ptr_array_add (self->unlisted, ccl_hold_new (CCL_WRAPPER (devices[i])));
+    g_ptr_array_add (self->unlisted, ccl_handle_ref_new (CCL_WRAPPER (devices[i])));
 }
 
 GPtrArray *
@@ -123,7 +123,7 @@ ccl_context_dup_members (CCLContext *ctx, GError **err)
 
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (members, ctx->unlisted != NULL ? ccl_wrapper_obtain (
-                                  CCL_TYPE_DEVICE, ccl_hold_get_handle (ctx->unlisted->pdata[i]))
+                                  CCL_TYPE_DEVICE, ccl_handle_ref_get (ctx->unlisted->pdata[i]))
                                                     : g_object_ref (listed[i]));
   return members;
 }

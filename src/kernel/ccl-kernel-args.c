@@ -10,7 +10,7 @@ typedef struct
 {
   cl_uint index;
   CCLPlainArg *plain; /* one of the three */
-  CCLHold *hold;
+  CCLHandleRef *hold;
   CCLSvm *svm;     /* kept until it is replaced, since every launch must tell it of the queue */
   CCLBlock *block; /* owned; the pooled memory under @hold, or NULL */
   gatomicrefcount *sharers; /* of all those, once the kernel has been cloned */
@@ -29,7 +29,7 @@ slot_clear (gpointer data)
   g_free (slot->sharers);
   g_clear_pointer (&slot->plain, ccl_plain_arg_free);
   g_clear_object (&slot->svm);
-  g_clear_pointer (&slot->hold, ccl_hold_free);
+  g_clear_pointer (&slot->hold, ccl_handle_ref_free);
   g_clear_pointer (&slot->block, ccl_block_disown);
 }
 
@@ -79,7 +79,7 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
       if (arg->kind == CCL_SVM)
         slot.svm = g_object_ref ((CCLSvm *) arg);
       else
-        slot.hold = ccl_hold_new (arg);
+        slot.hold = ccl_handle_ref_new (arg);
       slot.block = ccl_block_own (arg->block);
       slot.kind = arg->kind;
     }
@@ -145,7 +145,7 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
       if (slot->svm != NULL && !ccl_svm_use (slot->svm, queue, err))
         return FALSE;
 
-      gpointer handle = slot->hold != NULL ? ccl_hold_get_handle (slot->hold) : NULL;
+      gpointer handle = slot->hold != NULL ? ccl_handle_ref_get (slot->hold) : NULL;
       cl_int status =
           slot->sent ? CL_SUCCESS
           : slot->svm != NULL
@@ -167,7 +167,7 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 
       ccl_kernel_note_arg_locked (self, slot->index, slot->block);
       slot->sent = TRUE;
-      if (slot->svm != NULL || (slot->hold != NULL && ccl_hold_is_orphan (slot->hold)))
+      if (slot->svm != NULL || (slot->hold != NULL && ccl_handle_ref_is_orphan (slot->hold)))
         i++;
       else
         g_array_remove_index (self->slots, i);

@@ -179,7 +179,7 @@ load (CCLLoader *self, CCLRecipe *recipe, gboolean compile_only, GError **err)
 
   /* Intel's runtime forgets a context once it is released, though its programs live on. */
   if (program != NULL)
-    program->context = ccl_hold_new (CCL_WRAPPER (recipe->ctx));
+    program->context = ccl_handle_ref_new (CCL_WRAPPER (recipe->ctx));
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   ccl_load_report_clear (&self->report);

@@ -13,7 +13,7 @@
 
 typedef struct
 {
-  CCLHold *queue;
+  CCLHandleRef *queue;
   gboolean in_order;
   gboolean has_wait_lists; /* OpenCL 1.2 */
   cl_event marker;         /* follows the queue's last use, or NULL */
@@ -32,13 +32,13 @@ user_clear (gpointer data)
   User *user = data;
 
   forget_marker (user);
-  ccl_hold_free (user->queue);
+  ccl_handle_ref_free (user->queue);
 }
 
 static cl_command_queue
 user_get_queue (const User *user)
 {
-  return ccl_hold_get_handle (user->queue);
+  return ccl_handle_ref_get (user->queue);
 }
 
 CCLBlock *
@@ -308,7 +308,7 @@ append_user_locked (CCLBlock *self, CCLQueue *queue)
 
   clGetCommandQueueInfo (ccl_handle (queue), CL_QUEUE_PROPERTIES, sizeof props, &props, NULL);
 
-  User user = { .queue = ccl_hold_new (&queue->parent),
+  User user = { .queue = ccl_handle_ref_new (&queue->parent),
                 .in_order = (props & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
                 .has_wait_lists =
                     ccl_get_opencl_version (ccl_queue_get_context (queue, NULL), NULL) >= 120 };

@@ -19,7 +19,7 @@ struct ccl_svm
   /* These serve only a whole. */
   gboolean allocated; /* by clSVMAlloc() */
   gboolean freed;     /* atomic */
-  GPtrArray *queues;  /* under the lock; a CCLHold of each queue that it was used on */
+  GPtrArray *queues;  /* under the lock; a CCLHandleRef of each queue that it was used on */
 };
 
 /* Checks that @size bytes at @offset lie within @self, and that it has not been freed. */

@@ -24,7 +24,7 @@ static void
 finish_all (GPtrArray *queues)
 {
   for (guint i = 0; i < queues->len; i++)
-    clFinish (ccl_hold_get_handle (queues->pdata[i]));
+    clFinish (ccl_handle_ref_get (queues->pdata[i]));
 }
 
 static void
@@ -59,7 +59,7 @@ static void
 ccl_svm_init (CCLSvm *self)
 {
   self->whole = self;
-  self->queues = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_hold_free);
+  self->queues = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
 }
 
 static CCLSvm *
@@ -247,21 +247,22 @@ knows_queue (CCLSvm *self, CCLQueue *queue)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->parent.lock);
 
-  return g_ptr_array_find (self->queues, g_atomic_pointer_get (&queue->parent.hold), NULL);
+  return g_ptr_array_find (self->queues, g_atomic_pointer_get (&queue->parent.handle_ref), NULL);
 }
 
 /* Also finishes and lets go of the queues that the caller has dropped, or they would pile up. */
 static void
 add_queue (CCLSvm *self, CCLQueue *queue)
 {
-  g_autoptr (GPtrArray) dropped = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_hold_free);
+  g_autoptr (GPtrArray) dropped =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
 
   g_mutex_lock (&self->parent.lock);
   if (self->queues->len >= MAX_QUEUES)
     for (guint i = self->queues->len; i-- > 0;)
-      if (ccl_hold_is_orphan (self->queues->pdata[i]))
+      if (ccl_handle_ref_is_orphan (self->queues->pdata[i]))
         g_ptr_array_add (dropped, g_ptr_array_steal_index_fast (self->queues, i));
-  g_ptr_array_add (self->queues, ccl_hold_new (&queue->parent));
+  g_ptr_array_add (self->queues, ccl_handle_ref_new (&queue->parent));
   g_mutex_unlock (&self->parent.lock);
 
   finish_all (dropped);

@@ -31,13 +31,13 @@ struct ccl_program
   /* Set by the constructor. */
   char *path; /* the first file, for messages; or NULL */
   CCLOrigin origin;
-  CCLSource *source;    /* what the compiler's lines refer to, or NULL */
-  GHashTable *aliases;  /* from links given to the compiler to the user's folders, or NULL */
-  GBytes *il;           /* or NULL */
-  CCLHold *context;     /* after a load; or NULL */
-  CCLCode *code;        /* what a loader built it from, or NULL */
-  char *code_id;        /* a hash of that, or of a binary; or NULL */
-  GVariant *signatures; /* where the driver cannot tell them, or NULL */
+  CCLSource *source;     /* what the compiler's lines refer to, or NULL */
+  GHashTable *aliases;   /* from links given to the compiler to the user's folders, or NULL */
+  GBytes *il;            /* or NULL */
+  CCLHandleRef *context; /* after a load; or NULL */
+  CCLCode *code;         /* what a loader built it from, or NULL */
+  char *code_id;         /* a hash of that, or of a binary; or NULL */
+  GVariant *signatures;  /* where the driver cannot tell them, or NULL */
   gboolean signatures_from_il;
 
   /* Under the wrapper's lock. */

@@ -49,7 +49,7 @@ ccl_program_finalize (GObject *object)
   g_clear_pointer (&self->signatures, g_variant_unref);
   g_free (self->code_id);
   ccl_wrapper_release (self);
-  g_clear_pointer (&self->context, ccl_hold_free);
+  g_clear_pointer (&self->context, ccl_handle_ref_free);
   g_free (self->path);
   g_free (self->log);
 
