@@ -1,6 +1,6 @@
 project(
   'coracle', 'c',
-  version: '3.0.0',
+  version: '3.1.0',
   license: 'LGPL-3.0-or-later',
   meson_version: '>= 1.0.0',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],

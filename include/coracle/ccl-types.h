@@ -24,6 +24,22 @@
 #endif
 
 /**
+ * CCL_AVAILABLE_IN_3_1:
+ *
+ * Marks an exported declaration that is new in version 3.1.
+ *
+ * A program that must also run on 3.0 can define `CCL_VERSION_MAX_ALLOWED` as
+ * `G_ENCODE_VERSION (3, 0)`. The compiler then warns about each use of such a declaration.
+ *
+ * Since: 3.1
+ */
+#if defined CCL_VERSION_MAX_ALLOWED && CCL_VERSION_MAX_ALLOWED < G_ENCODE_VERSION(3, 1)
+#define CCL_AVAILABLE_IN_3_1 CCL_EXPORT G_UNAVAILABLE (3, 1)
+#else
+#define CCL_AVAILABLE_IN_3_1 CCL_EXPORT
+#endif
+
+/**
  * CCL_NO_EXPORT:
  *
  * Marks a declaration as hidden. Kept for programs written for cf4ocl.

@@ -20,7 +20,7 @@ headers = read((root / "include" / "coracle").glob("*.h*"))
 sources = read((root / "src").glob("*/*.c"))
 
 # check.sh shows that these are exactly what the library exports.
-names = set(re.findall(r"^CCL_EXPORT [^;(\[]*?(\w+) ?[;(\[]", headers, re.M))
+names = set(re.findall(r"^CCL_(?:EXPORT|AVAILABLE_IN_\w+)\s[^;(\[]*?(\w+) ?[;(\[]", headers, re.M))
 names |= set(re.findall(r"^# *define ((?:CCL|ccl)_\w+)", headers, re.M))
 names -= set(re.findall(r"^#define (\w+)(?:\(obj\)[\s\\]+\(G_TYPE_CHECK| \(\w+_get_type )",
                         headers, re.M))
