@@ -1,4 +1,8 @@
-test_support = static_library('ccl-test', 'support/ccl-test.c', dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true))
+test_support = static_library(
+  'ccl-test', 'support/ccl-test.c',
+  c_args: '-DTEST_SOURCE_DIR="@0@"'.format(meson.current_source_dir()),
+  dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true),
+)
 test_support_dep = declare_dependency(link_with: test_support, include_directories: 'support')
 
 test_tool_dep = declare_dependency(

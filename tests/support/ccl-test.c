@@ -125,6 +125,18 @@ test_add_data (const char *path, GTestDataFunc func, gconstpointer data)
   g_test_add_data_func (path, keep (g_memdup2 (&test, sizeof test)), run);
 }
 
+const char *
+test_read_kernels (const char *name)
+{
+  g_autofree char *path = g_build_filename (TEST_SOURCE_DIR, name, NULL);
+  g_autofree char *text = NULL;
+  GError *err = NULL;
+
+  g_file_get_contents (path, &text, NULL, &err);
+  g_assert_no_error (err);
+  return g_intern_string (text);
+}
+
 CCLProgram *
 test_build (Fixture *f, const char *source, const char *options)
 {

@@ -24,6 +24,10 @@ void test_add (const char *path, void (*func) (Fixture *f));
 void test_add_bare (const char *path, void (*func) (void));
 void test_add_data (const char *path, GTestDataFunc func, gconstpointer data);
 
+/* The text of the file tests/@name, such as "kernel/kernels/launch.cl". It is valid until the
+ * program ends. */
+const char *test_read_kernels (const char *name);
+
 /* A built program; it aborts if @source does not build. */
 CCLProgram *test_build (Fixture *f, const char *source, const char *options);
 
