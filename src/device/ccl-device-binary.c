@@ -168,8 +168,7 @@ check_pocl (const Check *self)
   if (!match_pocl_id (version, facts->device_id)
       || (facts->server_device_id != 0 && !match_pocl_id (version, facts->server_device_id)))
     return refuse_target (self);
-  return (ccl_traits_get (ccl_handle (self->device))->flags & CCL_TRAIT_REMOTE)
-         || check_llvm (self);
+  return (ccl_traits_get (self->device)->flags & CCL_TRAIT_REMOTE) || check_llvm (self);
 }
 
 /* No query tells which instructions Intel's CPU runtime may use, but it runs on this processor. */
@@ -298,7 +297,7 @@ check_driver_binary (const Check *self)
 static Check
 begin_check (CCLDevice *device, const CCLBinaryFacts *facts, GError **err)
 {
-  return (Check){ device, facts, &ccl_traits_get (ccl_handle (device))->binaries, err };
+  return (Check){ device, facts, &ccl_traits_get (device)->binaries, err };
 }
 
 gboolean

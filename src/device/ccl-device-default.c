@@ -12,7 +12,7 @@ rate (CCLDevice *device)
   cl_device_type type = ccl_device_get_info_scalar (device, CL_DEVICE_TYPE, cl_device_type, NULL);
   guint64 kind;
 
-  if (ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_SIMULATOR)
+  if (ccl_traits_get (device)->flags & CCL_TRAIT_SIMULATOR)
     kind = 1;
   else if (!ccl_device_get_info_scalar (device, CL_DEVICE_COMPILER_AVAILABLE, cl_bool, NULL))
     kind = 0;

@@ -7,6 +7,14 @@
 
 #include "core/ccl-info-private.h"
 
+struct ccl_device
+{
+  CCLWrapper parent;
+
+  GSList *partitions;             /* a GPtrArray of sub-devices for each request */
+  const struct CCLTraits *traits; /* atomic; NULL until ccl_traits_get() has found them */
+};
+
 /* A device's name for a message, for g_free(). It makes no wrapper. */
 static inline char *
 ccl_device_id_dup_name (cl_device_id device)

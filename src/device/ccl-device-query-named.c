@@ -189,7 +189,7 @@ ccl_platform_query (CCLPlatform *platform, const char *name, GError **err)
 gboolean
 ccl_device_is_remote (CCLDevice *device)
 {
-  return device != NULL && (ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_REMOTE) != 0;
+  return device != NULL && (ccl_traits_get (device)->flags & CCL_TRAIT_REMOTE) != 0;
 }
 
 static int

@@ -8,13 +8,6 @@
  * A `cl_device_id`. It holds the sub-devices made from it, but not its parent or its platform.
  */
 
-struct ccl_device
-{
-  CCLWrapper parent;
-
-  GSList *partitions; /* a GPtrArray of sub-devices for each request */
-};
-
 typedef CCLWrapperClass CCLDeviceClass;
 
 G_DEFINE_FINAL_TYPE (CCLDevice, ccl_device, CCL_TYPE_WRAPPER)

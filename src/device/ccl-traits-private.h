@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <coracle/ccl-device.h>
+
 #include "binary/ccl-binary-private.h"
 
 typedef enum
@@ -65,7 +67,7 @@ typedef struct
 } CCLBinaryTraits;
 
 /* What sets one driver apart. */
-typedef struct
+typedef struct CCLTraits
 {
   /* Patterns for the platform's name and version, and for the device's version. */
   const char *platform_name, *platform_version, *device_version;
@@ -81,5 +83,9 @@ typedef struct
   CCLBinaryTraits binaries;
 } CCLTraits;
 
-/* Never NULL: a driver that is not known gets a row of zeros. */
-const CCLTraits *ccl_traits_get (cl_device_id device);
+/* Never NULL: an unknown driver gets a row of zeros. @device remembers the answer, so only the
+ * first call asks the driver. */
+const CCLTraits *ccl_traits_get (CCLDevice *device);
+
+/* Without this, the gpointer from ccl_handle() would pass for a wrapper. */
+#define ccl_traits_get(device) ccl_traits_get (_Generic((device), CCLDevice * : (device)))

@@ -4,7 +4,7 @@
 
 #include "device/ccl-traits-private.h"
 
-#include "core/ccl-info-private.h"
+#include "device/ccl-device-private.h"
 
 #define POCL "Portable Computing Language"
 
@@ -99,26 +99,53 @@ static const CCLTraits rows[] = {
   },
 };
 
-const CCLTraits *
-ccl_traits_get (cl_device_id device)
+static const CCLTraits unknown;
+
+/* Gives "" and clears *@answered if the query fails. */
+static char *
+ask (gpointer handle, CCLInfo kind, cl_uint param, gboolean *answered)
 {
-  static const CCLTraits unknown;
-  cl_platform_id platform;
+  g_autofree CCLWrapperInfo *record = ccl_info_ask (handle, (CCLQuery){ kind, param, 0 }, NULL);
 
-  if (clGetDeviceInfo (device, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL)
-      != CL_SUCCESS)
-    return &unknown;
+  *answered &= record != NULL;
+  return g_strdup (record != NULL ? record->value : "");
+}
 
-  g_autofree char *name = ccl_info_ask_string (platform, CCL_INFO_PLATFORM, CL_PLATFORM_NAME, NULL);
-  g_autofree char *version =
-      ccl_info_ask_string (platform, CCL_INFO_PLATFORM, CL_PLATFORM_VERSION, NULL);
-  g_autofree char *device_version =
-      ccl_info_ask_string (device, CCL_INFO_DEVICE, CL_DEVICE_VERSION, NULL);
-
+static const CCLTraits *
+find_row (const char *platform_name, const char *platform_version, const char *device_version)
+{
   for (const CCLTraits *row = rows; row < rows + G_N_ELEMENTS (rows); row++)
-    if (g_pattern_match_simple (row->platform_name, name)
-        && g_pattern_match_simple (row->platform_version, version)
+    if (g_pattern_match_simple (row->platform_name, platform_name)
+        && g_pattern_match_simple (row->platform_version, platform_version)
         && g_pattern_match_simple (row->device_version, device_version))
       return row;
   return &unknown;
+}
+
+#undef ccl_traits_get
+
+const CCLTraits *
+ccl_traits_get (CCLDevice *device)
+{
+  const CCLTraits *traits = g_atomic_pointer_get (&device->traits);
+  if (G_LIKELY (traits != NULL))
+    return traits;
+
+  cl_device_id handle = ccl_handle (device);
+  cl_platform_id platform;
+
+  if (clGetDeviceInfo (handle, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL)
+      != CL_SUCCESS)
+    return &unknown;
+
+  gboolean answered = TRUE;
+  g_autofree char *name = ask (platform, CCL_INFO_PLATFORM, CL_PLATFORM_NAME, &answered);
+  g_autofree char *version = ask (platform, CCL_INFO_PLATFORM, CL_PLATFORM_VERSION, &answered);
+  g_autofree char *device_version = ask (handle, CCL_INFO_DEVICE, CL_DEVICE_VERSION, &answered);
+
+  /* After a failed query the row is only a guess, so the next call asks again. */
+  traits = find_row (name, version, device_version);
+  if (answered)
+    g_atomic_pointer_set (&device->traits, traits);
+  return traits;
 }

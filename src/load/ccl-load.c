@@ -86,7 +86,7 @@ should_cache (const Load *load, const CCLCode *code)
   gboolean slow = FALSE;
 
   for (cl_uint i = 0; i < load->all.n_devices; i++)
-    slow |= !(ccl_traits_get (ccl_handle (load->all.devices[i]))->flags & CCL_TRAIT_FAST_CACHE);
+    slow |= !(ccl_traits_get (load->all.devices[i])->flags & CCL_TRAIT_FAST_CACHE);
 
   return folder != NULL && !load->all.compile_only
          && (code->il != NULL || code->source->self_contained)
@@ -434,7 +434,7 @@ load_bundle (const Load *load, GError **err)
 static CCLProgram *
 load_unknown (const Load *load, GError **err)
 {
-  if (ccl_traits_get (ccl_handle (load->all.devices[0]))->binaries.kinds != 0)
+  if (ccl_traits_get (load->all.devices[0])->binaries.kinds != 0)
     return load_source (load, err);
 
   g_autoptr (GError) error = NULL;

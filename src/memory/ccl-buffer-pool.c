@@ -101,7 +101,7 @@ ccl_buffer_pool_new (CCLContext *ctx, size_t limit, GError **err)
       cl_ulong most =
           ccl_device_get_info_scalar (device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, NULL);
       self->largest = MIN (self->largest, most);
-      self->traits |= ccl_traits_get (ccl_handle (device))->flags;
+      self->traits |= ccl_traits_get (device)->flags;
     }
   return g_steal_pointer (&self);
 }

@@ -171,7 +171,7 @@ ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
                                               CCL_COMMAND_EVENTS (command));
   CCLDevice *device = status == CL_SUCCESS ? ccl_queue_get_device (queue, NULL) : NULL;
 
-  if (device != NULL && (ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_READS_LIST_LATE))
+  if (device != NULL && (ccl_traits_get (device)->flags & CCL_TRAIT_READS_LIST_LATE))
     clSetEventCallback (command.event, CL_COMPLETE, free_list, g_steal_pointer (&handles));
 
   return ccl_command_end (&command, queue, status, err, _ ("Cannot migrate %u memory objects"),

@@ -298,7 +298,7 @@ get_stager (CCLQueue *queue)
       guint n_processors = g_get_num_processors ();
 
       /* Out of order, the first piece would not wait, and so the second could not be timed. */
-      gboolean pays = (ccl_traits_get (ccl_handle (queue->device))->flags & CCL_TRAIT_STAGING_PAYS)
+      gboolean pays = (ccl_traits_get (queue->device)->flags & CCL_TRAIT_STAGING_PAYS)
                       && n_processors >= MIN_LANES
                       && !(ccl_queue_get_info_scalar (queue, CL_QUEUE_PROPERTIES,
                                                       cl_command_queue_properties, NULL)

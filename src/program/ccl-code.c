@@ -188,7 +188,7 @@ static CCLProgram *
 build_text (CCLCode *self, CCLSource *source, const CCLBuildTarget *target, gboolean arg_info,
             CCLLoadReport *report, GError **err)
 {
-  const CCLTraits *traits = ccl_traits_get (ccl_handle (target->devices[0]));
+  const CCLTraits *traits = ccl_traits_get (target->devices[0]);
   g_autoptr (CCLProgram) program =
       ccl_program_new_take_source (target->ctx, source, self->name, err);
   if (program == NULL)
@@ -281,7 +281,7 @@ build_beside_copy (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *r
 static CCLProgram *
 build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
 {
-  if (!(ccl_traits_get (ccl_handle (target->devices[0]))->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS))
+  if (!(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS))
     return build_text (self, add_accessors (self), target, TRUE, report, err);
 
   /* An object would fail only when it is linked, which is too late to try again. */
@@ -312,8 +312,7 @@ specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
       if (!ccl_require_version (target->ctx, 220, N_ ("specialisation constants"), err))
         return FALSE;
       for (cl_uint i = 0; i < target->n_devices; i++)
-        if (ccl_traits_get (ccl_handle (target->devices[i]))->flags
-            & CCL_TRAIT_IGNORES_SPEC_CONSTANTS)
+        if (ccl_traits_get (target->devices[i])->flags & CCL_TRAIT_IGNORES_SPEC_CONSTANTS)
           {
             ccl_set_error (
                 err, CCL_ERROR_UNSUPPORTED_OCL,
@@ -377,7 +376,7 @@ declare_accessors (const CCLCode *self, const CCLBinaryFacts *facts, GError **er
 static CCLProgram *
 link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *target, GError **err)
 {
-  const char *standard = ccl_traits_get (ccl_handle (target->devices[0]))->variables_option;
+  const char *standard = ccl_traits_get (target->devices[0])->variables_option;
   g_autoptr (CCLProgram) accessors = ccl_program_new_from_source (target->ctx, text, err);
 
   if (accessors == NULL
@@ -412,9 +411,8 @@ build_il (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GE
   if (accessors == NULL)
     return NULL;
 
-  gboolean linking =
-      *accessors != '\0' && !target->compile_only
-      && !(ccl_traits_get (ccl_handle (target->devices[0]))->flags & CCL_TRAIT_VARIABLE_POINTERS);
+  gboolean linking = *accessors != '\0' && !target->compile_only
+                     && !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_VARIABLE_POINTERS);
   g_autoptr (GString) options = ccl_options_for_driver (target->options, 0);
 
   if (!run_compiler (program, target, linking || target->compile_only, options->str, report, err))

@@ -174,7 +174,8 @@ translate_line (const Mapping *mapping, const GMatchInfo *match, cl_device_id de
 char *
 ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *records)
 {
-  const Mapping mapping = { program->source, program->aliases, ccl_traits_get (device) };
+  g_autoptr (CCLDevice) wrapper = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device);
+  const Mapping mapping = { program->source, program->aliases, ccl_traits_get (wrapper) };
   g_autofree char *log = ccl_program_dup_raw_log (program, device);
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DUPNAMES, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (log, -1);

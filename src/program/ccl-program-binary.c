@@ -50,7 +50,7 @@ fetch_all (CCLProgram *self, GError **err)
 static CCLProgram *
 choose_donor (CCLProgram *self, CCLDevice *device, GError **err)
 {
-  if (!(ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES)
+  if (!(ccl_traits_get (device)->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES)
       || (self->origin != CCL_ORIGIN_SOURCE && self->origin != CCL_ORIGIN_IL)
       || ccl_program_get_state (self, device, NULL) != CCL_STATE_BUILT
       || ccl_program_get_build_info_scalar (

@@ -24,7 +24,7 @@ typedef cl_int (CL_API_CALL *MemcpyFunc) (cl_command_queue queue, cl_bool blocki
 static void *
 find_function (CCLDevice *device, const char *name)
 {
-  if (!(ccl_traits_get (ccl_handle (device))->flags & CCL_TRAIT_VARIABLE_POINTERS))
+  if (!(ccl_traits_get (device)->flags & CCL_TRAIT_VARIABLE_POINTERS))
     return NULL;
   return clGetExtensionFunctionAddressForPlatform (
       ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, NULL), name);
@@ -143,7 +143,7 @@ static gboolean
 check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableFacts *facts,
               gboolean by_address, GError **err)
 {
-  CCLTraitFlags flags = ccl_traits_get (ccl_handle (device))->flags;
+  CCLTraitFlags flags = ccl_traits_get (device)->flags;
   gboolean shared =
       facts->is_constant
           ? !by_address || (flags & CCL_TRAIT_CONSTANT_ADDRESSES)

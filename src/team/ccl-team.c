@@ -104,7 +104,7 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
         self->home = i;
     }
 
-  CCLTraitFlags traits = ccl_traits_get (ccl_handle (devices[0]))->flags;
+  CCLTraitFlags traits = ccl_traits_get (devices[0])->flags;
 
   for (guint i = traits & CCL_TRAIT_TWO_AT_ONCE ? 2 : n_devices; i > 0; i--)
     g_async_queue_push (self->turns, self);

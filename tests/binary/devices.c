@@ -88,7 +88,7 @@ assert_refused (Fixture *f, const void *data, gsize size)
 static gboolean
 skip_unknown_driver (Fixture *f)
 {
-  return test_skip_unless (ccl_traits_get (ccl_device_unwrap (f->device))->binaries.kinds != 0,
+  return test_skip_unless (ccl_traits_get (f->device)->binaries.kinds != 0,
                            "a known binary format");
 }
 

@@ -28,5 +28,6 @@ tests += [
     'env': nm.found() ? {'NM': nm.full_path(), 'LIBRARY': libcoracle.full_path()} : {},
   },
   {'name': 'fake-icd/quirks', 'driver': false, 'deps': fake_dep},
+  {'name': 'fake-icd/traits', 'internal': true, 'driver': false, 'deps': fake_dep},
   {'name': 'fake-icd/versions', 'driver': false, 'deps': fake_dep},
 ]

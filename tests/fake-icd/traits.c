@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* A device remembers its traits, unless a query failed while it looked for them. */
+
+#include "rig.h"
+
+#include "device/ccl-traits-private.h"
+
+static CCLDevice *
+new_device (const char *platform)
+{
+  return ccl_device_new_wrap (
+      fake_add_device (fake_add_platform (platform, 120), "Only", CL_DEVICE_TYPE_CPU));
+}
+
+static gboolean
+is_simulator (CCLDevice *device)
+{
+  return (ccl_traits_get (device)->flags & CCL_TRAIT_SIMULATOR) != 0;
+}
+
+static void
+test_asked_once (void)
+{
+  g_auto (Rig) rig = { 0 };
+  g_autoptr (CCLDevice) known = new_device ("Oclgrind");
+  g_autoptr (CCLDevice) unknown = new_device ("Fake");
+
+  for (int round = 0; round < 2; round++)
+    {
+      fake_fail (NULL, 0, 0);
+      g_assert_true (is_simulator (known));
+      g_assert_false (is_simulator (unknown));
+      g_assert_cmpint (fake_count () > 0, ==, round == 0);
+    }
+}
+
+static void
+test_handle_reused (void)
+{
+  g_auto (Rig) rig = { 0 };
+  cl_platform_id platform = fake_add_platform ("Oclgrind", 120);
+  cl_device_id handle = fake_add_device (platform, "Only", CL_DEVICE_TYPE_CPU);
+  g_autoptr (CCLDevice) device = ccl_device_new_wrap (handle);
+
+  g_assert_true (is_simulator (device));
+  g_clear_object (&device);
+
+  fake_answer_text (platform, CL_PLATFORM_NAME, "Another");
+  device = ccl_device_new_wrap (handle);
+  g_assert_false (is_simulator (device));
+}
+
+static void
+test_failure_forgotten (void)
+{
+  guint n = 0;
+
+  for (gboolean failed = TRUE; failed;)
+    {
+      g_auto (Rig) rig = { 0 };
+      g_autoptr (CCLDevice) device = new_device ("Oclgrind");
+
+      n++;
+      fake_fail (NULL, n, n);
+      g_assert_nonnull (ccl_traits_get (device));
+      failed = fake_get_failed () != NULL;
+
+      fake_fail (NULL, 0, 0);
+      g_assert_true (is_simulator (device));
+      g_assert_cmpint (fake_count () > 0, ==, failed);
+    }
+  g_assert_cmpuint (n, >, 4);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  test_add_bare ("/traits/asked-once", test_asked_once);
+  test_add_bare ("/traits/handle-reused", test_handle_reused);
+  test_add_bare ("/traits/failure-forgotten", test_failure_forgotten);
+  return g_test_run ();
+}
