@@ -14,6 +14,7 @@
 #include <coracle/ccl-device-selector.h>
 #include <coracle/ccl-device.h>
 #include <coracle/ccl-diagnostic.h>
+#include <coracle/ccl-enum-types.h>
 #include <coracle/ccl-error.h>
 #include <coracle/ccl-event.h>
 #include <coracle/ccl-gvalue.h>

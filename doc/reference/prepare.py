@@ -41,7 +41,7 @@ def find_comments(headers: str) -> Iterator[tuple[str, str, str]]:
 def find_declarations(headers: str) -> dict[str, str]:
     code = re.sub(r"/\*.*?\*/", "", headers, flags=re.S)
     patterns = [
-        r"CCL_EXPORT [^;(]*?(\w+) \([^;]*;",
+        r"CCL_(?:EXPORT|AVAILABLE_IN_\w+)\s[^;(]*?(\w+) \([^;]*;",
         r"typedef [^;{]*?\*(\w+)\) \([^;]*;",
         r"typedef struct[^;{]*\{.*?\n\} (\w+);",
     ]
@@ -63,7 +63,7 @@ def restore_types(node: ET.Element, declaration: str) -> None:
 
 
 def complete_macro(macro: ET.Element, doc: ET.Element, comment: str) -> None:
-    returns = re.search(r"^Returns:(?:(?: \([^)]*\))+:)? (.*)", comment, re.M | re.S)
+    returns = re.search(r"^Returns:(?:(?: \([^)]*\))+:)? (.*(?:\n .*)*)", comment, re.M)
     if returns:
         doc.text = f"{doc.text}\n\n**Returns** {returns[1]}."
 
@@ -132,8 +132,8 @@ def main() -> None:
     for name in others:
         text, code = comments[name]
         code = code if name in code else f"#define {name}"
-        sections += [f"## {name}", f"```c\n{code.removeprefix('CCL_EXPORT ')}\n```",
-                     add_links(text, links)]
+        code = re.sub(r"^CCL_(EXPORT|AVAILABLE_IN_\w+) ", "", code)
+        sections += [f"## {name}", f"```c\n{code}\n```", add_links(text, links)]
     Path(page).write_text("\n\n".join(sections) + "\n", "utf-8")
 
 

@@ -22,6 +22,7 @@ public_headers = files(
   'ccl-device-selector.h',
   'ccl-device.h',
   'ccl-diagnostic.h',
+  'ccl-enum-types.h',
   'ccl-error.h',
   'ccl-event.h',
   'ccl-gvalue.h',

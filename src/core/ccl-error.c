@@ -4,20 +4,6 @@
 
 #include <libintl.h>
 
-/* clang-format off */
-G_DEFINE_ENUM_TYPE (CCLErrorCode, ccl_error,
-  G_DEFINE_ENUM_VALUE (CCL_SUCCESS, "success"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_OPENFILE, "openfile"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_ARGS, "args"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_INVALID_DATA, "invalid-data"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_STREAM_WRITE, "stream-write"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_DEVICE_NOT_FOUND, "device-not-found"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_UNSUPPORTED_OCL, "unsupported-ocl"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_INFO_UNAVAILABLE_OCL, "info-unavailable-ocl"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_SYMBOL_NOT_FOUND, "symbol-not-found"),
-  G_DEFINE_ENUM_VALUE (CCL_ERROR_OTHER, "other"))
-/* clang-format on */
-
 /**
  * ccl_error_quark:
  *
@@ -131,7 +117,6 @@ ccl_err (int code)
     [-(CL_INVALID_DEVICE_QUEUE)] = "Invalid device queue",
     [-(CL_INVALID_SPEC_ID)] = "Invalid spec ID",
     [-(CL_MAX_SIZE_RESTRICTION_EXCEEDED)] = "Max size restriction exceeded",
-
   };
 
   if (code > 0 || code <= -(int) G_N_ELEMENTS (phrases))

@@ -4,7 +4,6 @@
 
 import gc
 import os
-import re
 import struct
 import subprocess
 import sys
@@ -181,10 +180,17 @@ def test_symbols(f):
           CCL.SymbolKind.GLOBAL_VARIABLE)
 
 
-def test_every_error_code_is_registered(_f):
-    header = (ROOT / "include" / "coracle" / "ccl-error.h").read_text("utf-8")
-    for name, value in re.findall(r"CCL_ERROR_(\w+) = (\d+)", header):
-        check.assertEqual(getattr(CCL.ErrorCode, name), int(value))
+def test_enums(_f):
+    enums = [value for value in (getattr(CCL, name) for name in dir(CCL) if name[0].isupper())
+             if isinstance(value, type) and issubclass(value, (GObject.GEnum, GObject.GFlags))]
+    check.assertGreaterEqual(len(enums), 18)
+    for enum in enums:
+        check.assertEqual(enum.__gtype__.name, "CCL" + enum.__name__)
+
+    # As in 3.0, where PyGObject registered all but the error codes itself.
+    check.assertEqual(CCL.SymbolKind.GLOBAL_VARIABLE.value_nick, "global_variable")
+    check.assertEqual(CCL.BundleFlags.NO_SOURCE.first_value_nick, "no_source")
+    check.assertEqual(CCL.ErrorCode.INVALID_DATA.value_nick, "invalid-data")
 
 
 def test_events(f):

@@ -1,8 +1,15 @@
+type_list = custom_target(
+  output: 'type-list.c',
+  command: [find_program('list-types.py'), public_headers],
+  capture: true,
+)
+
 tests += [
   {'name': 'core/error'},
   {'name': 'core/info'},
   {'name': 'core/sticky'},
   {'name': 'core/threads', 'threads': true},
+  {'name': 'core/types', 'sources': type_list, 'driver': false},
   {'name': 'core/wrapper'},
 ]
 

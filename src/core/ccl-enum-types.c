@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Registers every public enumeration and flags type. The test core/types finds any that is missing.
+ *
+ * A nick joins its words with underscores, because that is what Python programs written for 3.0 read
+ * in `value_nick`. Only the error codes have always had hyphens. */
+
+#include <coracle.h>
+
+/* clang-format off */
+G_DEFINE_FLAGS_TYPE (CCLBundleFlags, ccl_bundle_flags,
+  G_DEFINE_ENUM_VALUE (CCL_BUNDLE_DEFAULT, "default"),
+  G_DEFINE_ENUM_VALUE (CCL_BUNDLE_NO_SOURCE, "no_source"))
+
+G_DEFINE_ENUM_TYPE (CCLClass, ccl_class,
+  G_DEFINE_ENUM_VALUE (CCL_BUFFER, "buffer"),
+  G_DEFINE_ENUM_VALUE (CCL_CONTEXT, "context"),
+  G_DEFINE_ENUM_VALUE (CCL_DEVICE, "device"),
+  G_DEFINE_ENUM_VALUE (CCL_EVENT, "event"),
+  G_DEFINE_ENUM_VALUE (CCL_IMAGE, "image"),
+  G_DEFINE_ENUM_VALUE (CCL_KERNEL, "kernel"),
+  G_DEFINE_ENUM_VALUE (CCL_PLATFORM, "platform"),
+  G_DEFINE_ENUM_VALUE (CCL_PROGRAM, "program"),
+  G_DEFINE_ENUM_VALUE (CCL_SAMPLER, "sampler"),
+  G_DEFINE_ENUM_VALUE (CCL_QUEUE, "queue"),
+  G_DEFINE_ENUM_VALUE (CCL_NONE, "none"),
+  G_DEFINE_ENUM_VALUE (CCL_PIPE, "pipe"),
+  G_DEFINE_ENUM_VALUE (CCL_SVM, "svm"))
+
+G_DEFINE_ENUM_TYPE (CCLDevSelFilterType, ccl_devsel_filter_type,
+  G_DEFINE_ENUM_VALUE (CCL_DEVSEL_INDEP, "indep"),
+  G_DEFINE_ENUM_VALUE (CCL_DEVSEL_DEP, "dep"))
+
+G_DEFINE_ENUM_TYPE (CCLErrorCode, ccl_error,
+  G_DEFINE_ENUM_VALUE (CCL_SUCCESS, "success"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_OPENFILE, "openfile"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_ARGS, "args"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_INVALID_DATA, "invalid-data"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_STREAM_WRITE, "stream-write"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_DEVICE_NOT_FOUND, "device-not-found"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_UNSUPPORTED_OCL, "unsupported-ocl"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_INFO_UNAVAILABLE_OCL, "info-unavailable-ocl"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_SYMBOL_NOT_FOUND, "symbol-not-found"),
+  G_DEFINE_ENUM_VALUE (CCL_ERROR_OTHER, "other"))
+
+G_DEFINE_ENUM_TYPE (CCLInfo, ccl_info,
+  G_DEFINE_ENUM_VALUE (CCL_INFO_CONTEXT, "context"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_DEVICE, "device"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_EVENT, "event"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_EVENT_PROFILING, "event_profiling"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_IMAGE, "image"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_KERNEL, "kernel"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_KERNEL_ARG, "kernel_arg"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_KERNEL_WORKGROUP, "kernel_workgroup"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_KERNEL_SUBGROUP, "kernel_subgroup"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_MEMOBJ, "memobj"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_PLATFORM, "platform"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_PROGRAM, "program"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_PROGRAM_BUILD, "program_build"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_SAMPLER, "sampler"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_QUEUE, "queue"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_PIPE, "pipe"),
+  G_DEFINE_ENUM_VALUE (CCL_INFO_END, "end"))
+
+G_DEFINE_ENUM_TYPE (CCLOrigin, ccl_origin,
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_UNKNOWN, "unknown"),
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_SOURCE, "source"),
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_BINARY, "binary"),
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_IL, "il"),
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_BUILT_IN, "built_in"),
+  G_DEFINE_ENUM_VALUE (CCL_ORIGIN_LINK, "link"))
+
+G_DEFINE_ENUM_TYPE (CCLPartKind, ccl_part_kind,
+  G_DEFINE_ENUM_VALUE (CCL_PART_NONE, "none"),
+  G_DEFINE_ENUM_VALUE (CCL_PART_WHOLE, "whole"),
+  G_DEFINE_ENUM_VALUE (CCL_PART_SPLIT, "split"),
+  G_DEFINE_ENUM_VALUE (CCL_PART_SPLIT_IN, "split_in"),
+  G_DEFINE_ENUM_VALUE (CCL_PART_SPLIT_OUT, "split_out"))
+
+G_DEFINE_ENUM_TYPE (CCLProfAggSort, ccl_prof_agg_sort,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_AGG_SORT_NAME, "name"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_AGG_SORT_TIME, "time"))
+
+G_DEFINE_ENUM_TYPE (CCLProfInfoSort, ccl_prof_info_sort,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_NAME_EVENT, "name_event"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_NAME_QUEUE, "name_queue"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_T_QUEUED, "t_queued"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_T_SUBMIT, "t_submit"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_T_START, "t_start"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INFO_SORT_T_END, "t_end"))
+
+G_DEFINE_ENUM_TYPE (CCLProfInstSort, ccl_prof_inst_sort,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INST_SORT_INSTANT, "instant"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INST_SORT_ID, "id"))
+
+G_DEFINE_ENUM_TYPE (CCLProfInstType, ccl_prof_inst_type,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INST_TYPE_START, "start"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_INST_TYPE_END, "end"))
+
+G_DEFINE_ENUM_TYPE (CCLProfOverlapSort, ccl_prof_overlap_sort,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_OVERLAP_SORT_NAME, "name"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_OVERLAP_SORT_DURATION, "duration"))
+
+G_DEFINE_ENUM_TYPE (CCLProfSortOrder, ccl_prof_sort_order,
+  G_DEFINE_ENUM_VALUE (CCL_PROF_SORT_ASC, "asc"),
+  G_DEFINE_ENUM_VALUE (CCL_PROF_SORT_DESC, "desc"))
+
+G_DEFINE_ENUM_TYPE (CCLSeverity, ccl_severity,
+  G_DEFINE_ENUM_VALUE (CCL_SEVERITY_NOTE, "note"),
+  G_DEFINE_ENUM_VALUE (CCL_SEVERITY_WARNING, "warning"),
+  G_DEFINE_ENUM_VALUE (CCL_SEVERITY_ERROR, "error"))
+
+G_DEFINE_ENUM_TYPE (CCLState, ccl_state,
+  G_DEFINE_ENUM_VALUE (CCL_STATE_FAILED, "failed"),
+  G_DEFINE_ENUM_VALUE (CCL_STATE_LOADED, "loaded"),
+  G_DEFINE_ENUM_VALUE (CCL_STATE_BUILDING, "building"),
+  G_DEFINE_ENUM_VALUE (CCL_STATE_COMPILED, "compiled"),
+  G_DEFINE_ENUM_VALUE (CCL_STATE_LIBRARY, "library"),
+  G_DEFINE_ENUM_VALUE (CCL_STATE_BUILT, "built"))
+
+G_DEFINE_ENUM_TYPE (CCLSymbolKind, ccl_symbol_kind,
+  G_DEFINE_ENUM_VALUE (CCL_SYMBOL_KERNEL, "kernel"),
+  G_DEFINE_ENUM_VALUE (CCL_SYMBOL_GLOBAL_VARIABLE, "global_variable"))
+
+G_DEFINE_FLAGS_TYPE (CCLTuneFlags, ccl_tune_flags,
+  G_DEFINE_ENUM_VALUE (CCL_TUNE_NONE, "none"),
+  G_DEFINE_ENUM_VALUE (CCL_TUNE_AGAIN, "again"))
+
+G_DEFINE_ENUM_TYPE (CCLValueKind, ccl_value_kind,
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_INT, "int"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_UINT, "uint"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_FLOAT, "float"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_OBJECT, "object"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_LOCAL, "local"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_BYTES, "bytes"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_VECTOR, "vector"),
+  G_DEFINE_ENUM_VALUE (CCL_VALUE_HOST, "host"))
+/* clang-format on */
