@@ -10,6 +10,7 @@ tests += [
   {'name': 'core/sticky'},
   {'name': 'core/threads', 'threads': true},
   {'name': 'core/types', 'sources': type_list, 'driver': false},
+  {'name': 'core/version', 'driver': false, 'env': {'TEST_VERSION': meson.project_version()}},
   {'name': 'core/wrapper'},
 ]
 

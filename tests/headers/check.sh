@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: LGPL-3.0-or-later
 # Usage: check.sh SOURCE_ROOT BUILD_ROOT compile COMPILER c|c++
-#        check.sh SOURCE_ROOT BUILD_ROOT names|exports|soname COMPILER [SANITIZERS]
+#        check.sh SOURCE_ROOT BUILD_ROOT names|versions|exports|soname COMPILER [SANITIZERS]
 # Checks the headers and the libraries as a program written for cf4ocl meets them.
 set -eu
 
@@ -48,6 +48,18 @@ case $check in
     taken="$taken|ccl_print_to_debug|ccl_devsel_indep_test_true|(ccl_ex_|CCL_EX_|ccl_test|CCL_TEST_)\w*"
     preprocess -dD > "$scratch/text"
     if grep -Ew "$taken" "$scratch/text"; then exit 1; fi
+    ;;
+  versions)
+    # try_limit MAJOR,MINOR FUNCTION: compiles a call, for a program that allows only that version.
+    try_limit() {
+      printf '#include <coracle.h>\nGType get (void);\nGType get (void) { return %s (); }\n' "$2" |
+        compile "-DCCL_VERSION_MAX_ALLOWED=G_ENCODE_VERSION($1)" -Wall -Wextra -Werror \
+          -fsyntax-only -x c -
+    }
+    try_limit 3,0 ccl_buffer_get_type
+    try_limit 3,1 ccl_origin_get_type
+    if try_limit 3,0 ccl_origin_get_type 2> "$scratch/log"; then exit 1; fi
+    grep 'ccl_origin_get_type.*Not available before 3\.1' "$scratch/log"
     ;;
   exports)
     # Exactly what the headers declare is exported.

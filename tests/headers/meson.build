@@ -19,7 +19,7 @@ foreach name, language : {'gcc': 'c', 'g++': 'c++', 'clang': 'c', 'clang++': 'c+
 endforeach
 
 compiler = cc.cmd_array()[-1]
-header_checks += {'names': ['names', compiler]}
+header_checks += {'names': ['names', compiler], 'versions': ['versions', compiler]}
 
 if is_variable('libcf4ocl2')
   sanitizers = get_option('b_sanitize') == 'none' ? [] : get_option('b_sanitize')
