@@ -8,6 +8,7 @@ binary_sources = files(
   'ccl-parser.c',
   'ccl-pocl.c',
   'ccl-ptx.c',
+  'ccl-signature.c',
   'ccl-spirv-symbols.c',
   'ccl-spirv.c',
 )

@@ -7,7 +7,7 @@
 #include "kernel/ccl-arg-private.h"
 #include "tune/ccl-tunings-private.h"
 #include "memory/ccl-block-private.h"
-#include "program/ccl-signature-private.h"
+#include "binary/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
 
 typedef struct

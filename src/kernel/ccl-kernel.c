@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "device/ccl-feature-private.h"
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
 
 /**

@@ -10,7 +10,7 @@
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 #include "core/ccl-cache-private.h"
 #include "source/ccl-options-private.h"
 #include "load/ccl-program-bundle-private.h"

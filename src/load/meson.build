@@ -1,6 +1,6 @@
 sources += files(
+  'ccl-load-request.c',
   'ccl-load.c',
   'ccl-loader.c',
   'ccl-program-bundle.c',
-  'ccl-recipe.c',
 )

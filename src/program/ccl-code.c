@@ -7,11 +7,11 @@
 #include <string.h>
 
 #include "device/ccl-traits-private.h"
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 #include "program/ccl-diagnostic-private.h"
 #include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
-#include "program/ccl-signature-private.h"
+#include "binary/ccl-signature-private.h"
 
 CCLCode *
 ccl_code_new (const char *name)

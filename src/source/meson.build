@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-accessor.c',
   'ccl-define.c',
   'ccl-directive.c',
   'ccl-include.c',

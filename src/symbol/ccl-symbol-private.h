@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-symbol.h>
 
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
 
 struct ccl_symbol

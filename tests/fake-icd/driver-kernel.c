@@ -4,7 +4,7 @@
 
 #include "driver.h"
 
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 
 /* Takes @name and @params. */
 static cl_kernel

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
-#include "program/ccl-signature-private.h"
+#include "binary/ccl-signature-private.h"
 
 static GMutex *
 lock_of (CCLProgram *self)

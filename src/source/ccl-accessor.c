@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "program/ccl-accessor-private.h"
+#include "source/ccl-accessor-private.h"
 
 /* Overloading tells the address spaces apart, with no need to know the variable's type. All names
  * have a prefix, to keep clear of the user's macros. */

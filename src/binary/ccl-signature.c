@@ -2,7 +2,7 @@
 
 /* What a kernel's parameters are, worked out from the driver's words for them. */
 
-#include "program/ccl-signature-private.h"
+#include "binary/ccl-signature-private.h"
 
 #include <string.h>
 

@@ -216,11 +216,11 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
-  test_add ("/facts/source", test_from_source);
-  test_add ("/facts/link", test_from_link);
-  test_add ("/facts/device-options", test_device_options);
-  test_add ("/facts/sub-devices", test_sub_devices);
-  test_add ("/facts/il-refused", test_il_refused);
-  test_add ("/facts/il", test_il);
+  test_add ("/query/source", test_from_source);
+  test_add ("/query/link", test_from_link);
+  test_add ("/query/device-options", test_device_options);
+  test_add ("/query/sub-devices", test_sub_devices);
+  test_add ("/query/il-refused", test_il_refused);
+  test_add ("/query/il", test_il);
   return g_test_run ();
 }
