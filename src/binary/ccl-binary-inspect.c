@@ -48,7 +48,12 @@ put_image (GVariantDict *dict, const CCLBinaryFacts *facts)
         dict, "kernels",
         g_variant_new_strv ((const char *const *) facts->kernels->pdata, facts->kernels->len));
   if (facts->signatures != NULL)
-    g_variant_dict_insert_value (dict, "parameters", facts->signatures);
+    {
+      g_variant_dict_insert_value (dict, "parameters",
+                                   ccl_signature_table_pack (facts->signatures));
+      g_variant_dict_insert_value (dict, "declarations",
+                                   ccl_signature_table_declare (facts->signatures));
+    }
   if (facts->spec_constants != NULL)
     g_variant_dict_insert_value (
         dict, "spec-constants",
@@ -129,6 +134,7 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
  * | `producer` | `s` | The compiler that wrote its bitcode |
  * | `kernels` | `as` | The kernels' names |
  * | `parameters` | `a{sa(ssuut)}` | By kernel, each parameter's name, type name, `CL_KERNEL_ARG_ADDRESS_*`, `CL_KERNEL_ARG_ACCESS_*` and `CL_KERNEL_ARG_TYPE_*` bits. What is not known is empty or 0. Where SPIR-V does not tell an integer's sign, its type is like `i32` or `i32x4` |
+ * | `declarations` | `a{sas}` | The same as text, such as `global const float* x`, with `?` for an unknown type. Since 3.1 |
  * | `variables` | `a(stb)` | Each program-scope variable's name, size or 0, and whether it is constant |
  * | `variables-complete` | `b` | False if there are more, whose names the driver dropped |
  * | `spec-constants` | `a(uu)` | Each specialisation constant's id and size |

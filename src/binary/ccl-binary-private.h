@@ -62,11 +62,11 @@ typedef struct
   guint llvm_major;
 
   /* Each is NULL where the image does not tell, which differs from empty. */
-  GPtrArray *kernels;         /* of names */
-  GArray *variables;          /* of CCLBinaryVariable */
-  gboolean variables_partial; /* it has more, whose names are gone */
-  GVariant *signatures;       /* CCL_SIGNATURES_TYPE; SPIR-V, Rusticl and bundles */
-  GArray *spec_constants;     /* of CCLSpecConstant; SPIR-V */
+  GPtrArray *kernels;            /* of names */
+  GArray *variables;             /* of CCLBinaryVariable */
+  gboolean variables_partial;    /* it has more, whose names are gone */
+  CCLSignatureTable *signatures; /* SPIR-V, Rusticl and bundles */
+  GArray *spec_constants;        /* of CCLSpecConstant; SPIR-V */
 
   /* A bundle's contents. The symbols above are those of its first entry, or else of its SPIR-V. */
   CCLBundle *bundle;

@@ -60,7 +60,7 @@ ccl_binary_facts_free (CCLBinaryFacts *self)
   g_free (self->producer);
   g_clear_pointer (&self->kernels, g_ptr_array_unref);
   g_clear_pointer (&self->variables, g_array_unref);
-  g_clear_pointer (&self->signatures, g_variant_unref);
+  g_clear_pointer (&self->signatures, ccl_signature_table_unref);
   g_clear_pointer (&self->spec_constants, g_array_unref);
   ccl_bundle_free (self->bundle);
   g_free (self);

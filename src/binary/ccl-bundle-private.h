@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <coracle/ccl-types.h>
+#include "binary/ccl-signature-private.h"
 
 /* Of any image, bundles included. */
 #define CCL_BINARY_MAX_SIZE ((gsize) 1 << 30)
@@ -12,9 +12,6 @@
 #define CCL_BUNDLE_VERSION 1
 #define CCL_BUNDLE_HEADER_SIZE 56
 #define CCL_BUNDLE_MAX_ENTRIES 65536
-
-/* For each kernel's name its parameters: name, type, and the address, access and type qualifiers. */
-#define CCL_SIGNATURES_TYPE "a{sa(ssuut)}"
 
 /* For each stretch of a text: its first line there, that line in its file, and the file's name. */
 #define CCL_LINES_TYPE "a(uus)"
@@ -34,7 +31,7 @@ typedef struct
 {
   CCLDeviceIdentity identity;
   char *options;        /* in any encoding */
-  GVariant *signatures; /* CCL_SIGNATURES_TYPE */
+  GVariant *signatures; /* packed, since most entries are never used */
   GBytes *binary;
   GVariant *extras; /* a{sv} */
 } CCLBundleEntry;
@@ -75,6 +72,9 @@ void ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, c
                            GVariant *signatures, GBytes *binary, GVariant *extras);
 void ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *code,
                               const char *options, GVariant *lines);
+
+/* Unpacks the signatures of the entry's kernels. */
+CCLSignatureTable *ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry);
 
 /* NULL if there is none. */
 CCLBundleEntry *ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity);

@@ -10,12 +10,12 @@
 #define DIGEST_OFFSET 24
 #define DIGEST_SIZE 32
 
-#define ENTRY_TYPE "(ssssssay" CCL_SIGNATURES_TYPE "aya{sv})"
+#define ENTRY_TYPE "(ssssssay" CCL_SIGNATURES_VARIANT "aya{sv})"
 #define FALLBACK_TYPE "(uayay" CCL_LINES_TYPE ")"
 #define PAYLOAD_TYPE "(a" ENTRY_TYPE FALLBACK_TYPE "a{sv})"
 
 /* The same, as formats that pass the containers as variants. */
-#define ENTRY_FORMAT "(ssssss^ay@" CCL_SIGNATURES_TYPE "@ay@a{sv})"
+#define ENTRY_FORMAT "(ssssss^ay@" CCL_SIGNATURES_VARIANT "@ay@a{sv})"
 #define FALLBACK_FORMAT "(u@ay^ay@" CCL_LINES_TYPE ")"
 
 void
@@ -104,6 +104,15 @@ ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity)
              : NULL;
 }
 
+CCLSignatureTable *
+ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry)
+{
+  gboolean from_spirv = FALSE;
+
+  g_variant_lookup (entry->extras, "signless", "b", &from_spirv);
+  return ccl_signature_table_unpack (entry->signatures, from_spirv);
+}
+
 /* @array itself, or for NULL a floating one of @type that is empty. */
 static GVariant *
 or_empty (GVariant *array, const char *type)
@@ -123,7 +132,7 @@ ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, const 
       g_strdup (identity->device_version), g_strdup (identity->driver_version),
       g_strdup (identity->platform_name), g_strdup (identity->platform_version) },
     g_strdup (options != NULL ? options : ""),
-    g_variant_ref_sink (or_empty (signatures, CCL_SIGNATURES_TYPE)),
+    g_variant_ref_sink (or_empty (signatures, CCL_SIGNATURES_VARIANT)),
     g_bytes_ref (binary),
     g_variant_ref_sink (or_empty (extras, "a{sv}")),
   };
@@ -167,7 +176,7 @@ pack_entry (const CCLBundleEntry *entry)
   return g_variant_new (ENTRY_FORMAT, id->device_name, id->device_vendor, id->device_version,
                         id->driver_version, id->platform_name, id->platform_version,
                         entry->options != NULL ? entry->options : "",
-                        or_empty (entry->signatures, CCL_SIGNATURES_TYPE),
+                        or_empty (entry->signatures, CCL_SIGNATURES_VARIANT),
                         pack_bytes (entry->binary), or_empty (entry->extras, "a{sv}"));
 }
 
@@ -411,14 +420,15 @@ ccl_parse_bundle (CCLParser *parser, CCLSpan image)
   if (bundle->entries->len > 0)
     {
       const CCLBundleEntry *entry = bundle->entries->pdata[0];
-      GVariantIter iter;
-      const char *name;
+      g_autoptr (CCLSignatureTable) signatures = ccl_bundle_entry_dup_signatures (entry);
+      guint n_kernels = ccl_signature_table_get_size (signatures);
 
-      if (g_variant_iter_init (&iter, entry->signatures) > 0)
-        facts->signatures = g_variant_ref (entry->signatures);
-      while (g_variant_iter_next (&iter, "{&s*}", &name, NULL))
-        if (!ccl_parser_add_kernel (parser, (CCLSpan){ (const guint8 *) name, strlen (name) }))
+      for (guint i = 0; i < n_kernels; i++)
+        if (!ccl_parser_add_kernel (
+                parser, ccl_span_of_string (ccl_signature_table_get_kernel (signatures, i))))
           return FALSE;
+      if (n_kernels > 0)
+        facts->signatures = g_steal_pointer (&signatures);
       inherit_from (parser, entry->binary);
     }
   else if (bundle->fallback.kind == CCL_FALLBACK_SPIRV)

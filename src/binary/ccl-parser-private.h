@@ -15,6 +15,12 @@ typedef struct
   gsize size;
 } CCLSpan;
 
+static inline CCLSpan
+ccl_span_of_string (const char *text)
+{
+  return (CCLSpan){ (const guint8 *) text, strlen (text) };
+}
+
 /* The little-endian number of @width bytes at @offset, which the caller knows to be in range. */
 static inline guint64
 ccl_span_get (CCLSpan span, gsize offset, guint width)

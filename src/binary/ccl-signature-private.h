@@ -1,19 +1,31 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
+/* The parameters of kernels, whether a driver, a SPIR-V module or a bundle reports them. */
+
 #pragma once
 
 #include <coracle/ccl-types.h>
 
-/* A kernel's parameters as the driver tells them: name, type, and the address, access and type
- * qualifiers. A type that is not known is empty, and so is a name; an address is then 0. */
-#define CCL_PARAMS_TYPE "a(ssuut)"
+/* How bundles and ccl_binary_inspect() store a parameter and a table. Both are stable formats. Only
+ * ccl-signature.c looks inside such a variant. */
+#define CCL_PARAM_VARIANT "(ssuut)"
+#define CCL_SIGNATURES_VARIANT "a{sa" CCL_PARAM_VARIANT "}"
+
+/* A parameter as clGetKernelArgInfo() reports it. What is unknown is empty or 0. */
+typedef struct
+{
+  const char *name, *type_name; /* valid UTF-8 */
+  cl_kernel_arg_address_qualifier address;
+  cl_kernel_arg_access_qualifier access;
+  cl_kernel_arg_type_qualifier qualifiers;
+} CCLArgInfo;
 
 typedef enum
 {
-  CCL_PARAM_UNKNOWN, /* the driver tells nothing */
+  CCL_PARAM_UNKNOWN, /* the driver has no argument information */
   CCL_PARAM_NUMBER,
   CCL_PARAM_VECTOR,
-  CCL_PARAM_OPAQUE, /* by value, of a struct or a typedef */
+  CCL_PARAM_OPAQUE, /* a struct or a typedef, passed by value */
   CCL_PARAM_BUFFER,
   CCL_PARAM_LOCAL,
   CCL_PARAM_IMAGE,
@@ -38,6 +50,7 @@ typedef enum
   CCL_SCALAR_DOUBLE,
 } CCLScalar;
 
+/* A parameter, with what a launch needs to check an argument against it. */
 typedef struct
 {
   CCLParamKind kind;
@@ -46,24 +59,54 @@ typedef struct
   gint64 min;       /* of an integer */
   guint64 max;
   gboolean signless; /* SPIR-V does not say whether an integer has a sign */
-  char *name;
-  char *type; /* as it would be declared, such as "global float*" */
+  char *type;        /* with its address space, such as "global float*" */
+  CCLArgInfo reported;
 } CCLParam;
 
+/* The parameters of one kernel. It never changes, so threads and kernels can share it. */
 typedef struct
 {
   guint n_params;
   CCLParam params[];
 } CCLSignature;
 
-/* Asks the driver, whose platform has @version. The result is floating. */
-GVariant *ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err);
-
-/* Only with @from_il are "i32" and its like types, and not a user's typedefs. */
-CCLSignature *ccl_signature_new (GVariant *params, gboolean from_il);
-void ccl_signature_free (CCLSignature *self);
+/* Copies @params. With @from_spirv, "i32" and the like are integers; otherwise they can only be a
+ * user's typedefs. */
+CCLSignature *ccl_signature_new (const CCLArgInfo *params, guint n_params, gboolean from_spirv);
+CCLSignature *ccl_signature_ref (const CCLSignature *self);
+void ccl_signature_unref (CCLSignature *self);
 
 const char *ccl_scalar_get_name (CCLScalar scalar);
 
-/* "float alpha", for a message. */
+/* "global float* x", for a message. */
 char *ccl_param_describe (const CCLParam *param);
+
+/* The signatures of a program's kernels, in the order added. It must not change once it is shared.
+ * A look-up takes logarithmic time, whatever the names are. */
+typedef struct CCLSignatureTable CCLSignatureTable;
+
+/* @from_spirv is what ccl_signature_new() was given for the signatures that it will hold. */
+CCLSignatureTable *ccl_signature_table_new (gboolean from_spirv);
+CCLSignatureTable *ccl_signature_table_ref (CCLSignatureTable *self);
+void ccl_signature_table_unref (CCLSignatureTable *self);
+
+/* Copies @kernel, which is valid UTF-8, and adds a reference to @signature. */
+void ccl_signature_table_add (CCLSignatureTable *self, const char *kernel,
+                              const CCLSignature *signature);
+
+gboolean ccl_signature_table_is_from_spirv (const CCLSignatureTable *self);
+guint ccl_signature_table_get_size (const CCLSignatureTable *self);
+const char *ccl_signature_table_get_kernel (const CCLSignatureTable *self, guint index);
+
+/* The first signature added for @kernel, valid as long as @self; or NULL. */
+const CCLSignature *ccl_signature_table_lookup (const CCLSignatureTable *self, const char *kernel);
+
+/* Convert to a floating CCL_SIGNATURES_VARIANT, and back. */
+GVariant *ccl_signature_table_pack (const CCLSignatureTable *self);
+CCLSignatureTable *ccl_signature_table_unpack (GVariant *packed, gboolean from_spirv);
+
+/* A floating a{sas} that has, for each kernel, its parameters as OpenCL C would declare them. */
+GVariant *ccl_signature_table_declare (const CCLSignatureTable *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSignature, ccl_signature_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSignatureTable, ccl_signature_table_unref)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* What a kernel's parameters are, worked out from the driver's words for them. */
+/* Classifying a kernel's parameters by their type names, storing them, and writing them as text. */
 
 #include "binary/ccl-signature-private.h"
 
 #include <string.h>
 
-#include "core/ccl-info-private.h"
+#include "core/ccl-error-private.h"
 
 static const struct
 {
@@ -32,66 +32,15 @@ ccl_scalar_get_name (CCLScalar scalar)
   return scalars[scalar].name;
 }
 
-static CCLWrapperInfo *
-ask (cl_kernel kernel, cl_uint index, cl_uint param, GError **err)
-{
-  return ccl_info_probe (kernel, (CCLQuery){ CCL_INFO_KERNEL_ARG, param, index }, err);
-}
-
-static char *
-ask_text (cl_kernel kernel, cl_uint index, cl_uint param, GError **err)
-{
-  g_autofree CCLWrapperInfo *info = ask (kernel, index, param, err);
-
-  return g_strstrip (g_utf8_make_valid (info != NULL ? info->value : "", -1));
-}
-
-static GVariant *
-ask_param (cl_kernel kernel, cl_uint index, cl_uint version, GError **err)
-{
-  g_autofree CCLWrapperInfo *address =
-      version >= 120 ? ask (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, err) : NULL;
-  if (address == NULL)
-    return g_variant_new ("(ssuut)", "", "", 0, 0, (guint64) 0);
-
-  g_autofree CCLWrapperInfo *access = ask (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, err);
-  g_autofree CCLWrapperInfo *qualifiers = ask (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, err);
-  g_autofree char *name = ask_text (kernel, index, CL_KERNEL_ARG_NAME, err);
-  g_autofree char *type = ask_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME, err);
-
-  return g_variant_new ("(ssuut)", name, type, *(cl_uint *) address->value,
-                        access != NULL ? *(cl_uint *) access->value : CL_KERNEL_ARG_ACCESS_NONE,
-                        qualifiers != NULL ? *(guint64 *) qualifiers->value : 0);
-}
-
-GVariant *
-ccl_params_ask (cl_kernel kernel, cl_uint version, GError **err)
-{
-  g_autofree CCLWrapperInfo *count =
-      ccl_info_ask (kernel, (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_NUM_ARGS, 0 }, err);
-  if (count == NULL)
-    return NULL;
-
-  g_auto (GVariantBuilder) params = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_PARAMS_TYPE));
-  GError *error = NULL;
-
-  for (cl_uint i = 0; i < *(cl_uint *) count->value; i++)
-    g_variant_builder_add_value (&params, ask_param (kernel, i, version, &error));
-  if (error == NULL)
-    return g_variant_builder_end (&params);
-
-  g_propagate_error (err, error);
-  return NULL;
-}
-
-/* How many elements a value takes up if @type is @stem and then a width; otherwise 0. */
+/* If @type is @stem, alone or with a vector width, returns how many elements a value of it has room
+ * for. Otherwise returns 0. */
 static size_t
-count_lanes (const char *type, const char *stem, const char *separator)
+count_elements (const char *type, const char *stem, const char *separator)
 {
   static const struct
   {
     const char *width;
-    size_t lanes;
+    size_t n_elements;
   } shapes[] = { { "2", 2 }, { "3", 4 }, { "4", 4 }, { "8", 8 }, { "16", 16 } };
 
   if (stem == NULL || !g_str_has_prefix (type, stem))
@@ -100,28 +49,28 @@ count_lanes (const char *type, const char *stem, const char *separator)
   const char *rest = type + strlen (stem);
   for (gsize i = 0; i < G_N_ELEMENTS (shapes) && g_str_has_prefix (rest, separator); i++)
     if (strcmp (rest + strlen (separator), shapes[i].width) == 0)
-      return shapes[i].lanes;
+      return shapes[i].n_elements;
   return *rest == '\0';
 }
 
-/* Recognises a built-in number or vector. Names are matched whole: "Point" holds no int. */
+/* Recognises a built-in number or vector. The whole name must match. */
 static gboolean
-parse_numeric (CCLParam *param, const char *type, gboolean from_il)
+parse_numeric (CCLParam *param, const char *type, gboolean from_spirv)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (scalars); i++)
     {
-      size_t signless = from_il ? count_lanes (type, scalars[i].signless_name, "x") : 0;
-      size_t lanes = signless + count_lanes (type, scalars[i].name, "")
-                     + count_lanes (type, scalars[i].long_name, "");
+      size_t signless = from_spirv ? count_elements (type, scalars[i].signless_name, "x") : 0;
+      size_t n_elements = signless + count_elements (type, scalars[i].name, "")
+                          + count_elements (type, scalars[i].long_name, "");
       guint64 all_ones = G_MAXUINT64 >> (64 - 8 * scalars[i].size);
       gboolean is_signed = i % 2 == 0;
 
-      if (lanes == 0)
+      if (n_elements == 0)
         continue;
 
-      param->kind = lanes == 1 ? CCL_PARAM_NUMBER : CCL_PARAM_VECTOR;
+      param->kind = n_elements == 1 ? CCL_PARAM_NUMBER : CCL_PARAM_VECTOR;
       param->scalar = (CCLScalar) i;
-      param->size = scalars[i].size * lanes;
+      param->size = scalars[i].size * n_elements;
       param->signless = signless > 0;
       param->min = is_signed ? -(gint64) (all_ones / 2) - 1 : 0;
       param->max = is_signed && signless == 0 ? all_ones / 2 : all_ones;
@@ -133,22 +82,24 @@ parse_numeric (CCLParam *param, const char *type, gboolean from_il)
 static gboolean
 is_image (const char *type, cl_uint access)
 {
-  /* Only images and pipes have an access qualifier, which shows through a typedef. */
+  /* A typedef hides the name but not the access qualifier, which only images and pipes have. */
   return !g_str_has_suffix (type, "*")
          && (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY
              || access == CL_KERNEL_ARG_ACCESS_READ_WRITE
              || g_pattern_match_simple ("image?d*_t", type));
 }
 
+/* Fills in @param from @param->reported. */
 static void
-parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access, guint64 qualifiers,
-             gboolean from_il)
+classify (CCLParam *param, gboolean from_spirv)
 {
+  const char *type = param->reported.type_name;
+  cl_uint address = param->reported.address;
   const char *prefix = "";
 
   if (address == 0)
     param->kind = CCL_PARAM_UNKNOWN;
-  else if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
+  else if (param->reported.qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
     {
       param->kind = CCL_PARAM_PIPE;
       prefix = "pipe ";
@@ -157,7 +108,7 @@ parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access,
     param->kind = CCL_PARAM_SAMPLER;
   else if (strcmp (type, "queue_t") == 0)
     param->kind = CCL_PARAM_QUEUE;
-  else if (is_image (type, access))
+  else if (is_image (type, param->reported.access))
     param->kind = CCL_PARAM_IMAGE;
   else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
     {
@@ -169,41 +120,53 @@ parse_param (CCLParam *param, const char *type, cl_uint address, cl_uint access,
       param->kind = CCL_PARAM_BUFFER;
       prefix = address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant " : "global ";
     }
-  else if (!parse_numeric (param, type, from_il))
+  else if (!parse_numeric (param, type, from_spirv))
     param->kind = CCL_PARAM_OPAQUE;
 
   param->type = g_strconcat (prefix, type, NULL);
 }
 
 CCLSignature *
-ccl_signature_new (GVariant *params, gboolean from_il)
+ccl_signature_new (const CCLArgInfo *params, guint n_params, gboolean from_spirv)
 {
-  gsize count = g_variant_n_children (params);
-  CCLSignature *self = g_malloc0 (sizeof *self + count * sizeof (CCLParam));
+  CCLSignature *self = g_atomic_rc_box_alloc0 (sizeof *self + n_params * sizeof (CCLParam));
 
-  self->n_params = count;
-  for (gsize i = 0; i < count; i++)
+  self->n_params = n_params;
+  for (guint i = 0; i < n_params; i++)
     {
-      const char *type;
-      guint32 address, access;
-      guint64 qualifiers;
+      CCLParam *param = &self->params[i];
 
-      g_variant_get_child (params, i, "(s&suut)", &self->params[i].name, &type, &address, &access,
-                           &qualifiers);
-      parse_param (&self->params[i], type, address, access, qualifiers, from_il);
+      param->reported = params[i];
+      param->reported.name = g_strdup (params[i].name);
+      param->reported.type_name = g_strdup (params[i].type_name);
+      classify (param, from_spirv);
     }
   return self;
 }
 
-void
-ccl_signature_free (CCLSignature *self)
+CCLSignature *
+ccl_signature_ref (const CCLSignature *self)
 {
+  return g_atomic_rc_box_acquire ((CCLSignature *) self);
+}
+
+static void
+signature_clear (gpointer data)
+{
+  CCLSignature *self = data;
+
   for (guint i = 0; i < self->n_params; i++)
     {
-      g_free (self->params[i].name);
+      g_free ((char *) self->params[i].reported.name);
+      g_free ((char *) self->params[i].reported.type_name);
       g_free (self->params[i].type);
     }
-  g_free (self);
+}
+
+void
+ccl_signature_unref (CCLSignature *self)
+{
+  g_atomic_rc_box_release_full (self, signature_clear);
 }
 
 char *
@@ -211,5 +174,187 @@ ccl_param_describe (const CCLParam *param)
 {
   if (param->kind == CCL_PARAM_UNKNOWN)
     return g_strdup (_ ("of unknown type"));
-  return g_strchomp (g_strjoin (" ", param->type, param->name, NULL));
+  return g_strchomp (g_strjoin (" ", param->type, param->reported.name, NULL));
+}
+
+/* The access qualifier of an image or pipe, or else the address space of a pointer. */
+static const char *
+get_leading_qualifier (const CCLArgInfo *param)
+{
+  return param->access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? "read_only "
+         : param->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only "
+         : param->access == CL_KERNEL_ARG_ACCESS_READ_WRITE ? "read_write "
+         : param->address == CL_KERNEL_ARG_ADDRESS_GLOBAL   ? "global "
+         : param->address == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
+         : param->address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
+                                                            : "";
+}
+
+/* Like ccl_param_describe(), with the qualifiers that do not bear on a launch. */
+static char *
+declare_param (const CCLArgInfo *param)
+{
+  gboolean is_const = (param->qualifiers & CL_KERNEL_ARG_TYPE_CONST)
+                      && param->address != CL_KERNEL_ARG_ADDRESS_CONSTANT;
+
+  return g_strchomp (g_strconcat (get_leading_qualifier (param), is_const ? "const " : "",
+                                  param->qualifiers & CL_KERNEL_ARG_TYPE_PIPE ? "pipe " : "",
+                                  *param->type_name != '\0' ? param->type_name : "?", " ",
+                                  param->name, NULL));
+}
+
+struct CCLSignatureTable
+{
+  GPtrArray *kernels;    /* their names */
+  GPtrArray *signatures; /* one for each name */
+  GTree *by_kernel;      /* not a hash table, since a file could choose names that collide */
+  gboolean from_spirv;
+};
+
+CCLSignatureTable *
+ccl_signature_table_new (gboolean from_spirv)
+{
+  CCLSignatureTable *self = g_atomic_rc_box_new (CCLSignatureTable);
+
+  self->kernels = g_ptr_array_new_with_free_func (g_free);
+  self->signatures = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_signature_unref);
+  self->by_kernel = g_tree_new ((GCompareFunc) strcmp);
+  self->from_spirv = from_spirv;
+  return self;
+}
+
+CCLSignatureTable *
+ccl_signature_table_ref (CCLSignatureTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+table_clear (gpointer data)
+{
+  CCLSignatureTable *self = data;
+
+  g_tree_unref (self->by_kernel);
+  g_ptr_array_unref (self->signatures);
+  g_ptr_array_unref (self->kernels);
+}
+
+void
+ccl_signature_table_unref (CCLSignatureTable *self)
+{
+  g_atomic_rc_box_release_full (self, table_clear);
+}
+
+void
+ccl_signature_table_add (CCLSignatureTable *self, const char *kernel, const CCLSignature *signature)
+{
+  char *name = g_strdup (kernel);
+
+  g_ptr_array_add (self->kernels, name);
+  g_ptr_array_add (self->signatures, ccl_signature_ref (signature));
+  if (g_tree_lookup (self->by_kernel, name) == NULL)
+    g_tree_insert (self->by_kernel, name, (gpointer) signature);
+}
+
+gboolean
+ccl_signature_table_is_from_spirv (const CCLSignatureTable *self)
+{
+  return self->from_spirv;
+}
+
+guint
+ccl_signature_table_get_size (const CCLSignatureTable *self)
+{
+  return self->kernels->len;
+}
+
+const char *
+ccl_signature_table_get_kernel (const CCLSignatureTable *self, guint index)
+{
+  return self->kernels->pdata[index];
+}
+
+const CCLSignature *
+ccl_signature_table_lookup (const CCLSignatureTable *self, const char *kernel)
+{
+  return g_tree_lookup (self->by_kernel, kernel);
+}
+
+/* A floating dictionary from each kernel's name to an array of what @convert gives, of @type. */
+static GVariant *
+convert_table (const CCLSignatureTable *self, const char *type,
+               GVariant *(*convert) (const CCLArgInfo *param))
+{
+  g_autofree char *table_type = g_strdup_printf ("a{sa%s}", type);
+  g_autofree char *params_type = g_strconcat ("a", type, NULL);
+  GVariantBuilder table, params;
+
+  g_variant_builder_init (&table, G_VARIANT_TYPE (table_type));
+  for (guint i = 0; i < self->kernels->len; i++)
+    {
+      const CCLSignature *signature = self->signatures->pdata[i];
+
+      g_variant_builder_init (&params, G_VARIANT_TYPE (params_type));
+      for (guint j = 0; j < signature->n_params; j++)
+        g_variant_builder_add_value (&params, convert (&signature->params[j].reported));
+      g_variant_builder_add (&table, "{s*}", self->kernels->pdata[i],
+                             g_variant_builder_end (&params));
+    }
+  return g_variant_builder_end (&table);
+}
+
+static GVariant *
+pack_declaration (const CCLArgInfo *param)
+{
+  return g_variant_new_take_string (declare_param (param));
+}
+
+GVariant *
+ccl_signature_table_declare (const CCLSignatureTable *self)
+{
+  return convert_table (self, "s", pack_declaration);
+}
+
+static GVariant *
+pack_param (const CCLArgInfo *param)
+{
+  return g_variant_new (CCL_PARAM_VARIANT, param->name, param->type_name, param->address,
+                        param->access, (guint64) param->qualifiers);
+}
+
+GVariant *
+ccl_signature_table_pack (const CCLSignatureTable *self)
+{
+  return convert_table (self, CCL_PARAM_VARIANT, pack_param);
+}
+
+static CCLSignature *
+unpack_signature (GVariant *packed, gboolean from_spirv)
+{
+  gsize n_params = g_variant_n_children (packed);
+  g_autofree CCLArgInfo *params = g_new (CCLArgInfo, n_params);
+
+  /* The strings belong to @packed. */
+  for (gsize i = 0; i < n_params; i++)
+    g_variant_get_child (packed, i, "(&s&suut)", &params[i].name, &params[i].type_name,
+                         &params[i].address, &params[i].access, &params[i].qualifiers);
+  return ccl_signature_new (params, n_params, from_spirv);
+}
+
+CCLSignatureTable *
+ccl_signature_table_unpack (GVariant *packed, gboolean from_spirv)
+{
+  CCLSignatureTable *self = ccl_signature_table_new (from_spirv);
+  GVariantIter iter;
+  const char *kernel;
+  GVariant *params;
+
+  g_variant_iter_init (&iter, packed);
+  while (g_variant_iter_loop (&iter, "{&s*}", &kernel, &params))
+    {
+      g_autoptr (CCLSignature) signature = unpack_signature (params, from_spirv);
+
+      ccl_signature_table_add (self, kernel, signature);
+    }
+  return self;
 }

@@ -30,12 +30,6 @@ typedef struct
   gboolean is_opaque; /* the module's name for the type says more than a typedef's would */
 } Param;
 
-static CCLSpan
-as_span (const char *text)
-{
-  return (CCLSpan){ (const guint8 *) text, strlen (text) };
-}
-
 static guint32
 definition_of (const SpirvModule *self, guint32 at, guint index)
 {
@@ -280,43 +274,45 @@ name_param (const SpirvModule *self, const SpirvId *function, guint index)
   return dup_name (self, param, 2);
 }
 
-static gboolean
-add_params (const SpirvModule *self, GVariantBuilder *params, GTree *declarations,
-            const char *kernel, const SpirvId *function)
+static CCLSignature *
+read_signature (const SpirvModule *self, GTree *declarations, const char *kernel,
+                const SpirvId *function)
 {
   guint count = function->n_params;
   g_auto (GStrv) types = find_declared (self, declarations, "kernel_arg_type", kernel, count);
   g_auto (GStrv) qualifiers =
       find_declared (self, declarations, "kernel_arg_type_qual", kernel, count);
+  g_autofree CCLArgInfo *params = g_new (CCLArgInfo, count);
+  g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < count; i++)
     {
       Param param = describe_param (self, get_param (self, function, i));
       g_autofree char *own_type = param.type;
       g_autofree char *own_name = name_param (self, function, i);
-      g_autofree char *name = g_utf8_make_valid (own_name, -1);
-      g_autofree char *type = g_utf8_make_valid (
+      char *name = g_utf8_make_valid (own_name, -1);
+      char *type = g_utf8_make_valid (
           types != NULL && types[i][0] != '\0' && !param.is_opaque ? types[i] : own_type, -1);
 
+      g_ptr_array_add (strings, name);
+      g_ptr_array_add (strings, type);
       if (qualifiers != NULL)
         param.qualifiers =
             (param.qualifiers & CL_KERNEL_ARG_TYPE_PIPE) | parse_qualifiers (qualifiers[i]);
 
       if (!ccl_parser_spend_symbol (self->parser,
                                     strlen (name) + strlen (own_type) + strlen (type)))
-        return FALSE;
-      g_variant_builder_add (params, "(ssuut)", name, type, param.address, param.access,
-                             param.qualifiers);
+        return NULL;
+      params[i] = (CCLArgInfo){ name, type, param.address, param.access, param.qualifiers };
     }
-  return !ccl_failed (self->parser->err);
+  return ccl_failed (self->parser->err) ? NULL : ccl_signature_new (params, count, TRUE);
 }
 
 static gboolean
 list_kernels (const SpirvModule *self)
 {
   g_autoptr (GTree) declarations = collect_declarations (self);
-  g_auto (GVariantBuilder) signatures =
-      G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
+  g_autoptr (CCLSignatureTable) signatures = ccl_signature_table_new (TRUE);
 
   for (guint i = 0; i < self->entry_points->len; i++)
     {
@@ -325,16 +321,17 @@ list_kernels (const SpirvModule *self)
         continue;
 
       g_autofree char *name = ccl_spirv_dup_string (self, at, 3);
-      g_auto (GVariantBuilder) params = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(ssuut)"));
-
-      if (!ccl_parser_add_kernel (self->parser, as_span (name))
-          || !add_params (self, &params, declarations, name,
-                          ccl_spirv_id (self, ccl_spirv_word (self, at, 2))))
+      if (!ccl_parser_add_kernel (self->parser, ccl_span_of_string (name)))
         return FALSE;
-      g_variant_builder_add (&signatures, "{sa(ssuut)}", name, &params);
+
+      g_autoptr (CCLSignature) signature = read_signature (
+          self, declarations, name, ccl_spirv_id (self, ccl_spirv_word (self, at, 2)));
+      if (signature == NULL)
+        return FALSE;
+      ccl_signature_table_add (signatures, name, signature);
     }
 
-  self->parser->facts->signatures = g_variant_ref_sink (g_variant_builder_end (&signatures));
+  self->parser->facts->signatures = g_steal_pointer (&signatures);
   return TRUE;
 }
 
@@ -354,7 +351,7 @@ add_variable (const SpirvModule *self, guint32 at, const SpirvId *id)
     /* Rusticl drops all linkage from an executable. */
     .is_static = id->linkage == 0 && self->parser->facts->kind == CCL_BINARY_SPIRV,
   };
-  return ccl_parser_add_variable (self->parser, as_span (name), variable);
+  return ccl_parser_add_variable (self->parser, ccl_span_of_string (name), variable);
 }
 
 gboolean

@@ -126,9 +126,9 @@ explain (CCLKernel *self, const Slot *slot, cl_int status, GError **err)
     wanted = g_strdup_printf (_ ("the kernel has %u parameters"), signature->n_params);
   else if (param != NULL && param->size > 0)
     wanted = g_strdup_printf (_ ("the parameter is '%s %s', of %zu bytes"), param->type,
-                              param->name, param->size);
+                              param->reported.name, param->size);
   else if (param != NULL && param->kind != CCL_PARAM_UNKNOWN)
-    wanted = g_strdup_printf (_ ("the parameter is '%s %s'"), param->type, param->name);
+    wanted = g_strdup_printf (_ ("the parameter is '%s %s'"), param->type, param->reported.name);
   else
     wanted = g_strdup (_ ("build with -cl-kernel-arg-info to see the parameter's type"));
 

@@ -6,20 +6,6 @@
 
 #include "device/ccl-context-private.h"
 
-static CCLSignature *
-copy_signature (const CCLSignature *signature)
-{
-  CCLSignature *copy =
-      g_memdup2 (signature, sizeof *copy + signature->n_params * sizeof (CCLParam));
-
-  for (guint i = 0; i < copy->n_params; i++)
-    {
-      copy->params[i].name = g_strdup (signature->params[i].name);
-      copy->params[i].type = g_strdup (signature->params[i].type);
-    }
-  return copy;
-}
-
 /**
  * ccl_kernel_clone:
  * @kernel: a kernel
@@ -52,7 +38,7 @@ ccl_kernel_clone (CCLKernel *kernel, GError **err)
   CCLKernel *clone = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
   clone->program_id = g_strdup (kernel->program_id);
   if (signature != NULL)
-    clone->signature = copy_signature (signature);
+    clone->signature = ccl_signature_ref (signature);
   if (kernel->indirect != NULL)
     clone->indirect = g_ptr_array_ref (kernel->indirect);
   for (guint i = 0; kernel->blocks != NULL && i < kernel->blocks->len; i++)

@@ -41,7 +41,7 @@ ccl_kernel_finalize (GObject *object)
   g_clear_pointer (&self->tunings, g_hash_table_unref);
   g_clear_pointer (&self->blocks, g_ptr_array_unref);
   g_free (self->program_id);
-  g_clear_pointer (&self->signature, ccl_signature_free);
+  g_clear_pointer (&self->signature, ccl_signature_unref);
 
   G_OBJECT_CLASS (ccl_kernel_parent_class)->finalize (object);
 }
@@ -101,12 +101,9 @@ static CCLKernel *
 adopt (CCLProgram *program, cl_kernel handle)
 {
   CCLKernel *self = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
-  g_autoptr (GVariant) params =
-      program->signatures != NULL ? ccl_program_lookup_params (program, ccl_kernel_get_name (self))
-                                  : NULL;
 
-  if (params != NULL)
-    self->signature = ccl_signature_new (params, program->signatures_from_il);
+  if (program->signatures != NULL)
+    self->signature = ccl_program_dup_stored_signature (program, ccl_kernel_get_name (self));
   self->program_id = ccl_program_dup_id (program);
   return self;
 }
@@ -195,12 +192,10 @@ ccl_kernel_get_signature (CCLKernel *self, GError **err)
     return signature;
 
   cl_uint version = ccl_get_opencl_version (self, err);
-  g_autoptr (GVariant) params =
-      version > 0 ? ccl_params_ask (ccl_handle (self), version, err) : NULL;
+  CCLSignature *asked = version > 0 ? ccl_signature_ask (ccl_handle (self), version, err) : NULL;
 
-  return params != NULL ? ccl_publish (&self->signature, ccl_signature_new (params, FALSE),
-                                       (GDestroyNotify) ccl_signature_free)
-                        : NULL;
+  return asked != NULL ? ccl_publish (&self->signature, asked, (GDestroyNotify) ccl_signature_unref)
+                       : NULL;
 }
 
 /**

@@ -357,14 +357,15 @@ static gboolean
 suits (const Load *load, CCLDevice *device, const CCLBundleEntry *entry)
 {
   g_autofree char *options = options_for (load, load->recipe->options->str, device);
+  g_autoptr (CCLSignatureTable) signatures =
+      load->recipe->variables->len > 0 ? ccl_bundle_entry_dup_signatures (entry) : NULL;
 
   for (guint i = 0; i < load->recipe->variables->len; i++)
     {
       g_autofree char *accessor =
           g_strconcat (CCL_ACCESSOR_PREFIX, load->recipe->variables->pdata[i], NULL);
-      g_autoptr (GVariant) params = g_variant_lookup_value (entry->signatures, accessor, NULL);
 
-      if (params == NULL)
+      if (ccl_signature_table_lookup (signatures, accessor) == NULL)
         return FALSE;
     }
   return g_hash_table_size (load->recipe->constants) == 0

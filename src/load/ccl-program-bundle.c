@@ -13,7 +13,7 @@
 #include "program/ccl-program-private.h"
 
 static gboolean
-add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, GVariant *signatures,
+add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, const CCLSignatureTable *signatures,
            gboolean with_log, CCLBundle *bundle, GError **err)
 {
   g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
@@ -26,9 +26,9 @@ add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, GVariant *signat
 
   if (log != NULL)
     g_variant_dict_insert (&extras, "log", "^ay", log);
-  if (self->signatures_from_il)
+  if (ccl_signature_table_is_from_spirv (signatures))
     g_variant_dict_insert (&extras, "signless", "b", TRUE);
-  ccl_bundle_add_entry (bundle, &identity, options, signatures, binary,
+  ccl_bundle_add_entry (bundle, &identity, options, ccl_signature_table_pack (signatures), binary,
                         g_variant_dict_end (&extras));
   return TRUE;
 }
@@ -37,7 +37,7 @@ gboolean
 ccl_program_add_entries (CCLProgram *self, cl_uint n_devices, CCLDevice *const *devices,
                          gboolean with_log, CCLBundle *bundle, GError **err)
 {
-  g_autoptr (GVariant) signatures = ccl_program_dup_signatures (self, err);
+  g_autoptr (CCLSignatureTable) signatures = ccl_program_list_signatures (self, err);
   g_autoptr (GPtrArray) binaries =
       signatures != NULL ? ccl_program_fetch_binaries (self, n_devices, devices, err) : NULL;
 
@@ -75,9 +75,7 @@ ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *cons
       ccl_program_note_build (self, ccl_handle (target->devices[i]), entries[i]->options, log);
     }
 
-  gboolean signless = FALSE;
-  g_variant_lookup (entries[0]->extras, "signless", "b", &signless);
-  ccl_program_set_signatures (self, entries[0]->signatures, signless);
+  self->signatures = ccl_bundle_entry_dup_signatures (entries[0]);
   return g_steal_pointer (&self);
 }
 

@@ -11,7 +11,6 @@
 #include "program/ccl-diagnostic-private.h"
 #include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
-#include "binary/ccl-signature-private.h"
 
 CCLCode *
 ccl_code_new (const char *name)
@@ -223,58 +222,56 @@ build_text (CCLCode *self, CCLSource *source, const CCLBuildTarget *target, gboo
   return done ? g_steal_pointer (&program) : NULL;
 }
 
-/* A copy of the text in which each kernel of @program that has no parameters has one. */
+/* A copy of the text of @program in which each kernel without parameters has an unused one. */
 static CCLSource *
-add_parameters (CCLProgram *program, GVariant *signatures)
+add_parameters (CCLProgram *program, const CCLSignatureTable *signatures)
 {
   CCLSource *source = ccl_source_copy (program->source);
-  GVariantIter iter, *params;
-  const char *name;
 
-  g_variant_iter_init (&iter, signatures);
-  while (g_variant_iter_loop (&iter, "{&s" CCL_PARAMS_TYPE "}", &name, &params))
-    if (g_variant_iter_n_children (params) == 0 && ccl_is_identifier (name))
-      {
-        g_autofree char *pattern = g_strdup_printf ("\\b%s\\s*\\(\\K\\s*(void\\s*)?(?=\\))", name);
-        g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-        g_autofree char *text =
-            g_regex_replace_literal (regex, source->text->str, -1, 0, "int ccl_unused", 0, NULL);
+  for (guint i = 0; i < ccl_signature_table_get_size (signatures); i++)
+    {
+      const char *name = ccl_signature_table_get_kernel (signatures, i);
+      if (ccl_signature_table_lookup (signatures, name)->n_params > 0 || !ccl_is_identifier (name))
+        continue;
 
-        g_string_assign (source->text, text);
-      }
+      g_autofree char *pattern = g_strdup_printf ("\\b%s\\s*\\(\\K\\s*(void\\s*)?(?=\\))", name);
+      g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+      g_autofree char *text =
+          g_regex_replace_literal (regex, source->text->str, -1, 0, "int ccl_unused", 0, NULL);
+
+      g_string_assign (source->text, text);
+    }
   return source;
 }
 
-/* Builds without argument information, and takes that from a copy which the driver can build. If
- * there is no such copy, the program still runs, but its parameters' types are not known. */
+/* Builds without argument information, and takes the signatures from a second build in which every
+ * kernel has a parameter. If that one fails, the program still runs, but its types are unknown. */
 static CCLProgram *
-build_beside_copy (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+build_without_arg_info (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report,
+                        GError **err)
 {
   CCLProgram *program = build_text (self, add_accessors (self), target, FALSE, report, err);
-  g_autoptr (GVariant) counts = program != NULL ? ccl_program_dup_signatures (program, NULL) : NULL;
+  g_autoptr (CCLSignatureTable) untyped =
+      program != NULL ? ccl_program_list_signatures (program, NULL) : NULL;
   g_autoptr (CCLProgram) copy =
-      counts != NULL ? build_text (self, add_parameters (program, counts), target, TRUE, NULL, NULL)
-                     : NULL;
-  g_autoptr (GVariant) types = copy != NULL ? ccl_program_dup_signatures (copy, NULL) : NULL;
-  if (types == NULL)
+      untyped != NULL
+          ? build_text (self, add_parameters (program, untyped), target, TRUE, NULL, NULL)
+          : NULL;
+  g_autoptr (CCLSignatureTable) typed =
+      copy != NULL ? ccl_program_list_signatures (copy, NULL) : NULL;
+  if (typed == NULL)
     return program;
 
-  g_auto (GVariantBuilder) builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
-  GVariantIter iter;
-  const char *name;
-  GVariant *params;
-
-  g_variant_iter_init (&iter, types);
-  while (g_variant_iter_loop (&iter, "{&s@" CCL_PARAMS_TYPE "}", &name, &params))
+  program->signatures = ccl_signature_table_new (FALSE);
+  for (guint i = 0; i < ccl_signature_table_get_size (untyped); i++)
     {
-      g_autoptr (GVariant) real = g_variant_lookup_value (counts, name, NULL);
+      const char *name = ccl_signature_table_get_kernel (untyped, i);
+      const CCLSignature *signature = ccl_signature_table_lookup (typed, name);
 
-      if (real != NULL && g_variant_n_children (real) == g_variant_n_children (params))
-        g_variant_builder_add (&builder, "{s@" CCL_PARAMS_TYPE "}", name, params);
+      if (signature != NULL
+          && signature->n_params == ccl_signature_table_lookup (untyped, name)->n_params)
+        ccl_signature_table_add (program->signatures, name, signature);
     }
-
-  g_autoptr (GVariant) signatures = g_variant_ref_sink (g_variant_builder_end (&builder));
-  ccl_program_set_signatures (program, signatures, FALSE);
   return program;
 }
 
@@ -293,7 +290,7 @@ build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report
   if (program != NULL)
     return program;
   return target->compile_only ? build_text (self, add_accessors (self), target, FALSE, report, err)
-                              : build_beside_copy (self, target, report, err);
+                              : build_without_arg_info (self, target, report, err);
 }
 
 static gboolean
@@ -391,7 +388,7 @@ link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *targ
 
   linked->origin = CCL_ORIGIN_IL;
   linked->path = g_strdup (module->path);
-  ccl_program_set_signatures (linked, module->signatures, TRUE);
+  linked->signatures = ccl_signature_table_ref (module->signatures);
   for (cl_uint i = 0; i < target->n_devices; i++)
     ccl_program_note_build (linked, ccl_handle (target->devices[i]), target->options, NULL);
   return linked;

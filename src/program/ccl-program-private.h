@@ -37,8 +37,7 @@ struct ccl_program
   CCLHandleRef *context; /* after a load; or NULL */
   CCLCode *code;         /* what a loader built it from, or NULL */
   char *code_id;         /* a hash of that, or of a binary; or NULL */
-  GVariant *signatures;  /* where the driver cannot tell them, or NULL */
-  gboolean signatures_from_il;
+  CCLSignatureTable *signatures; /* where the driver cannot tell them, or NULL */
 
   /* Under the wrapper's lock. */
   GHashTable *kernels;          /* name to CCLSharedKernel */
@@ -69,7 +68,6 @@ char *ccl_program_describe (CCLProgram *self);
 
 /* A program's constructor calls these, before anyone else can see it. */
 void ccl_program_set_code (CCLProgram *self, CCLCode *code);
-void ccl_program_set_signatures (CCLProgram *self, GVariant *signatures, gboolean from_il);
 
 /* Both check the bytes first. @facts_out may be NULL. @paths has a name for each binary, or ends
  * early in NULL, and the last name then serves for the rest. */
@@ -98,11 +96,14 @@ GPtrArray *ccl_program_create_kernel_handles (CCLProgram *self, GError **err);
 /* The sorted names of the user's kernels, or of the variables that have an accessor. */
 GStrv ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err);
 
-/* The parameters that the program itself knows for a kernel; NULL if the driver must be asked. */
-GVariant *ccl_program_lookup_params (CCLProgram *self, const char *name);
+/* Asks the driver for the signature of @kernel, whose platform has @version. */
+CCLSignature *ccl_signature_ask (cl_kernel kernel, cl_uint version, GError **err);
 
-/* Those of all its kernels, as CCL_SIGNATURES_TYPE. */
-GVariant *ccl_program_dup_signatures (CCLProgram *self, GError **err);
+/* The signature that @self has stored for @kernel; NULL if the driver must be asked. */
+CCLSignature *ccl_program_dup_stored_signature (CCLProgram *self, const char *kernel);
+
+/* A new table of all its kernels: the stored signatures, and the driver's for the rest. */
+CCLSignatureTable *ccl_program_list_signatures (CCLProgram *self, GError **err);
 
 /* A hash of the program's code and options, the same in every process; NULL if it is not known. */
 char *ccl_program_dup_id (CCLProgram *self);

@@ -2,12 +2,9 @@
 
 /* What a program can say of itself. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
-#include "binary/ccl-signature-private.h"
 
 static GMutex *
 lock_of (CCLProgram *self)
@@ -174,152 +171,6 @@ ccl_program_get_options (CCLProgram *program, CCLDevice *device, GError **err)
                                          (guintptr) ccl_handle (device) },
                              err);
   return ccl_failed (err) ? NULL : keep (program, text);
-}
-
-static void
-release_kernel (gpointer kernel)
-{
-  if (kernel != NULL)
-    clReleaseKernel (kernel);
-}
-
-GPtrArray *
-ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
-{
-  g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (release_kernel);
-  cl_uint count = 0;
-  cl_int status = clCreateKernelsInProgram (ccl_handle (self), 0, NULL, &count);
-
-  if (status == CL_SUCCESS && count > 0)
-    {
-      g_ptr_array_set_size (kernels, (int) count);
-      status =
-          clCreateKernelsInProgram (ccl_handle (self), count, (cl_kernel *) kernels->pdata, NULL);
-      if (status != CL_SUCCESS)
-        kernels->len = 0;
-    }
-  if (status == CL_SUCCESS)
-    return g_steal_pointer (&kernels);
-
-  g_autofree char *what = ccl_program_describe (self);
-  ccl_set_status_error (err, status, _ ("Cannot create the kernels of %s"), what);
-  return NULL;
-}
-
-static GStrv
-ask_names (CCLProgram *self, GError **err)
-{
-  g_autofree char *list =
-      ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM, CL_PROGRAM_KERNEL_NAMES, NULL);
-  if (*list != '\0')
-    return g_strsplit (list, ";", -1);
-
-  /* OpenCL 1.1 has no such query. This also gives the reason if the program is not built. */
-  g_autoptr (GPtrArray) kernels = ccl_program_create_kernel_handles (self, err);
-  if (kernels == NULL)
-    return NULL;
-
-  g_auto (GStrv) names = g_new0 (char *, kernels->len + 1);
-  for (guint i = 0; i < kernels->len; i++)
-    {
-      g_autofree CCLWrapperInfo *name = ccl_info_ask (
-          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
-      if (name == NULL)
-        return NULL;
-      names[i] = g_strdup (name->value);
-    }
-  return g_steal_pointer (&names);
-}
-
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
-GStrv
-ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err)
-{
-  if (ccl_failed (err))
-    return NULL;
-  g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
-
-  g_auto (GStrv) all = ask_names (self, err);
-  if (all == NULL)
-    return NULL;
-
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  for (GStrv name = all; *name != NULL; name++)
-    if (**name != '\0' && g_str_has_prefix (*name, CCL_ACCESSOR_PREFIX) == of_accessors)
-      g_ptr_array_add (names, g_strdup (*name + (of_accessors ? strlen (CCL_ACCESSOR_PREFIX) : 0)));
-
-  g_ptr_array_sort (names, compare_names);
-  g_ptr_array_add (names, NULL);
-  return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
-}
-
-/**
- * ccl_program_list_kernel_names:
- * @program: a built program
- * @err: return location for an error
- *
- * Lists the kernels of @program, in `strcmp()` order.
- *
- * Returns: (transfer full): their names, or %NULL on error
- */
-GStrv
-ccl_program_list_kernel_names (CCLProgram *program, GError **err)
-{
-  return ccl_program_list_names (program, FALSE, err);
-}
-
-void
-ccl_program_set_signatures (CCLProgram *self, GVariant *signatures, gboolean from_il)
-{
-  self->signatures = signatures != NULL ? g_variant_ref (signatures) : NULL;
-  self->signatures_from_il = from_il;
-}
-
-GVariant *
-ccl_program_lookup_params (CCLProgram *self, const char *name)
-{
-  g_autoptr (GVariant) params =
-      self->signatures != NULL ? g_variant_lookup_value (self->signatures, name, NULL) : NULL;
-  guint32 address = 0;
-
-  /* A program built without argument information leaves only their number. */
-  if (params != NULL && g_variant_n_children (params) > 0)
-    g_variant_get_child (params, 0, "(ssuut)", NULL, NULL, &address, NULL, NULL);
-  return address != 0 ? g_steal_pointer (&params) : NULL;
-}
-
-GVariant *
-ccl_program_dup_signatures (CCLProgram *self, GError **err)
-{
-  cl_uint version = ccl_get_opencl_version (self, err);
-  g_autoptr (GPtrArray) kernels =
-      version > 0 ? ccl_program_create_kernel_handles (self, err) : NULL;
-  if (kernels == NULL)
-    return NULL;
-
-  g_auto (GVariantBuilder) signatures =
-      G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_SIGNATURES_TYPE));
-  for (guint i = 0; i < kernels->len; i++)
-    {
-      g_autofree CCLWrapperInfo *raw = ccl_info_ask (
-          kernels->pdata[i], (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_FUNCTION_NAME, 0 }, err);
-      if (raw == NULL)
-        return NULL;
-
-      g_autofree char *name = g_utf8_make_valid (raw->value, -1);
-      g_autoptr (GVariant) known = ccl_program_lookup_params (self, name);
-      GVariant *params = known != NULL ? known : ccl_params_ask (kernels->pdata[i], version, err);
-
-      if (params == NULL)
-        return NULL;
-      g_variant_builder_add (&signatures, "{s@" CCL_PARAMS_TYPE "}", name, params);
-    }
-  return g_variant_ref_sink (g_variant_builder_end (&signatures));
 }
 
 char *

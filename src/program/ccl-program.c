@@ -46,7 +46,7 @@ ccl_program_finalize (GObject *object)
   g_clear_pointer (&self->aliases, g_hash_table_unref);
   g_clear_pointer (&self->il, g_bytes_unref);
   g_clear_pointer (&self->code, ccl_code_unref);
-  g_clear_pointer (&self->signatures, g_variant_unref);
+  g_clear_pointer (&self->signatures, ccl_signature_table_unref);
   g_free (self->code_id);
   ccl_wrapper_release (self);
   g_clear_pointer (&self->context, ccl_handle_ref_free);
@@ -443,7 +443,7 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
 
   CCLProgram *self = ccl_program_adopt (handle, CCL_ORIGIN_IL, path);
   self->il = g_bytes_ref (il);
-  ccl_program_set_signatures (self, facts->signatures, TRUE);
+  self->signatures = ccl_signature_table_ref (facts->signatures);
   if (facts_out != NULL)
     *facts_out = g_steal_pointer (&facts);
   return self;

@@ -4,5 +4,6 @@ sources += files(
   'ccl-program-binary.c',
   'ccl-program-build.c',
   'ccl-program-query.c',
+  'ccl-program-signatures.c',
   'ccl-program.c',
 )

@@ -257,6 +257,17 @@ test_spirv_declared_types (void)
   assert_params (dict, "objects",
                  "global read image2d_t:in; global write image2d_array_t:out; "
                  "private sampler_t:s; global read pipe int:p; ");
+
+  g_autoptr (GVariant) declarations = g_variant_lookup_value (dict, "declarations", NULL);
+  g_autofree char *text = g_variant_print (declarations, FALSE);
+
+  g_assert_cmpstr (
+      text, ==,
+      "{'add': ['global int* x', 'int n'], "
+      "'values': ['constant float4* c', 'local uint* l', 'global uchar* u', 'uint2 v', "
+      "'Point p', 'ulong z', 'global Point* out'], "
+      "'objects': ['read_only image2d_t in', 'write_only image2d_array_t out', "
+      "'sampler_t s', 'read_only pipe int p']}");
 }
 
 static void

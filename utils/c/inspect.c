@@ -24,53 +24,15 @@ add_scalars (JsonBuilder *json, GVariant *facts)
       }
 }
 
-static void
-add_parameter (JsonBuilder *json, const char *name, const char *type, guint32 address,
-               guint32 access, guint64 qualifiers)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY)
-    g_string_append (text, "read_only ");
-  else if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY)
-    g_string_append (text, "write_only ");
-  else if (access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
-    g_string_append (text, "read_write ");
-  else if (address == CL_KERNEL_ARG_ADDRESS_GLOBAL)
-    g_string_append (text, "global ");
-  else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
-    g_string_append (text, "local ");
-  else if (address == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-    g_string_append (text, "constant ");
-
-  if ((qualifiers & CL_KERNEL_ARG_TYPE_CONST) && address != CL_KERNEL_ARG_ADDRESS_CONSTANT)
-    g_string_append (text, "const ");
-  if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
-    g_string_append (text, "pipe ");
-  g_string_append_printf (text, "%s %s", *type != '\0' ? type : "?", name);
-  tool_json_add_string (json, g_strchomp (text->str));
-}
-
-/* @parameters is an a(ssuut), or NULL if they are not known. */
+/* @parameters is an array of strings, or NULL if they are unknown. */
 static void
 add_kernel (JsonBuilder *json, const char *kernel, GVariant *parameters)
 {
   json_builder_begin_object (json);
   tool_json_set_string (json, "name", kernel);
-
   if (parameters != NULL)
-    {
-      GVariantIter iter;
-      const char *name, *type;
-      guint32 address, access;
-      guint64 qualifiers;
-
-      json_builder_begin_array (json_builder_set_member_name (json, "parameters"));
-      g_variant_iter_init (&iter, parameters);
-      while (g_variant_iter_next (&iter, "(&s&suut)", &name, &type, &address, &access, &qualifiers))
-        add_parameter (json, name, type, address, access, qualifiers);
-      json_builder_end_array (json);
-    }
+    json_builder_add_value (json_builder_set_member_name (json, "parameters"),
+                            json_gvariant_serialize (parameters));
   json_builder_end_object (json);
 }
 
@@ -106,14 +68,14 @@ ask_driver (GBytes *bytes)
 static void
 add_kernels (JsonBuilder *json, GVariant *facts, GBytes *bytes)
 {
-  g_autoptr (GVariant) signatures = g_variant_lookup_value (facts, "parameters", NULL);
+  g_autoptr (GVariant) signatures = g_variant_lookup_value (facts, "declarations", NULL);
   g_autoptr (GVariant) more = signatures == NULL ? ask_driver (bytes) : NULL;
   g_autoptr (GVariantIter) iter = NULL;
   GVariant *parameters = NULL;
   const char *name;
 
   if (more != NULL)
-    signatures = g_variant_lookup_value (more, "parameters", NULL);
+    signatures = g_variant_lookup_value (more, "declarations", NULL);
   if (signatures != NULL)
     iter = g_variant_iter_new (signatures);
   else if (!g_variant_lookup (facts, "kernels", "as", &iter))
