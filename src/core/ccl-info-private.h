@@ -11,6 +11,10 @@ typedef struct
   guintptr second; /* a device's handle, a parameter's index, or 0 */
 } CCLQuery;
 
+/* Fails with CCL_ERROR_ARGS if @handle is NULL, as it is in a wrapper made by g_object_new(). A
+ * driver may crash on NULL, or take it for its default platform. */
+gboolean ccl_check_handle (gconstpointer handle, GError **err);
+
 /* Answers from the cache of @self, or asks the driver. The record lasts as long as @self. */
 CCLWrapperInfo *ccl_info_get (CCLWrapper *self, CCLQuery query, gboolean use_cache, GError **err);
 

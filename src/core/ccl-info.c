@@ -163,9 +163,22 @@ record_equal (gconstpointer a, gconstpointer b)
   return x->size == y->size && memcmp (x->value, y->value, x->size) == 0;
 }
 
+gboolean
+ccl_check_handle (gconstpointer handle, GError **err)
+{
+  if (handle == NULL)
+    ccl_set_error (err, CCL_ERROR_ARGS,
+                   _ ("Cannot use an object that has no OpenCL handle: make it with one of its "
+                      "type's constructors, not with g_object_new()"));
+  return handle != NULL;
+}
+
 CCLWrapperInfo *
 ccl_info_ask (gpointer handle, CCLQuery query, GError **err)
 {
+  if (!ccl_check_handle (handle, err))
+    return NULL;
+
   g_autofree CCLWrapperInfo *record = NULL;
   size_t size = 0;
   cl_int status = call_driver (handle, query, 0, NULL, &size);

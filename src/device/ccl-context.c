@@ -360,6 +360,9 @@ ccl_context_get_supported_image_formats (CCLContext *ctx, cl_mem_flags flags,
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
   g_return_val_if_fail (n_out != NULL, NULL);
 
+  if (!ccl_check_handle (ccl_handle (ctx), err))
+    return NULL;
+
   cl_uint count = 0;
   cl_int status = clGetSupportedImageFormats (ccl_handle (ctx), flags, image_type, 0, NULL, &count);
   g_autofree cl_image_format *formats = g_new0 (cl_image_format, count);

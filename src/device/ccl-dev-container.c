@@ -38,7 +38,8 @@ const cl_device_id *
 ccl_dev_container_list (gpointer container, cl_uint *n_out, GError **err)
 {
   const CCLDevContainerClass *klass = (CCLDevContainerClass *) CCL_WRAPPER_GET_CLASS (container);
-  const CCLWrapperInfo *list = klass->list_devices (container, err);
+  const CCLWrapperInfo *list =
+      ccl_check_handle (ccl_handle (container), err) ? klass->list_devices (container, err) : NULL;
 
   *n_out = list != NULL ? list->size / sizeof (cl_device_id) : 0;
   return list != NULL ? list->value : NULL;

@@ -81,6 +81,9 @@ is_promised (CCLWrapper *object, CCLInfo kind, const char *needs)
 static GVariant *
 ask (CCLWrapper *object, CCLInfo kind, const char *name, GError **err)
 {
+  if (!ccl_check_handle (ccl_handle (object), err))
+    return NULL;
+
   const CCLQuerySpec *spec = find_spec (name);
 
   if (spec == NULL || spec->kind != kind)

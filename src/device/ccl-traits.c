@@ -134,8 +134,9 @@ ccl_traits_get (CCLDevice *device)
   cl_device_id handle = ccl_handle (device);
   cl_platform_id platform;
 
-  if (clGetDeviceInfo (handle, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL)
-      != CL_SUCCESS)
+  if (handle == NULL
+      || clGetDeviceInfo (handle, CL_DEVICE_PLATFORM, sizeof (cl_platform_id), &platform, NULL)
+             != CL_SUCCESS)
     return &unknown;
 
   gboolean answered = TRUE;

@@ -181,7 +181,7 @@ ccl_prof_add_queue (CCLProf *prof, const char *name, CCLQueue *queue)
   if (prof == NULL || queue == NULL)
     return;
   g_return_if_fail (name != NULL);
-  g_return_if_fail (CCL_IS_QUEUE (queue));
+  g_return_if_fail (ccl_is_kind (queue, CCL_QUEUE));
 
   /* Declared first, so that it is dropped outside the lock: that may run the user's code. */
   g_autoptr (CCLQueue) replaced = NULL;

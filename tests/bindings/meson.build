@@ -24,6 +24,15 @@ foreach name : ['python3', '/usr/bin/python3']
       depends: gir,
       timeout: 300,
     )
+    test(
+      'bindings/empty-objects', python,
+      args: [files('empty-objects.py'), gir[0]],
+      protocol: 'tap',
+      suite: driver,
+      env: env,
+      depends: gir,
+      timeout: 300,
+    )
   endforeach
   break
 endforeach
