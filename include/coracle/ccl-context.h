@@ -70,6 +70,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Makes a context of every device that passes @filters, which it consumes.
  *
+ * In new code, prefer to choose from ccl_devsel_devices_new() and call
+ * ccl_context_new_for_devices().
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_from_filters(filters, err)                                                 \
@@ -82,6 +85,8 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Makes a context of exactly @devices.
+ *
+ * In new code, prefer ccl_context_new_for_devices().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -96,6 +101,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Calls ccl_context_new_from_filter() with a #ccl_devsel_indep.
  *
+ * In new code, prefer to choose from ccl_devsel_devices_new() and call
+ * ccl_context_new_for_devices().
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_from_indep_filter(filter, data, err)                                       \
@@ -109,6 +117,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Calls ccl_context_new_from_filter() with a #ccl_devsel_dep.
  *
+ * In new code, prefer to choose from ccl_devsel_devices_new() and call
+ * ccl_context_new_for_devices().
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_from_dep_filter(filter, data, err)                                         \
@@ -119,6 +130,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Makes a context of all the CPUs of the first platform that has one.
+ *
+ * In new code, prefer ccl_device_new_matching() with `"cpu"`, which gives the best CPU of any
+ * platform, and then ccl_context_new_for_devices().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -131,6 +145,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Makes a context of all the GPUs of the first platform that has one.
  *
+ * In new code, prefer ccl_device_new_matching() with `"gpu"`, which gives the best GPU of any
+ * platform, and then ccl_context_new_for_devices().
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_gpu(err)                                                                   \
@@ -141,6 +158,8 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Makes a context of all the accelerators of the first platform that has one.
+ *
+ * In new code, prefer ccl_context_new_from_type() with `CL_DEVICE_TYPE_ACCELERATOR`.
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -153,6 +172,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Makes a context of all the devices of the first platform that has one.
  *
+ * In new code, prefer ccl_queue_new_default(), which takes the best device, or
+ * ccl_team_new_default() for all the devices of its platform.
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_any(err) ccl_context_new_from_filter (CCL_DEVSEL_INDEP, NULL, NULL, (err))
@@ -163,6 +185,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Makes a context of one device.
+ *
+ * In new code, prefer ccl_device_new_matching(), which also takes an index, and then
+ * ccl_context_new_for_devices().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -176,6 +201,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  *
  * Makes a context of one device, chosen as by ccl_devsel_dep_menu().
  *
+ * In new code, prefer ccl_queue_new_default(), which lets the user choose through `CCL_DEVICE` and
+ * needs no terminal.
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 #define ccl_context_new_from_menu_full(index, err)                                                 \
@@ -186,6 +214,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Makes a context of the device that the user chooses on the terminal.
+ *
+ * In new code, prefer ccl_queue_new_default(), which lets the user choose through `CCL_DEVICE` and
+ * needs no terminal.
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -198,6 +229,9 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @err: return location for an error
  *
  * Asks `clGetContextInfo()`.
+ *
+ * In new code, prefer ccl_context_get_info_scalar() or ccl_context_get_info_array(), which give a
+ * typed value.
  *
  * Returns: (transfer none): the answer, valid as long as @ctx, or %NULL on error
  */
@@ -237,6 +271,8 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @ctx: a context
  *
  * Adds a reference to @ctx.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_context_ref(ctx) ccl_wrapper_ref ((CCLWrapper *) (ctx))
 
@@ -245,6 +281,8 @@ CCL_EXPORT CCLDevice *const *ccl_context_get_all_devices (CCLContext *ctx, GErro
  * @ctx: a context
  *
  * The same as ccl_context_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_context_unref(ctx) ccl_context_destroy (ctx)
 

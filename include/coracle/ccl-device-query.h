@@ -16,6 +16,8 @@ G_BEGIN_DECLS
  *
  * Writes a device query's answer as text.
  *
+ * In new code, prefer ccl_devquery_value_to_string().
+ *
  * Returns: @out
  */
 typedef char *(*ccl_devquery_format) (CCLWrapperInfo *info, char *out, size_t size,
@@ -29,7 +31,9 @@ typedef char *(*ccl_devquery_format) (CCLWrapperInfo *info, char *out, size_t si
  * @format: how to show an answer
  * @units: the units to give to @format
  *
- * A row of the device query table.
+ * A row of #ccl_devquery_info_map, the table of device queries that comes from cf4ocl.
+ *
+ * In new code, prefer ccl_device_query().
  */
 typedef struct ccl_devquery_map
 {
@@ -43,8 +47,11 @@ typedef struct ccl_devquery_map
 /**
  * ccl_devquery_info_map:
  *
- * The device queries, in `strcmp()` order of their names, then a row of zeros. Built programs hold
- * a copy of the table, so its size never changes; ccl_device_query() knows newer queries too.
+ * The device queries, in `strcmp()` order of their names, then a row of zeros. The linker copies
+ * the table into programs that use it, so its size can never change.
+ *
+ * In new code, prefer ccl_devquery_list_names() and ccl_device_query(), which also know the newer
+ * queries.
  */
 CCL_EXPORT extern const CCLDevQueryMap ccl_devquery_info_map[];
 
@@ -52,6 +59,8 @@ CCL_EXPORT extern const CCLDevQueryMap ccl_devquery_info_map[];
  * ccl_devquery_info_map_size:
  *
  * The number of rows in #ccl_devquery_info_map, without the row of zeros.
+ *
+ * In new code, prefer ccl_devquery_list_names(), which also has the newer queries.
  */
 CCL_EXPORT extern const int ccl_devquery_info_map_size;
 
@@ -85,6 +94,8 @@ ccl_devquery_type2str_ (cl_device_type type)
  * @type: `CL_DEVICE_TYPE_*` bits
  *
  * Names a device type.
+ *
+ * In new code, prefer ccl_device_query() with `"TYPE"`, which names every bit that is set.
  *
  * Returns: (transfer none): the first that applies of `CPU`, `GPU`, `Accelerator`, `Custom` and
  *   `Unknown`

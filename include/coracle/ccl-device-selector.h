@@ -8,10 +8,12 @@ G_BEGIN_DECLS
 
 /**
  * CCLDevSelFilterType:
- * @CCL_DEVSEL_INDEP: judges each device alone
- * @CCL_DEVSEL_DEP: judges the list as a whole
+ * @CCL_DEVSEL_INDEP: a #ccl_devsel_indep, which is asked about each device in turn
+ * @CCL_DEVSEL_DEP: a #ccl_devsel_dep, which is given the whole list
  *
  * The two kinds of device filter.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  */
 typedef enum ccl_devsel_filter_type
 {
@@ -22,7 +24,8 @@ typedef enum ccl_devsel_filter_type
 /**
  * CCLDevSelDevices: (skip)
  *
- * A `GPtrArray` that holds a reference to each #CCLDevice in it.
+ * A `GPtrArray` that keeps a reference to each #CCLDevice in it. Get one from
+ * ccl_devsel_devices_new().
  */
 typedef GPtrArray *CCLDevSelDevices;
 
@@ -30,6 +33,8 @@ typedef GPtrArray *CCLDevSelDevices;
  * CCLDevSelFilters: (skip)
  *
  * A set of device filters. The variable starts as %NULL, and selecting makes it %NULL again.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  */
 typedef GPtrArray *CCLDevSelFilters;
 
@@ -39,7 +44,9 @@ typedef GPtrArray *CCLDevSelFilters;
  * @data: the data given with the callback
  * @err: return location for an error
  *
- * Judges one device.
+ * A filter that decides whether to keep one device.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  *
  * Returns: non-zero to keep @device
  */
@@ -51,7 +58,9 @@ typedef cl_bool (*ccl_devsel_indep) (CCLDevice *device, void *data, GError **err
  * @data: the data given with the callback
  * @err: return location for an error
  *
- * Narrows a list of devices.
+ * A filter that decides which devices of a list to keep.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  *
  * Returns: (transfer full): the list to go on with, or %NULL on error
  */

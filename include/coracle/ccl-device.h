@@ -32,6 +32,9 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
  *
  * Asks `clGetDeviceInfo()`.
  *
+ * In new code, prefer ccl_device_get_info_scalar() or ccl_device_get_info_array(), which give a
+ * typed value, or ccl_device_query() to ask by name.
+ *
  * Returns: (transfer none): the answer, valid as long as @device, or %NULL on error
  */
 #define ccl_device_get_info(device, param, err)                                                    \
@@ -70,6 +73,8 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
  * @device: a device
  *
  * Adds a reference to @device.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_device_ref(device) ccl_wrapper_ref ((CCLWrapper *) (device))
 
@@ -78,6 +83,8 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
  * @device: a device
  *
  * The same as ccl_device_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_device_unref(device) ccl_device_destroy (device)
 

@@ -9,7 +9,9 @@ G_BEGIN_DECLS
 /**
  * CCLErr: (skip)
  *
- * Another name for `GError`.
+ * The name that cf4ocl gives to `GError`.
+ *
+ * In new code, prefer `GError`.
  */
 typedef GError CCLErr;
 

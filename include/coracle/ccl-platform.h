@@ -31,6 +31,9 @@ CCL_EXPORT GCallback ccl_platform_get_extension_function (CCLPlatform *platform,
  *
  * Asks `clGetPlatformInfo()`.
  *
+ * In new code, prefer ccl_platform_get_info_string() or ccl_platform_get_info_scalar(), which give
+ * a typed value, or ccl_platform_query() to ask by name.
+ *
  * Returns: (transfer none): the answer, valid as long as @platform, or %NULL on error
  */
 #define ccl_platform_get_info(platform, param, err)                                                \
@@ -83,6 +86,8 @@ CCL_EXPORT GCallback ccl_platform_get_extension_function (CCLPlatform *platform,
  * @platform: a platform
  *
  * Adds a reference to @platform.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_platform_ref(platform) ccl_wrapper_ref ((CCLWrapper *) (platform))
 
@@ -91,6 +96,8 @@ CCL_EXPORT GCallback ccl_platform_get_extension_function (CCLPlatform *platform,
  * @platform: a platform
  *
  * The same as ccl_platform_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_platform_unref(platform) ccl_platform_destroy (platform)
 

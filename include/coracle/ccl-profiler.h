@@ -177,6 +177,8 @@ typedef enum
  * @zero_start: whether times count from the earliest start
  *
  * The form of exported records.
+ *
+ * For a timeline, prefer ccl_prof_export_trace_file(), whose format other viewers read too.
  */
 typedef struct ccl_prof_export_options
 {

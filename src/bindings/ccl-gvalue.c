@@ -11,7 +11,10 @@
 /**
  * CCLLocalMemory:
  *
- * An amount of local memory, as an argument of ccl_kernel_launch(). C uses CCL_LOCAL().
+ * An amount of local memory, as an argument of ccl_kernel_launch(). Make one with
+ * ccl_local_memory_new().
+ *
+ * This is for bindings. In C, use CCL_LOCAL().
  */
 struct ccl_local_memory
 {
@@ -32,6 +35,8 @@ G_DEFINE_BOXED_TYPE (CCLLocalMemory, ccl_local_memory, ccl_local_memory_copy, cc
  *
  * Makes an argument for a `local` parameter. It can be used any number of times.
  *
+ * This is for bindings. In C, use CCL_LOCAL().
+ *
  * Returns: (transfer full): the argument
  */
 CCLLocalMemory *
@@ -45,6 +50,8 @@ ccl_local_memory_new (size_t size)
  * @local: (transfer full) (nullable): an amount of local memory
  *
  * Frees @local.
+ *
+ * This is for bindings. In C, use CCL_LOCAL(), which needs no freeing.
  */
 void
 ccl_local_memory_free (CCLLocalMemory *local)
@@ -55,8 +62,11 @@ ccl_local_memory_free (CCLLocalMemory *local)
 /**
  * CCLPart:
  *
- * Memory with a mark, as an argument of ccl_kernel_launch_on_team(). C uses CCL_SPLIT() and its
- * like.
+ * A buffer or image together with how a team's devices share it, as an argument of
+ * ccl_kernel_launch_on_team(). Make one with ccl_part_new().
+ *
+ * This is for bindings. In C, use CCL_SPLIT() or another of the macros that ccl_team_launch()
+ * takes.
  */
 struct ccl_part
 {
@@ -79,8 +89,11 @@ G_DEFINE_BOXED_TYPE (CCLPart, ccl_part, ccl_part_copy, ccl_part_free)
  * @row_size: the bytes that belong to each id of the range's last dimension; 0 for %CCL_PART_WHOLE
  * @halo: for %CCL_PART_SPLIT_IN, the rows that a device also gets before and after its own
  *
- * Marks @memory for a team, and keeps a reference to it. Other launches take the result for
- * @memory.
+ * Makes an argument that tells a team how its devices share @memory. It keeps a reference to
+ * @memory. In a launch on one device, it stands for @memory itself.
+ *
+ * This is for bindings. In C, use CCL_SPLIT() or another of the macros that ccl_team_launch()
+ * takes.
  *
  * Returns: (transfer full): the argument
  */
@@ -96,9 +109,11 @@ ccl_part_new (CCLMemObj *memory, CCLPartKind kind, size_t row_size, size_t halo)
 
 /**
  * ccl_part_free: (skip)
- * @part: (transfer full) (nullable): marked memory
+ * @part: (transfer full) (nullable): an argument from ccl_part_new()
  *
  * Frees @part, and drops its reference to the memory.
+ *
+ * This is for bindings. In C, use CCL_SPLIT(), which needs no freeing.
  */
 void
 ccl_part_free (CCLPart *part)
@@ -213,15 +228,16 @@ convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **er
  * @args: (element-type GValue): one argument for each parameter
  * @err: return location for an error
  *
- * Checks @args against the kernel's parameters and launches it: ccl_launch() for bindings. The
- * rules are those of ccl_launch_v().
+ * Checks @args against the kernel's parameters and launches it, by the rules of ccl_launch_v().
  *
- * An argument holds a number of any type, a wrapper such as a #CCLBuffer, a #CCLLocalMemory, or a
- * `GBytes` with the bytes of a vector, a struct or a typedef. One that is unset or holds %NULL is a
- * null buffer. Anything else fails with %CCL_ERROR_ARGS.
+ * An argument is a number of any type, a wrapper such as a #CCLBuffer, a #CCLLocalMemory, or a
+ * `GBytes` with the bytes of a vector, a struct or a typedef. A value that is unset or contains
+ * %NULL is a null buffer. Anything else fails with %CCL_ERROR_ARGS.
  *
  * Only Python should put %NULL itself in @args, as `None`. It is replaced by an unset value from
  * `g_slice_new0()`, which the caller frees.
+ *
+ * This is for bindings. In C, use ccl_launch().
  *
  * Returns: whether the kernel was enqueued
  */
@@ -246,6 +262,8 @@ ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GL
  * @err: return location for an error
  *
  * Like ccl_kernel_launch(), with events to wait for and an event of its own.
+ *
+ * This is for bindings. In C, use ccl_launch_full().
  *
  * Returns: (transfer full): the launch's event, or %NULL on error
  */
@@ -272,10 +290,11 @@ ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue, const CCLRange *rang
  * @budget_ms: the time to spend in milliseconds, or 0 for two seconds
  * @err: return location for an error
  *
- * Finds the fastest local size for a launch: ccl_tune() for bindings. The rules are those of
- * ccl_tune_v().
+ * Finds the fastest local size for a launch, by the rules of ccl_tune_v().
  *
- * Returns: (transfer full): @range with the winner as its local size, or %NULL on error
+ * This is for bindings. In C, use ccl_tune().
+ *
+ * Returns: (transfer full): a copy of @range with that local size, or %NULL on error
  */
 CCLRange *
 ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GList *args,
@@ -299,8 +318,9 @@ ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, GLis
  * @args: (element-type GValue): as for ccl_kernel_launch(), with a #CCLPart for each buffer
  * @err: return location for an error
  *
- * Runs @kernel on all the devices of @team and waits for the results, as ccl_team_launch_v() does:
- * ccl_team_launch() for bindings.
+ * Runs @kernel on all the devices of @team and waits for the results, as ccl_team_launch_v() does.
+ *
+ * This is for bindings. In C, use ccl_team_launch().
  *
  * Returns: whether all the results have arrived
  */

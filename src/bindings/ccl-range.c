@@ -42,7 +42,9 @@ derive (CCLRange range, gsize field, const size_t *values, guint dims, GError **
  * @dims: the number of dimensions, from 1 to 3
  * @err: return location for an error
  *
- * Makes a range of exactly these work-items, as CCL_RANGE() does.
+ * Makes a range of exactly these work-items.
+ *
+ * This is for bindings. In C, use CCL_RANGE().
  *
  * Returns: (transfer full): the range, or %NULL on error
  */
@@ -59,7 +61,10 @@ ccl_range_new (const size_t *sizes, guint dims, GError **err)
  * @dims: the number of dimensions, from 1 to 3
  * @err: return location for an error
  *
- * Makes a range for a kernel that checks its own bounds, as CCL_RANGE_PADDED() does.
+ * Makes a range that may be rounded up to whole work-groups, for a kernel that checks its own
+ * bounds.
+ *
+ * This is for bindings. In C, use CCL_RANGE_PADDED().
  *
  * Returns: (transfer full): the range, or %NULL on error
  */
@@ -80,7 +85,9 @@ ccl_range_new_padded (const size_t *sizes, guint dims, GError **err)
  * @dims: the number of sizes, at most that of @range
  * @err: return location for an error
  *
- * Copies @range and gives the copy a local size, as CCL_WITH_LOCAL() does.
+ * Copies @range and gives the copy a local size.
+ *
+ * This is for bindings. In C, use CCL_WITH_LOCAL().
  *
  * Returns: (transfer full): the copy, or %NULL on error
  */
@@ -107,7 +114,9 @@ ccl_range_with_local (const CCLRange *range, const size_t *sizes, guint dims, GE
  * @dims: the number of ids, at most that of @range
  * @err: return location for an error
  *
- * Copies @range and gives the copy an offset, as CCL_WITH_OFFSET() does.
+ * Copies @range and gives the copy an offset.
+ *
+ * This is for bindings. In C, use CCL_WITH_OFFSET().
  *
  * Returns: (transfer full): the copy, or %NULL on error
  */
@@ -127,6 +136,8 @@ ccl_range_with_offset (const CCLRange *range, const size_t *ids, guint dims, GEr
  *
  * Copies @range to the heap.
  *
+ * This is for bindings. In C, use CCL_RANGE(), whose value can be assigned.
+ *
  * Returns: (transfer full): the copy
  */
 CCLRange *
@@ -140,6 +151,8 @@ ccl_range_copy (const CCLRange *range)
  * @range: (transfer full) (nullable): a range that a function gave
  *
  * Frees @range.
+ *
+ * This is for bindings. In C, use CCL_RANGE(), which needs no freeing.
  */
 void
 ccl_range_free (CCLRange *range)

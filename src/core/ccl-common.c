@@ -29,7 +29,9 @@ ccl_common_version_print (const char *name)
  * ccl_strv_clear: (skip)
  * @strv: (transfer full) (nullable): a vector of strings
  *
- * The same as g_strfreev().
+ * Frees a vector of strings.
+ *
+ * In new code, prefer g_strfreev(), which does the same.
  */
 void
 ccl_strv_clear (char **strv)

@@ -34,7 +34,9 @@ ccl_ocl_error_quark (void)
  * ccl_err_clear: (skip)
  * @err: (nullable): the address of an error, or of %NULL
  *
- * The same as g_clear_error().
+ * Frees an error, and sets the variable to %NULL.
+ *
+ * In new code, prefer g_clear_error(), which does the same.
  */
 void
 ccl_err_clear (GError **err)
@@ -207,7 +209,9 @@ ccl_error_append (GError **err, const char *format, ...)
  * @location: the caller's place, as `file:line`
  * @function: the caller's name
  *
- * The function under CCL_CHECK().
+ * Checks for an error as CCL_CHECK() does, at a place that the caller gives.
+ *
+ * Prefer CCL_CHECK(), which fills in the place.
  *
  * Returns: whether there is no error
  */

@@ -412,10 +412,12 @@ get_info (CCLWrapper *object, CCLWrapper *second, cl_uint param, CCLInfo kind, c
  * @use_cache: whether the latest answer will do, even if it may have changed
  * @err: return location for an error
  *
- * Asks the driver about @object. Facts that cannot change are asked once. An answer stays valid
- * and unchanged as long as @object, and equal answers share one record.
+ * Asks the driver about @object. A value that cannot change is asked for only once. An answer stays
+ * valid and unchanged as long as @object, and equal answers share one record.
  *
  * For %CCL_INFO_KERNEL_ARG, use ccl_kernel_get_arg_info().
+ *
+ * Prefer the macros of the object's type, such as ccl_device_get_info_scalar().
  *
  * Returns: (transfer none) (nullable): the answer; on error, @min_size zeros, or %NULL if that is
  *   0
@@ -441,6 +443,8 @@ ccl_wrapper_get_info (CCLWrapper *object, CCLWrapper *second, cl_uint param, siz
  *
  * Like ccl_wrapper_get_info(), for the value alone.
  *
+ * Prefer the macros of the object's type, such as ccl_device_get_info_scalar().
+ *
  * Returns: (transfer none) (nullable): the value; on error, @min_size zeros, or %NULL if that is 0
  */
 void *
@@ -461,7 +465,10 @@ ccl_wrapper_get_info_value (CCLWrapper *object, CCLWrapper *second, cl_uint para
  * @kind: the family of @param
  * @err: return location for an error
  *
- * Asks the driver about @object: the `*_get_info` macros for bindings.
+ * Asks the driver about @object.
+ *
+ * This is for bindings. In C, use the macros of the object's type, such as
+ * ccl_device_get_info_scalar().
  *
  * Returns: (transfer full): a copy of the answer, with a string's NUL, or %NULL on error
  */
@@ -485,6 +492,8 @@ ccl_wrapper_get_info_bytes (CCLWrapper *object, CCLWrapper *second, cl_uint para
  * @err: return location for an error
  *
  * Like ccl_wrapper_get_info(), for the size alone.
+ *
+ * Prefer the macro of the object's type, such as ccl_device_get_info(), whose answer has the size.
  *
  * Returns: the size in bytes, or @min_size on error
  */

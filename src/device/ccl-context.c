@@ -9,7 +9,20 @@
  *
  * A `cl_context`: devices of one platform that share memory objects and programs.
  *
- * It holds its platform, and its devices, from the first call that needs the platform's version.
+ * Most programs need not make one: ccl_queue_new_default() makes a queue with a context of its own,
+ * which ccl_queue_get_context() gives.
+ *
+ * | To get a context | Call |
+ * |---|---|
+ * | Of devices that you choose | ccl_device_new_matching(), then ccl_context_new_for_devices() |
+ * | Of a platform's devices of one type | ccl_context_new_from_type() |
+ * | With properties or a callback | ccl_context_new_from_devices_full() |
+ * | For a `cl_context` that other code made | ccl_context_new_wrap() |
+ *
+ * The other constructors come from cf4ocl, and remain supported.
+ *
+ * A context keeps a reference to its platform and to each of its devices, starting with the first
+ * call that needs the platform's version.
  */
 
 struct ccl_context
@@ -80,7 +93,10 @@ ccl_context_new_wrap (cl_context handle)
  * ccl_context_destroy: (skip)
  * @ctx: (transfer full) (nullable): a context
  *
- * Drops a reference to @ctx. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @ctx. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_context_destroy (CCLContext *ctx)
@@ -139,6 +155,8 @@ ccl_context_dup_members (CCLContext *ctx, GError **err)
  *
  * Makes a context of exactly @devices, as `clCreateContext()` does.
  *
+ * Without properties or a callback, prefer ccl_context_new_for_devices().
+ *
  * Returns: (transfer full): the context, or %NULL on error
  */
 CCLContext *
@@ -192,8 +210,8 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
  * @n_devices: their number
  * @err: return location for an error
  *
- * Makes a context of exactly @devices: ccl_context_new_from_devices() for bindings. An empty list
- * fails with %CCL_ERROR_DEVICE_NOT_FOUND.
+ * Makes a context of exactly @devices. Get them from ccl_device_new_matching() or
+ * ccl_devsel_devices_new(). An empty list fails with %CCL_ERROR_DEVICE_NOT_FOUND.
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -217,6 +235,9 @@ ccl_context_new_for_devices (CCLDevice *const *devices, guint n_devices, GError 
  *
  * Makes a context of every device that passes @filters, which it consumes. Add
  * ccl_devsel_dep_platform() if they may be of several platforms.
+ *
+ * In new code, prefer to choose from ccl_devsel_devices_new() and call
+ * ccl_context_new_from_devices_full().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -248,6 +269,9 @@ ccl_context_new_from_filters_full (const cl_context_properties *props, CCLDevSel
  *
  * Makes a context of the devices that pass @filter and are on the same platform as the first of
  * them.
+ *
+ * In new code, prefer to choose from ccl_devsel_devices_new() and call
+ * ccl_context_new_for_devices().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */
@@ -437,7 +461,7 @@ ccl_context_get_all_devices (CCLContext *ctx, GError **err)
  *
  * Makes a context of the devices of @platform that are of @type, as `clCreateContextFromType()`
  * does. If there are none, it fails with %CCL_ERROR_DEVICE_NOT_FOUND. To give properties or a
- * callback, use ccl_context_new_from_filters_full() with ccl_devsel_indep_type().
+ * callback, use ccl_context_new_from_devices_full().
  *
  * Returns: (transfer full): the context, or %NULL on error
  */

@@ -5,8 +5,11 @@
 /**
  * CCLDevContainer:
  *
- * The base class of platforms, contexts and programs. Each holds a reference to its devices from
- * the first time that it is asked for one, or for their number.
+ * The base class of platforms, contexts and programs, which each have a list of devices. It has no
+ * calls of its own: use those of the subclass, such as ccl_context_get_device().
+ *
+ * A container keeps a reference to each of its devices from the first time that it is asked for
+ * one, or for their number.
  */
 
 G_DEFINE_ABSTRACT_TYPE (CCLDevContainer, ccl_dev_container, CCL_TYPE_WRAPPER)

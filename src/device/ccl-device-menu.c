@@ -53,6 +53,9 @@ ask (int count)
  * else the user's choice, read from standard input. A lone device is taken without a question. The
  * end of input fails with %CCL_ERROR_DEVICE_NOT_FOUND.
  *
+ * In new code, prefer ccl_device_new_matching(), which lets the user choose through `CCL_DEVICE`
+ * and needs no terminal.
+ *
  * Returns: (transfer full): a list of one device, or %NULL on error
  */
 CCLDevSelDevices

@@ -256,6 +256,8 @@ G_STATIC_ASSERT (G_N_ELEMENTS (ccl_devquery_info_map) == 129 + 1);
  *
  * Finds a row of `ccl_devquery_info_map`.
  *
+ * In new code, prefer ccl_device_query(), which takes the name in any spelling.
+ *
  * Returns: its index, or -1
  */
 int
@@ -274,6 +276,8 @@ ccl_devquery_get_index (const char *name)
  * @prefix: a query's name, or a part of one
  *
  * Spells @prefix as the rows do: in upper case, less a leading `CL_DEVICE_` or else `CL_`.
+ *
+ * In new code, prefer ccl_device_query(), which takes the name in any spelling.
  *
  * Returns: (transfer full): the new spelling
  */
@@ -297,6 +301,8 @@ ccl_devquery_get_prefix_final (const char *prefix)
  *
  * Finds the constant of a row of `ccl_devquery_info_map`.
  *
+ * In new code, prefer ccl_device_query(), which takes the name in any spelling.
+ *
  * Returns: the constant, or 0
  */
 cl_device_info
@@ -316,6 +322,8 @@ ccl_devquery_name (const char *name)
  * @index: (inout): the row to start at, 0 at first; it is left just past the row found
  *
  * Finds the next row of `ccl_devquery_info_map` whose name contains @text.
+ *
+ * In new code, prefer ccl_devquery_list_names(), which also has the newer queries.
  *
  * Returns: (transfer none) (nullable): the row, or %NULL if there is no more
  */
@@ -341,6 +349,8 @@ ccl_devquery_match (const char *text, int *index)
  * @size: (out) (optional): the number of rows, or -1 if there is none
  *
  * Finds the rows of `ccl_devquery_info_map` whose names start with @prefix. They are adjacent.
+ *
+ * In new code, prefer ccl_devquery_list_names(), which also has the newer queries.
  *
  * Returns: (transfer none) (nullable): the first of them, or %NULL
  */

@@ -54,6 +54,8 @@ ccl_devsel_devices_new (GError **err)
  * @devices: (transfer full) (nullable): the list
  *
  * Frees a list of devices.
+ *
+ * In new code, prefer `g_autoptr (GPtrArray)` or g_ptr_array_unref().
  */
 void
 ccl_devsel_devices_destroy (CCLDevSelDevices devices)
@@ -133,7 +135,9 @@ add_filter (CCLDevSelFilters *filters, Filter filter)
  * @filter: the filter
  * @data: (nullable): data for @filter, which is not copied
  *
- * Appends a filter that judges each device alone.
+ * Appends a filter that is asked about each device in turn.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  */
 void
 ccl_devsel_add_indep_filter (CCLDevSelFilters *filters, ccl_devsel_indep filter, void *data)
@@ -147,7 +151,9 @@ ccl_devsel_add_indep_filter (CCLDevSelFilters *filters, ccl_devsel_indep filter,
  * @filter: the filter
  * @data: (nullable): data for @filter, which is not copied
  *
- * Appends a filter that judges the list as a whole.
+ * Appends a filter that is given the whole list.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  */
 void
 ccl_devsel_add_dep_filter (CCLDevSelFilters *filters, ccl_devsel_dep filter, void *data)
@@ -183,6 +189,8 @@ keep_if (CCLDevSelDevices devices, ccl_devsel_indep filter, void *data, GError *
  *
  * Applies @filters in order to the list of all devices. It consumes the set, and leaves the
  * variable %NULL.
+ *
+ * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  *
  * Returns: (transfer full): the devices left, which may be none, or %NULL on error
  */
@@ -235,6 +243,8 @@ check_data (const void *data, const char *filter, GError **err)
  *
  * A filter that keeps the devices of any of the given types.
  *
+ * In new code, prefer ccl_context_new_from_type(), or choose from ccl_devsel_devices_new().
+ *
  * Returns: whether to keep @device
  */
 cl_bool
@@ -254,6 +264,8 @@ ccl_devsel_indep_type (CCLDevice *device, void *data, GError **err)
  *
  * A filter that keeps GPUs.
  *
+ * In new code, prefer ccl_device_new_matching() with `"gpu"`.
+ *
  * Returns: whether to keep @device
  */
 cl_bool
@@ -271,6 +283,8 @@ ccl_devsel_indep_type_gpu (CCLDevice *device, void *data, GError **err)
  *
  * A filter that keeps CPUs.
  *
+ * In new code, prefer ccl_device_new_matching() with `"cpu"`.
+ *
  * Returns: whether to keep @device
  */
 cl_bool
@@ -287,6 +301,8 @@ ccl_devsel_indep_type_cpu (CCLDevice *device, void *data, GError **err)
  * @err: return location for an error
  *
  * A filter that keeps accelerators.
+ *
+ * In new code, prefer ccl_context_new_from_type(), or choose from ccl_devsel_devices_new().
  *
  * Returns: whether to keep @device
  */
@@ -315,6 +331,8 @@ contains (const char *text, const char *part)
  * A filter that keeps the devices whose name, vendor or platform name contains a text, ignoring
  * ASCII case.
  *
+ * In new code, prefer ccl_device_new_matching() with the text.
+ *
  * Returns: whether to keep @device
  */
 cl_bool
@@ -340,6 +358,9 @@ ccl_devsel_indep_string (CCLDevice *device, void *data, GError **err)
  *
  * A filter that keeps the devices of one platform.
  *
+ * In new code, prefer ccl_platform_get_device(), or ccl_context_new_from_type() for a context of
+ * one platform's devices.
+ *
  * Returns: whether to keep @device
  */
 cl_bool
@@ -356,6 +377,9 @@ ccl_devsel_indep_platform (CCLDevice *device, void *data, GError **err)
  * @err: return location for an error
  *
  * A filter that keeps the devices on the same platform as the first.
+ *
+ * In new code, prefer ccl_platform_get_device(), or ccl_context_new_from_type() for a context of
+ * one platform's devices.
  *
  * Returns: (transfer full): the devices kept, or %NULL on error
  */
@@ -386,6 +410,8 @@ ccl_devsel_dep_platform (CCLDevSelDevices devices, void *data, GError **err)
  * @err: return location for an error
  *
  * A filter that keeps the device at one position of the list.
+ *
+ * In new code, prefer ccl_device_new_matching() with the index.
  *
  * Returns: (transfer full): a list of one device, or %NULL on error
  */

@@ -5,7 +5,15 @@
 /**
  * CCLDevice:
  *
- * A `cl_device_id`. It holds the sub-devices made from it, but not its parent or its platform.
+ * A `cl_device_id`: a GPU, CPU or accelerator that runs kernels.
+ *
+ * Start with ccl_device_new_matching(), which gives the best device or the one that a text names,
+ * or with ccl_devsel_devices_new(), which lists them all. Read its properties with
+ * ccl_device_query(), or in C with ccl_device_get_info_scalar() and ccl_device_get_info_array(). To
+ * use it, pass it to ccl_context_new_for_devices().
+ *
+ * A device keeps a reference to the sub-devices made from it, but not to its parent or its
+ * platform.
  */
 
 typedef CCLWrapperClass CCLDeviceClass;
@@ -76,7 +84,10 @@ ccl_device_new_wrap (cl_device_id handle)
  * ccl_device_destroy: (skip)
  * @device: (transfer full) (nullable): a device
  *
- * Drops a reference to @device. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @device. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_device_destroy (CCLDevice *device)

@@ -9,6 +9,10 @@
  * CCLPlatform:
  *
  * A `cl_platform_id`: one installed driver.
+ *
+ * Start with ccl_platform_new_from_device(), or list them all with ccl_platforms_new(). Read its
+ * properties with ccl_platform_query(), and its devices with ccl_platform_get_num_devices() and
+ * ccl_platform_get_device().
  */
 
 struct ccl_platform
@@ -73,7 +77,10 @@ ccl_platform_new_wrap (cl_platform_id handle)
  * ccl_platform_destroy: (skip)
  * @platform: (transfer full) (nullable): a platform
  *
- * Drops a reference to @platform. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @platform. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_platform_destroy (CCLPlatform *platform)

@@ -7,7 +7,10 @@
 /**
  * CCLPlatforms:
  *
- * The installed platforms, in the loader's order. The list holds a reference to each.
+ * The installed platforms, in the ICD loader's order. The list keeps a reference to each.
+ *
+ * Start with ccl_platforms_new(), then read it with ccl_platforms_count() and ccl_platforms_get().
+ * To find a device you do not need it: use ccl_device_new_matching().
  */
 
 struct ccl_platforms
@@ -83,7 +86,9 @@ ccl_platforms_new (GError **err)
  * ccl_platforms_destroy: (skip)
  * @platforms: (transfer full) (nullable): a platform list
  *
- * Frees the list.
+ * Drops a reference to the list.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_platforms_destroy (CCLPlatforms *platforms)

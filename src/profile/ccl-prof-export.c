@@ -19,6 +19,8 @@ static CCLProfExportOptions export_options = { "\t", "\n", "", "", CL_TRUE };
  * @opts: the options, whose strings must stay alive while they are in force
  *
  * Sets the form of exported records, for the whole process.
+ *
+ * For a timeline, prefer ccl_prof_export_trace_file(), whose format other viewers read too.
  */
 void
 ccl_prof_set_export_opts (CCLProfExportOptions opts)
@@ -33,6 +35,8 @@ ccl_prof_set_export_opts (CCLProfExportOptions opts)
  *
  * Gives the form of exported records. At first it is a tab, a line feed, no delimiters, and times
  * that count from the earliest start.
+ *
+ * For a timeline, prefer ccl_prof_export_trace_file(), whose format other viewers read too.
  *
  * Returns: the options
  */
@@ -137,6 +141,8 @@ save (const char *path, const GString *text, GError **err)
  *
  * It flushes @stream, so that a full disk is noticed: that fails with `CCL_ERROR_STREAM_WRITE`.
  *
+ * For a timeline, prefer ccl_prof_export_trace_file(), whose format other viewers read too.
+ *
  * Returns: whether the call succeeded
  */
 cl_bool
@@ -167,6 +173,8 @@ ccl_prof_export_info (CCLProf *prof, FILE *stream, GError **err)
  *
  * Writes what ccl_prof_export_info() does to a file. It fails with `CCL_ERROR_OPENFILE` or
  * `CCL_ERROR_STREAM_WRITE`, and an older file is then left whole.
+ *
+ * For a timeline, prefer ccl_prof_export_trace_file(), whose format other viewers read too.
  *
  * Returns: whether the call succeeded
  */

@@ -11,11 +11,16 @@
 /**
  * CCLProf:
  *
- * Adds up the device time of the events that some queues hold.
+ * Adds up the device time of the events that some queues have recorded.
  *
- * Make the queues with `CL_QUEUE_PROFILING_ENABLE`, give them to ccl_prof_add_queue(), finish their
- * work and call ccl_prof_calc(). Then print, read or export the results. Device times are in
- * nanoseconds. A profiler is not a wrapper, and ccl_wrapper_memcheck() does not count it.
+ * Start with ccl_prof_new(). Make the queues with `CL_QUEUE_PROFILING_ENABLE`, give them to
+ * ccl_prof_add_queue(), finish their work and call ccl_prof_calc(). Then show the results with
+ * ccl_prof_print_summary(), read them with ccl_prof_get_agg(), or save them with
+ * ccl_prof_export_trace_file(). For a timeline you need no profiler and no change to the program:
+ * set the environment variable `CCL_TRACE` to a file name.
+ *
+ * Device times are in nanoseconds. A profiler is not a wrapper, and ccl_wrapper_memcheck() does not
+ * count it.
  */
 
 typedef struct
@@ -97,7 +102,10 @@ ccl_prof_new (void)
  * ccl_prof_destroy: (skip)
  * @prof: (transfer full) (nullable): a profiler
  *
- * Drops a reference to @prof. The last one frees its results and lets go of its queues.
+ * Drops a reference to @prof. The last one frees its results, and drops its references to the
+ * queues.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_prof_destroy (CCLProf *prof)
