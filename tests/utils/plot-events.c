@@ -246,13 +246,16 @@ test_nothing_to_see (void)
 static void
 test_selection (void)
 {
-  g_autoptr (Picture) lane = parse (plot (input (EXPORT), "--lane", "s*", "-l", "none"));
+  g_autoptr (Picture) row = parse (plot (input (EXPORT), "--row", "s*", "-r", "none"));
+  g_autoptr (Picture) old_option =
+      parse (plot (input (EXPORT), "--lane", "s*", "-l", "x", "-r", "y"));
   g_autoptr (Picture) window = parse (plot (input (EXPORT), "--from=1.5ms", "--to", "2500us"));
   g_autoptr (Picture) order = parse (plot (input ("q10\t0\t1\ta\nq9\t0\t1\ta\nq9\t0\t1\tb\n")));
-  g_autoptr (ToolRun) nothing = plot (input (EXPORT), "--lane", "none");
+  g_autoptr (ToolRun) nothing = plot (input (EXPORT), "--row", "none");
 
-  g_assert_cmpuint (lane->bars->len, ==, 1);
-  g_assert_cmpstr (BAR (lane, 0)->tooltip, ==, "upload\n1.50 ms, from 0 ns");
+  g_assert_cmpuint (row->bars->len, ==, 1);
+  g_assert_cmpstr (old_option->texts->str, ==, row->texts->str);
+  g_assert_cmpstr (BAR (row, 0)->tooltip, ==, "upload\n1.50 ms, from 0 ns");
   g_assert_cmpuint (window->bars->len, ==, 2);
   g_assert_cmpfloat_with_epsilon (BAR (window, 0)->width, PLOT_WIDTH, 1);
   g_assert_cmpfloat_with_epsilon (BAR (window, 1)->width, PLOT_WIDTH * 0.5, 1);

@@ -3,28 +3,28 @@
 #include "bars.h"
 
 #define MAX_BARS 5000
-#define MAX_ROWS 8   /* in a lane; the last takes all events that fit in no other */
+#define MAX_LEVELS 8 /* in a row; the last takes all events that fit in no other */
 #define MAX_SLICES 3 /* in a group of events; the last takes the rarer names */
 
-/* Adds the rows of @lane to @rows, so that events that run at once are in different ones. */
+/* Adds the levels of @row to @levels, so that events that run at once are in different ones. */
 static void
-add_rows (GPtrArray *rows, const Lane *lane)
+add_levels (GPtrArray *levels, const Row *row)
 {
-  guint first = rows->len;
-  gint64 free_from[MAX_ROWS] = { 0 };
+  guint first = levels->len;
+  gint64 free_from[MAX_LEVELS] = { 0 };
 
-  for (guint i = 0; i < lane->events->len; i++)
+  for (guint i = 0; i < row->events->len; i++)
     {
-      Event *event = &g_array_index (lane->events, Event, i);
-      guint row = 0;
+      Event *event = &g_array_index (row->events, Event, i);
+      guint level = 0;
 
-      while (row < MAX_ROWS - 1 && free_from[row] > event->start)
-        row++;
-      free_from[row] = event->end;
+      while (level < MAX_LEVELS - 1 && free_from[level] > event->start)
+        level++;
+      free_from[level] = event->end;
 
-      if (first + row == rows->len)
-        g_ptr_array_add (rows, g_ptr_array_new ());
-      g_ptr_array_add (rows->pdata[first + row], event);
+      if (first + level == levels->len)
+        g_ptr_array_add (levels, g_ptr_array_new ());
+      g_ptr_array_add (levels->pdata[first + level], event);
     }
 }
 
@@ -62,7 +62,7 @@ merge_group (GArray *bars, guint first, gint64 end)
         group[n_slices++] = group[i];
     }
 
-  /* The count gives a height to events that took no time. */
+  /* Add the count, so that events that took no time still get a height. */
   for (guint i = 0; i < n_slices; i++)
     total += group[i].time + group[i].count;
   for (guint i = 0; i < n_slices; i++)
@@ -78,7 +78,7 @@ merge_group (GArray *bars, guint first, gint64 end)
 
 /* Groups the events that overlap or together last no longer than @grain; none if that is 0. */
 static void
-add_bars (GArray *bars, const GPtrArray *events, guint row, double grain)
+add_bars (GArray *bars, const GPtrArray *events, guint level, double grain)
 {
   for (guint i = 0; i < events->len;)
     {
@@ -88,7 +88,7 @@ add_bars (GArray *bars, const GPtrArray *events, guint row, double grain)
 
       do
         {
-          Bar bar = { .row = row,
+          Bar bar = { .level = level,
                       .start = event->start,
                       .name = event->name,
                       .count = 1,
@@ -108,15 +108,16 @@ add_bars (GArray *bars, const GPtrArray *events, guint row, double grain)
 void
 bars_init (Bars *self, const Timeline *timeline, double width)
 {
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) levels =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
   self->bars = g_array_new (FALSE, FALSE, sizeof (Bar));
-  self->first_rows = g_array_new (FALSE, FALSE, sizeof (guint));
-  g_array_append_val (self->first_rows, rows->len);
-  for (guint i = 0; i < timeline->lanes->len; i++)
+  self->first_levels = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_array_append_val (self->first_levels, levels->len);
+  for (guint i = 0; i < timeline->rows->len; i++)
     {
-      add_rows (rows, timeline->lanes->pdata[i]);
-      g_array_append_val (self->first_rows, rows->len);
+      add_levels (levels, timeline->rows->pdata[i]);
+      g_array_append_val (self->first_levels, levels->len);
     }
 
   double pixel = (double) (timeline->to - timeline->from) / width;
@@ -125,8 +126,8 @@ bars_init (Bars *self, const Timeline *timeline, double width)
   do
     {
       g_array_set_size (self->bars, 0);
-      for (guint row = 0; row < rows->len; row++)
-        add_bars (self->bars, rows->pdata[row], row, grain);
+      for (guint level = 0; level < levels->len; level++)
+        add_bars (self->bars, levels->pdata[level], level, grain);
       grain *= 2;
     }
   while (self->bars->len > MAX_BARS && grain < width * pixel);
@@ -136,5 +137,5 @@ void
 bars_clear (Bars *self)
 {
   g_array_unref (self->bars);
-  g_array_unref (self->first_rows);
+  g_array_unref (self->first_levels);
 }

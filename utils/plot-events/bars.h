@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Turns events into few enough bars for a browser to draw at once. */
+/* Turns events into few enough bars for a browser to draw at once. A row whose events overlap is
+ * drawn as several levels, one below the other. */
 
 #pragma once
 
@@ -9,8 +10,8 @@
 /* One event, or the events of one name among several that are too close to tell apart. */
 typedef struct
 {
-  guint row;          /* counted over all lanes */
-  double top, height; /* as parts of the row's height */
+  guint level;        /* counted over all rows */
+  double top, height; /* as parts of the level's height */
   gint64 start, end;
 
   const Name *name; /* NULL for several rare names */
@@ -21,7 +22,7 @@ typedef struct
 typedef struct
 {
   GArray *bars;
-  GArray *first_rows; /* of guint: each lane's, and then the number of rows */
+  GArray *first_levels; /* of guint: each row's first level, then the number of levels */
 } Bars;
 
 /* @width is that of the timeline's window, in pixels. */

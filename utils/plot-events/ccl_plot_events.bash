@@ -9,11 +9,11 @@ _ccl_plot_events() {
 
   COMPREPLY=()
   case $option in
-    -l | --lane | --from | --to | -t | --title) return ;;
+    -r | --row | -l | --lane | --from | --to | -t | --title) return ;;
   esac
 
   if [[ $word == -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W '--output --lane --from --to --title --version --help' -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W '--output --row --lane --from --to --title --version --help' -- "$word")
   else
     mapfile -t COMPREPLY < <(compgen -f -- "$word")
   fi

@@ -16,7 +16,7 @@ enum
   STATUS_USAGE = 255,
 };
 
-static char *output, *title, **lanes, **inputs;
+static char *output, *title, **rows, **inputs;
 static gint64 from = 0, to = -1;
 static gboolean version;
 
@@ -52,8 +52,10 @@ parse_options (int *argc, char ***argv, GError **err)
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
       N_("Write the picture to FILE, not to standard output"), N_("FILE") },
-    { "lane", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &lanes,
-      N_("Draw only the lanes that match PATTERN; repeatable"), N_("PATTERN") },
+    { "row", 'r', 0, G_OPTION_ARG_FILENAME_ARRAY, &rows,
+      N_("Draw only the rows that match PATTERN; repeatable"), N_("PATTERN") },
+    { "lane", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &rows,
+      N_("The same as --row"), N_("PATTERN") },
     { "from", 0, 0, G_OPTION_ARG_CALLBACK, parse_time, N_("Start the axis at TIME"), N_("TIME") },
     { "to", 0, 0, G_OPTION_ARG_CALLBACK, parse_time, N_("End the axis at TIME"), N_("TIME") },
     { "title", 't', 0, G_OPTION_ARG_FILENAME, &title, N_("Put TEXT above the chart"), N_("TEXT") },
@@ -72,7 +74,7 @@ parse_options (int *argc, char ***argv, GError **err)
       context, _ ("Examples:\n"
                   "  CCL_TRACE=run.json ./program\n"
                   "  ccl_plot_events run.json -o run.svg\n"
-                  "  ccl_plot_events run.json --lane 'Queue*' --to 20ms -o start.svg\n"));
+                  "  ccl_plot_events run.json --row 'Queue*' --to 20ms -o start.svg\n"));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, argc, argv, err))
     return FALSE;
@@ -130,7 +132,8 @@ read_profile (Timeline *timeline, const char *path, GError **err)
 
   const char *text = contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0);
 
-  /* A bracket alone could be the start of a queue's name. */
+  /* Look past the first bracket, because an export could have a queue whose name starts with
+   * one. */
   return g_regex_match_simple ("^\\s*+(\\{\\s*+[\"}]|\\[\\s*+[]{[])", text, G_REGEX_RAW, 0)
              ? timeline_read_trace (timeline, name, text, err)
              : timeline_read_export (timeline, name, text, err);
@@ -144,10 +147,10 @@ plot (const char *path, GError **err)
   if (!read_profile (timeline, path, err))
     return FALSE;
 
-  timeline_select (timeline, lanes, from, to);
-  if (timeline->n_events == 0 && (lanes != NULL || from > 0))
+  timeline_select (timeline, rows, from, to);
+  if (timeline->n_events == 0 && (rows != NULL || from > 0))
     {
-      g_set_error (err, CCL_ERROR, CCL_ERROR_ARGS, _ ("No event is in the chosen lanes and times"));
+      g_set_error (err, CCL_ERROR, CCL_ERROR_ARGS, _ ("No event is in the chosen rows and times"));
       return FALSE;
     }
 

@@ -43,15 +43,15 @@ take_field (char **rest)
 }
 
 static gboolean
-read_row (Timeline *self, char *row, const char *path, guint line, GError **err)
+read_record (Timeline *self, char *record, const char *path, guint line, GError **err)
 {
   char *fields[N_FIELDS];
   gint64 times[2];
   guint count = 0;
 
-  while (row != NULL && count < N_FIELDS)
-    fields[count++] = take_field (&row);
-  if (count < N_FIELDS || (row != NULL && *g_strstrip (row) != '\0'))
+  while (record != NULL && count < N_FIELDS)
+    fields[count++] = take_field (&record);
+  if (count < N_FIELDS || (record != NULL && *g_strstrip (record) != '\0'))
     return fail_at (err, path, line,
                     _ ("expected 4 fields with tabs between them: queue, start, end and name"));
 
@@ -66,7 +66,7 @@ read_row (Timeline *self, char *row, const char *path, guint line, GError **err)
     return fail_at (err, path, line, _ ("the event ends before it starts"));
 
   Event event = { times[0], times[1], .name = timeline_obtain_name (self, fields[3]) };
-  g_array_append_val (timeline_obtain_lane (self, fields[0])->events, event);
+  g_array_append_val (timeline_obtain_row (self, fields[0])->events, event);
   return TRUE;
 }
 
@@ -76,9 +76,9 @@ timeline_read_export (Timeline *self, const char *path, const char *text, GError
   for (guint line = 1; *text != '\0'; line++)
     {
       gsize length = strcspn (text, "\r\n");
-      g_autofree char *row = g_strndup (text, length);
+      g_autofree char *record = g_strndup (text, length);
 
-      if (strspn (row, " \t") < length && !read_row (self, row, path, line, err))
+      if (strspn (record, " \t") < length && !read_record (self, record, path, line, err))
         return FALSE;
 
       text += length;

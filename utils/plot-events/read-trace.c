@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Chrome's trace event format. Each event is taken and emptied as soon as it is parsed, which gives
- * its line for a message, and keeps a long trace from filling memory. */
+/* Reads Chrome's trace event format. Each event is handled as soon as it is parsed, and its JSON
+ * object is then emptied. So an error can name its line, and a long trace does not fill memory. */
 
 #include "timeline.h"
 
@@ -15,7 +15,7 @@ typedef struct
   const char *path;
   guint event_depth; /* how many objects are around an event */
   guint depth;
-  GHashTable *begun; /* from a Lane to an array of the events that have not ended */
+  GHashTable *begun; /* from a Row to an array of the events that have not ended */
   GError *error;
 } Reader;
 
@@ -56,8 +56,8 @@ get_time (JsonObject *object, const char *member, gint64 *time)
   return TRUE;
 }
 
-static Lane *
-get_lane (Reader *reader, JsonObject *object)
+static Row *
+get_row (Reader *reader, JsonObject *object)
 {
   g_autoptr (GString) key = g_string_new (NULL);
 
@@ -74,22 +74,22 @@ get_lane (Reader *reader, JsonObject *object)
         g_string_append_printf (key, "%" G_GINT64_FORMAT,
                                 fabs (number) < (double) MAX_TIME ? (gint64) number : 0);
     }
-  return timeline_obtain_lane (reader->timeline, key->str);
+  return timeline_obtain_row (reader->timeline, key->str);
 }
 
 static GArray *
-get_begun (Reader *reader, Lane *lane)
+get_begun (Reader *reader, Row *row)
 {
-  if (!g_hash_table_contains (reader->begun, lane))
-    g_hash_table_insert (reader->begun, lane, g_array_new (FALSE, FALSE, sizeof (Event)));
-  return g_hash_table_lookup (reader->begun, lane);
+  if (!g_hash_table_contains (reader->begun, row))
+    g_hash_table_insert (reader->begun, row, g_array_new (FALSE, FALSE, sizeof (Event)));
+  return g_hash_table_lookup (reader->begun, row);
 }
 
 /* Takes a whole event ('X'), or its beginning ('B') or end ('E'). Gives what is wrong, or NULL. */
 static const char *
 read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
 {
-  Lane *lane = get_lane (reader, object);
+  Row *row = get_row (reader, object);
   const char *name = get_text (object, "name");
   double bytes = get_number (args, "bytes");
   Event event = { .bytes = bytes > 0 && bytes < (double) MAX_TIME ? (gint64) bytes : 0 };
@@ -102,7 +102,7 @@ read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
 
   if (phase == 'E')
     {
-      GArray *begun = get_begun (reader, lane);
+      GArray *begun = get_begun (reader, row);
 
       if (begun->len == 0)
         return NULL; /* It began before the recording did. */
@@ -122,7 +122,7 @@ read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
   event.end = MIN (time + duration, MAX_TIME);
   if (event.end < event.start)
     return _ ("the event ends before it starts");
-  g_array_append_val (phase == 'B' ? get_begun (reader, lane) : lane->events, event);
+  g_array_append_val (phase == 'B' ? get_begun (reader, row) : row->events, event);
   return NULL;
 }
 
@@ -141,10 +141,10 @@ read_event (Reader *reader, JsonObject *object)
   if (g_str_equal (phase, "M") && g_strcmp0 (get_text (object, "name"), "thread_name") == 0
       && get_text (args, "name") != NULL)
     {
-      Lane *lane = get_lane (reader, object);
+      Row *row = get_row (reader, object);
 
-      g_free (lane->label);
-      lane->label = g_utf8_make_valid (get_text (args, "name"), -1);
+      g_free (row->label);
+      row->label = g_utf8_make_valid (get_text (args, "name"), -1);
     }
   return NULL;
 }
@@ -170,7 +170,9 @@ on_object_end (JsonParser *parser, JsonObject *object, Reader *reader)
     json_object_remove_member (object, member->data);
 }
 
-/* JSON-GLib recurses with no limit, and takes comments and quotes that would mislead the count. */
+/* Refuses text that is nested too deeply, because JSON-GLib recurses with no limit. It also refuses
+ * comments and single quotes, which JSON-GLib accepts, and which could hide brackets from this
+ * count. */
 static gboolean
 check_depth (const char *path, const char *text, GError **err)
 {

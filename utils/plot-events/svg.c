@@ -8,8 +8,8 @@
 
 #define PLOT_WIDTH 760
 #define MARGIN 16
-#define ROW_HEIGHT 30
-#define ROW_PADDING 4
+#define LEVEL_HEIGHT 30
+#define LEVEL_PADDING 4
 #define AXIS_HEIGHT 40
 #define LINE_HEIGHT 18
 #define GLYPH_WIDTH 7 /* an average: the viewer chooses the font */
@@ -112,7 +112,8 @@ measure_label (const char *text)
   return (int) MIN (g_utf8_strlen (text, -1), MAX_LABEL_CHARS) * GLYPH_WIDTH;
 }
 
-/* Leaves the element open. After a few chosen colours, hues are a golden angle apart. */
+/* Starts a <rect> in the colour of @name, for the caller to close. The first names get chosen
+ * colours, and later ones get hues that are a golden angle apart. */
 static void
 open_rect (Canvas *canvas, double x, double y, double width, double height, const Name *name)
 {
@@ -145,21 +146,21 @@ get_x (const Canvas *canvas, gint64 time)
 }
 
 static void
-draw_lanes (Canvas *canvas, const GArray *first_rows)
+draw_rows (Canvas *canvas, const GArray *first_levels)
 {
-  const GPtrArray *lanes = canvas->timeline->lanes;
+  const GPtrArray *rows = canvas->timeline->rows;
 
-  for (guint i = 0; i < lanes->len; i++)
+  for (guint i = 0; i < rows->len; i++)
     {
-      int top = canvas->top + (int) g_array_index (first_rows, guint, i) * ROW_HEIGHT;
-      int bottom = canvas->top + (int) g_array_index (first_rows, guint, i + 1) * ROW_HEIGHT;
+      int top = canvas->top + (int) g_array_index (first_levels, guint, i) * LEVEL_HEIGHT;
+      int bottom = canvas->top + (int) g_array_index (first_levels, guint, i + 1) * LEVEL_HEIGHT;
 
       g_string_append_printf (canvas->svg, "<path d=\"M%d %dh%dV%dH%dz\" fill=\"#f1f3f5\"/>\n",
                               canvas->left, top + 1, PLOT_WIDTH, bottom - 1, canvas->left);
       draw_label (canvas, canvas->left - 8, (top + bottom) / 2.0 + 4, " text-anchor=\"end\"",
-                  ((const Lane *) lanes->pdata[i])->label);
+                  ((const Row *) rows->pdata[i])->label);
     }
-  if (lanes->len == 0)
+  if (rows->len == 0)
     draw_text (canvas, canvas->left + PLOT_WIDTH / 2.0, canvas->bottom - 10,
                " text-anchor=\"middle\"", "No events", 0);
 }
@@ -221,10 +222,10 @@ static void
 draw_bar (Canvas *canvas, const Bar *bar)
 {
   double x = get_x (canvas, bar->start), width = get_x (canvas, bar->end) - x;
-  double y = canvas->top + bar->row * ROW_HEIGHT + ROW_PADDING,
-         height = ROW_HEIGHT - 2 * ROW_PADDING;
+  double y = canvas->top + bar->level * LEVEL_HEIGHT + LEVEL_PADDING,
+         height = LEVEL_HEIGHT - 2 * LEVEL_PADDING;
 
-  /* A gap sets wide bars apart, and the narrowest can still be pointed at. */
+  /* Leave a gap after a wide bar, and make a narrow one large enough to point at. */
   open_rect (canvas, x, y + bar->top * height, width > 6 ? width - 0.5 : MAX (width, 1),
              MAX (bar->height * height, 0.5), bar->name);
   g_string_append_c (canvas->svg, '>');
@@ -261,22 +262,22 @@ GString *
 timeline_draw (Timeline *self, const char *title)
 {
   g_auto (Bars) bars;
-  int lane_width = 0, name_width = 0;
+  int row_width = 0, name_width = 0;
 
   bars_init (&bars, self, PLOT_WIDTH);
-  for (guint i = 0; i < self->lanes->len; i++)
-    lane_width = MAX (lane_width, measure_label (((Lane *) self->lanes->pdata[i])->label));
+  for (guint i = 0; i < self->rows->len; i++)
+    row_width = MAX (row_width, measure_label (((Row *) self->rows->pdata[i])->label));
   for (guint i = 0; i < MIN (self->names->len, MAX_LEGEND); i++)
     name_width = MAX (name_width, measure_label (((Name *) self->names->pdata[i])->text));
 
-  Canvas canvas = { g_string_new (NULL), self, .left = 2 * MARGIN + lane_width,
-                    .top = MARGIN + (title != NULL ? ROW_HEIGHT : 0) };
-  int n_rows = (int) g_array_index (bars.first_rows, guint, self->lanes->len);
+  Canvas canvas = { g_string_new (NULL), self, .left = 2 * MARGIN + row_width,
+                    .top = MARGIN + (title != NULL ? LEVEL_HEIGHT : 0) };
+  int n_levels = (int) g_array_index (bars.first_levels, guint, self->rows->len);
   int legend_left = canvas.left + PLOT_WIDTH + 2 * MARGIN;
   int legend_right = legend_left + LINE_HEIGHT + name_width * 9 / 8 + TIME_WIDTH;
   int legend_bottom = canvas.top + (int) MIN (self->names->len, MAX_LEGEND + 1) * LINE_HEIGHT;
 
-  canvas.bottom = canvas.top + MAX (n_rows, 1) * ROW_HEIGHT;
+  canvas.bottom = canvas.top + MAX (n_levels, 1) * LEVEL_HEIGHT;
 
   int width = legend_right + MARGIN;
   int height = MAX (canvas.bottom + AXIS_HEIGHT, legend_bottom) + MARGIN;
@@ -290,7 +291,7 @@ timeline_draw (Timeline *self, const char *title)
   if (title != NULL)
     draw_text (&canvas, canvas.left, MARGIN + 14, " font-size=\"15\" font-weight=\"bold\"", title,
                0);
-  draw_lanes (&canvas, bars.first_rows);
+  draw_rows (&canvas, bars.first_levels);
   draw_axis (&canvas);
 
   g_string_append (canvas.svg, "<g id=\"bars\">\n");

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* Those beyond share one lane. */
-#define MAX_LANES 200
+/* If there are more rows, the last one shows all the rest. */
+#define MAX_ROWS 200
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -19,13 +19,13 @@ free_name (gpointer data)
 }
 
 static void
-free_lane (gpointer data)
+free_row (gpointer data)
 {
-  Lane *lane = data;
+  Row *row = data;
 
-  g_free (lane->label);
-  g_array_unref (lane->events);
-  g_free (lane);
+  g_free (row->label);
+  g_array_unref (row->events);
+  g_free (row);
 }
 
 Timeline *
@@ -34,9 +34,9 @@ timeline_new (void)
   Timeline *self = g_new0 (Timeline, 1);
 
   self->names_by_text = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_name);
-  self->lanes_by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_lane);
+  self->rows_by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_row);
   self->names = g_ptr_array_new ();
-  self->lanes = g_ptr_array_new ();
+  self->rows = g_ptr_array_new ();
   return self;
 }
 
@@ -44,9 +44,9 @@ void
 timeline_free (Timeline *self)
 {
   g_ptr_array_unref (self->names);
-  g_ptr_array_unref (self->lanes);
+  g_ptr_array_unref (self->rows);
   g_hash_table_unref (self->names_by_text);
-  g_hash_table_unref (self->lanes_by_key);
+  g_hash_table_unref (self->rows_by_key);
   g_free (self);
 }
 
@@ -64,18 +64,18 @@ timeline_obtain_name (Timeline *self, const char *text)
   return name;
 }
 
-Lane *
-timeline_obtain_lane (Timeline *self, const char *key)
+Row *
+timeline_obtain_row (Timeline *self, const char *key)
 {
-  Lane *lane = g_hash_table_lookup (self->lanes_by_key, key);
+  Row *row = g_hash_table_lookup (self->rows_by_key, key);
 
-  if (lane == NULL)
+  if (row == NULL)
     {
-      lane = g_new (Lane, 1);
-      *lane = (Lane){ g_strdup (key), g_array_new (FALSE, FALSE, sizeof (Event)) };
-      g_hash_table_insert (self->lanes_by_key, g_strdup (key), lane);
+      row = g_new (Row, 1);
+      *row = (Row){ g_strdup (key), g_array_new (FALSE, FALSE, sizeof (Event)) };
+      g_hash_table_insert (self->rows_by_key, g_strdup (key), row);
     }
-  return lane;
+  return row;
 }
 
 gboolean
@@ -94,9 +94,9 @@ fail_at (GError **err, const char *path, guint line, const char *format, ...)
 
 /* Numbers count by value: "Queue 9" comes before "Queue 10". */
 static int
-compare_lanes (gconstpointer a, gconstpointer b)
+compare_rows (gconstpointer a, gconstpointer b)
 {
-  const char *x = (*(Lane *const *) a)->label, *y = (*(Lane *const *) b)->label;
+  const char *x = (*(Row *const *) a)->label, *y = (*(Row *const *) b)->label;
 
   for (; *x == *y && *x != '\0'; x++)
     y++;
@@ -130,15 +130,15 @@ matches (char **patterns, const char *label)
   return patterns == NULL;
 }
 
-/* Moves the events of @lane back by @zero, drops those outside the window and counts the rest. */
+/* Moves the events of @row back by @zero, drops those outside the window and counts the rest. */
 static void
-crop_lane (Timeline *self, Lane *lane, gint64 zero)
+crop_row (Timeline *self, Row *row, gint64 zero)
 {
   guint kept = 0;
 
-  for (guint i = 0; i < lane->events->len; i++)
+  for (guint i = 0; i < row->events->len; i++)
     {
-      Event event = g_array_index (lane->events, Event, i);
+      Event event = g_array_index (row->events, Event, i);
 
       event.start -= zero;
       event.end -= zero;
@@ -148,26 +148,26 @@ crop_lane (Timeline *self, Lane *lane, gint64 zero)
       if (event.name->count++ == 0)
         g_ptr_array_add (self->names, event.name);
       event.name->time += (double) (MIN (event.end, self->to) - MAX (event.start, self->from));
-      g_array_index (lane->events, Event, kept++) = event;
+      g_array_index (row->events, Event, kept++) = event;
     }
-  g_array_set_size (lane->events, kept);
+  g_array_set_size (row->events, kept);
   self->n_events += kept;
 }
 
 static void
-fold_lanes (GPtrArray *lanes)
+fold_rows (GPtrArray *rows)
 {
-  Lane *last = lanes->pdata[MAX_LANES - 1];
+  Row *last = rows->pdata[MAX_ROWS - 1];
 
-  for (guint i = MAX_LANES; i < lanes->len; i++)
+  for (guint i = MAX_ROWS; i < rows->len; i++)
     {
-      const GArray *events = ((Lane *) lanes->pdata[i])->events;
+      const GArray *events = ((Row *) rows->pdata[i])->events;
 
       g_array_append_vals (last->events, events->data, events->len);
     }
   g_free (last->label);
-  last->label = g_strdup_printf ("Other lanes: %u", lanes->len - MAX_LANES + 1);
-  g_ptr_array_set_size (lanes, MAX_LANES);
+  last->label = g_strdup_printf ("Other rows: %u", rows->len - MAX_ROWS + 1);
+  g_ptr_array_set_size (rows, MAX_ROWS);
 }
 
 void
@@ -176,38 +176,38 @@ timeline_select (Timeline *self, char **patterns, gint64 from, gint64 to)
   g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
   gint64 first = MAX_TIME, last = -MAX_TIME;
   GHashTableIter iter;
-  Lane *lane;
+  Row *row;
 
-  g_hash_table_iter_init (&iter, self->lanes_by_key);
-  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &lane))
+  g_hash_table_iter_init (&iter, self->rows_by_key);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &row))
     {
-      if (!matches (patterns, lane->label))
+      if (!matches (patterns, row->label))
         continue;
 
-      g_ptr_array_add (chosen, lane);
-      for (guint i = 0; i < lane->events->len; i++)
+      g_ptr_array_add (chosen, row);
+      for (guint i = 0; i < row->events->len; i++)
         {
-          first = MIN (first, g_array_index (lane->events, Event, i).start);
-          last = MAX (last, g_array_index (lane->events, Event, i).end);
+          first = MIN (first, g_array_index (row->events, Event, i).start);
+          last = MAX (last, g_array_index (row->events, Event, i).end);
         }
     }
 
   self->from = from;
   self->to = to >= 0 ? to : MAX (last - first, from + 1);
 
-  g_ptr_array_sort (chosen, compare_lanes);
+  g_ptr_array_sort (chosen, compare_rows);
   for (guint i = 0; i < chosen->len; i++)
     {
-      lane = chosen->pdata[i];
-      crop_lane (self, lane, first);
-      if (lane->events->len > 0)
-        g_ptr_array_add (self->lanes, lane);
+      row = chosen->pdata[i];
+      crop_row (self, row, first);
+      if (row->events->len > 0)
+        g_ptr_array_add (self->rows, row);
     }
 
-  if (self->lanes->len > MAX_LANES)
-    fold_lanes (self->lanes);
-  for (guint i = 0; i < self->lanes->len; i++)
-    g_array_sort (((Lane *) self->lanes->pdata[i])->events, compare_events);
+  if (self->rows->len > MAX_ROWS)
+    fold_rows (self->rows);
+  for (guint i = 0; i < self->rows->len; i++)
+    g_array_sort (((Row *) self->rows->pdata[i])->events, compare_events);
 
   g_ptr_array_sort (self->names, compare_names);
   for (guint i = 0; i < self->names->len; i++)

@@ -24,20 +24,21 @@ typedef struct
   Name *name;
 } Event;
 
+/* The events of one queue, or of one thread of a trace. */
 typedef struct
 {
   char *label;
   GArray *events;
-} Lane;
+} Row;
 
 typedef struct
 {
   GHashTable *names_by_text;
-  GHashTable *lanes_by_key;
+  GHashTable *rows_by_key;
 
   /* Set by timeline_select(). */
   GPtrArray *names; /* by rank */
-  GPtrArray *lanes; /* by label; none is empty, and their events are sorted by start */
+  GPtrArray *rows;  /* by label; none is empty, and their events are sorted by start */
   gint64 from, to;  /* the window; these and the events' times then count from the first start */
   guint n_events;
 } Timeline;
@@ -47,11 +48,11 @@ void timeline_free (Timeline *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Timeline, timeline_free)
 
-/* These make what does not exist yet. A new lane has its key as its label. */
+/* These find a name or a row, and add it if it is new. A new row has its key as its label. */
 Name *timeline_obtain_name (Timeline *self, const char *text);
-Lane *timeline_obtain_lane (Timeline *self, const char *key);
+Row *timeline_obtain_row (Timeline *self, const char *key);
 
-/* Keeps the lanes that match one of @patterns, or all if it is NULL, and the events that touch the
+/* Keeps the rows that match one of @patterns, or all if it is NULL, and the events that touch the
  * window. A negative @to is the last end. */
 void timeline_select (Timeline *self, char **patterns, gint64 from, gint64 to);
 
