@@ -14,13 +14,7 @@
 #define FIRST_PORT 21000
 #define PORT_STEP 10
 #define N_ITEMS (1 << 21)
-
-static const char source[] = "#include \"step.h\"\n"
-                             "kernel void step_up (global uint *a, uint spin)"
-                             "{ for (volatile uint i = 0; i < spin; i++);"
-                             "  a[get_global_id (0)] += STEP; }"
-                             "kernel __attribute__ ((reqd_work_group_size (2, 1, 1)))"
-                             "void pairs (global uint *a) { a[get_global_id (0)] = 1; }";
+#define SOURCE test_read_kernels ("cluster/kernels/step.cl")
 
 static cl_uint items[N_ITEMS];
 
@@ -32,7 +26,7 @@ new_team (CCLProgram **program)
   CCLContext *ctx = ccl_team_get_context (team);
 
   test_write ("step.h", "#define STEP 3\n");
-  *program = ccl_program_load (ctx, test_write ("step.cl", source), NULL, &err);
+  *program = ccl_program_load (ctx, test_write ("step.cl", SOURCE), NULL, &err);
   g_assert_no_error (err);
   g_assert_cmpuint (ccl_team_get_size (team), ==, 2);
   for (guint i = 0; i < 2; i++)
@@ -40,7 +34,7 @@ new_team (CCLProgram **program)
   return team;
 }
 
-/* Either every item goes up, or none does and there is an error. */
+/* Adds STEP to every item. On an error, no item may have changed. */
 static gboolean
 step_up (CCLTeam *team, CCLProgram *program, cl_uint spin, GError **err)
 {
@@ -117,7 +111,7 @@ test_includes (void)
 
   /* The servers could not have found the header themselves. */
   g_autoptr (CCLProgram) bare =
-      ccl_program_new_from_source (ccl_team_get_context (team), source, &err);
+      ccl_program_new_from_source (ccl_team_get_context (team), SOURCE, &err);
   ccl_program_build (bare, options, &err);
   assert_fails (&err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE, "step.h");
 }
@@ -135,7 +129,7 @@ check_reloading (CCLTeam *team, const char *path)
   g_assert_no_error (err);
   g_assert_cmpint (ccl_program_get_origin (reloaded), ==, CCL_ORIGIN_BINARY);
 
-  /* Half a binary would kill the client or a server. */
+  /* A truncated binary must be refused, because it would crash the client or a server. */
   g_assert_true (g_file_get_contents (path, &bytes, &size, NULL));
   g_assert_true (g_file_set_contents (path, bytes, (gssize) size / 2, NULL));
   g_assert_null (ccl_program_load (ctx, path, NULL, &err));
@@ -207,7 +201,7 @@ test_loss (gconstpointer data)
   const Loss *loss = data;
   GError *err = NULL;
   g_autoptr (CCLTeam) team = ccl_team_new_default (&err);
-  g_autofree char *text = g_strconcat ("#define STEP 3", strchr (source, '\n'), NULL);
+  g_autofree char *text = g_strconcat ("#define STEP 3", strstr (SOURCE, "\nkernel"), NULL);
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
   g_autoptr (CCLProgram) program =
       ccl_program_load_bytes (ccl_team_get_context (team), bytes, NULL, &err);
