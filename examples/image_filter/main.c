@@ -10,7 +10,8 @@
 
 #include "picture.h"
 
-/* Takes the way that a program shipped as a binary would: built once, then loaded from a file. */
+/* Builds the program, saves its binary and loads that again, as a product that ships binaries
+ * would. */
 static CCLProgram *
 build_and_reload (CCLContext *ctx, GError **err)
 {
@@ -61,7 +62,8 @@ filter_on_device (GdkPixbuf *in, CCLProf *prof, GError **err)
   ccl_prof_start (prof);
   ccl_buffer_write (from, queue, gdk_pixbuf_read_pixels (in), size, err);
 
-  /* A driver's bare binary may not name its parameters' types, so the numbers go as they are. */
+  /* A driver's own binary may not record its parameters' types. The numbers are then passed without
+   * conversion, so they have exactly the kernel's types. */
   ccl_launch (ccl_program_get_kernel (program, "ink", err), queue, CCL_RANGE_PADDED (width, height),
               err, from, to, CCL_VALUE (width), CCL_VALUE (height), CCL_VALUE (stride),
               CCL_VALUE (channels));

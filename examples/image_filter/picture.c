@@ -37,8 +37,8 @@ decode (GInputStream *stream, GError **err)
     size = g_input_stream_read (stream, block, sizeof block, NULL, err);
   while (size > 0 && gdk_pixbuf_loader_write (loader, block, size, err) && !too_large);
 
-  /* Closing makes up the rest of a cut JPEG, so those rows do not count. But a very small file is
-   * decoded only then. */
+  /* Closing the loader invents the missing rows of a truncated JPEG, so stop counting rows first.
+   * The exception is a very small file, which is decoded only when it is closed. */
   if (n_rows > 0)
     g_signal_handlers_disconnect_by_data (loader, &n_rows);
   gdk_pixbuf_loader_close (loader, *err == NULL ? err : NULL);

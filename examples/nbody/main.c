@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* A cloud of stars collapses under its own gravity. The program is built from two files, which share
- * a header with the host. Energy should change its form but not its sum, and that is the check. */
+/* A cloud of stars collapses under its own gravity. The program is built from two files, which
+ * share a header with the host. It checks that kinetic plus potential energy stays the same. */
 
 #include <coracle.h>
 #include <locale.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The checked launch for languages that have no use of C's macros. */
+/* The checked launch for bindings, which cannot use C's macros. */
 
 #pragma once
 

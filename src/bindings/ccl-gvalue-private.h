@@ -4,5 +4,6 @@
 
 #include <coracle/ccl-gvalue.h>
 
-/* A binding can make a range of its own, so a wrong one is an error and not misuse. */
+/* Fails unless @dims is 1 to 3. This is an error and not a guard, because `CCL.Range()` in Python
+ * makes a range of 0 dimensions. */
 gboolean ccl_range_check_dims (guint dims, GError **err);

@@ -70,7 +70,7 @@ ccl_local_memory_free (CCLLocalMemory *local)
  */
 struct ccl_part
 {
-  CCLValue value; /* holds a reference to its object */
+  CCLValue value; /* owns a reference to its object */
 };
 
 static CCLPart *
@@ -192,8 +192,9 @@ convert (const GValue *value, CCLValue *out)
 static CCLValue *
 convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **err)
 {
-  /* PyGObject passes None as NULL, and crashes afterwards unless it finds a value there to free.
-   * An array would be worse: it also crashes on one that holds too large an integer. */
+  /* PyGObject passes None as a NULL item, and then crashes when it frees the list, unless the item
+   * has become a GValue. The arguments are a list because with an array it also crashes on an
+   * integer that is too large. */
   for (GList *item = args; item != NULL; item = item->next)
     if (item->data == NULL)
       item->data = g_slice_new0 (GValue);

@@ -17,7 +17,8 @@ ccl_range_check_dims (guint dims, GError **err)
   return dims >= 1 && dims <= 3;
 }
 
-/* A copy of @range, in which @values replace the start of the array at @field. */
+/* Returns a copy of @range, with @values stored at the start of the array whose offset is
+ * @field. */
 static CCLRange *
 derive (CCLRange range, gsize field, const size_t *values, guint dims, GError **err)
 {

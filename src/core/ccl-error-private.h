@@ -12,8 +12,8 @@ const char *ccl_gettext (const char *msgid) G_GNUC_FORMAT (1);
 #define _(msgid) ccl_gettext (msgid)
 #define N_(msgid) msgid
 
-/* Errors stick: a call that finds one returns its failure value, before any guard. After a fork,
- * every call finds one. */
+/* Whether a call must return its failure value at once, before any guard: either @err is already
+ * set, or this is a child of fork(), in which case it sets @err. */
 static inline gboolean
 ccl_failed (GError **err)
 {
@@ -25,7 +25,8 @@ ccl_failed (GError **err)
   return G_UNLIKELY (err != NULL && *err != NULL);
 }
 
-/* These keep an earlier error, and make the message valid UTF-8 whatever a path or driver holds. */
+/* These do nothing if @err is already set. They make the message valid UTF-8, whatever bytes a path
+ * or a driver's text has. */
 void ccl_set_error (GError **err, CCLErrorCode code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
@@ -35,7 +36,8 @@ void ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
   (G_LIKELY ((status) == CL_SUCCESS)                                                               \
    || (ccl_set_status_error ((err), (status), __VA_ARGS__), FALSE))
 
-/* Whether the driver broke down, rather than refused or lacked something. @error may be NULL. */
+/* Whether @error means that the driver ran out of resources or lost the device. Other errors mean
+ * that it refused the request or lacks a feature. @error may be NULL. */
 gboolean ccl_error_is_fault (const GError *error);
 
 /* Adds lines of detail below the message. */

@@ -221,7 +221,7 @@ ccl_check_at (GError **err, const char *location, const char *function)
   if (err == NULL || *err == NULL)
     return TRUE;
 
-  /* A GError has only its message to remember by. */
+  /* A GError has no field to record that a place was added, so look for one in the message. */
   if (!g_regex_match_simple ("^.*?:\\d+: \\S+\\(\\): ", (*err)->message, G_REGEX_RAW, 0))
     g_prefix_error (err, "%s: %s(): ", location, function);
   return FALSE;

@@ -12,7 +12,8 @@
  * a scalar as a wider type. */
 #define PADDING 16
 
-/* Code for cf4ocl 2.1 cannot say how much of a failed query's filler it will read. */
+/* A failed query returns zeros. Programs built for cf4ocl 2.1 do not say how many they will read,
+ * so there are always at least this many. */
 #define MIN_FILLER 256
 
 typedef struct Entry Entry;
@@ -29,11 +30,11 @@ struct CCLInfoCache
 {
   Entry *buckets[N_BUCKETS]; /* atomic */
   GMutex lock;
-  GHashTable *records; /* every distinct answer, since callers may still hold any of them */
+  GHashTable *records; /* every distinct answer; callers may still point to old ones */
 };
 
-/* The queries of a family whose answers cannot change: a range, less a few. All the rest, vendor
- * extensions among them, are asked each time. */
+/* For each clGet*Info() function, the queries whose answers cannot change: those from @first to
+ * @last, except @changing. All others, including vendors' extensions, are asked each time. */
 static const struct
 {
   const char *call;
@@ -202,7 +203,7 @@ ccl_info_ask (gpointer handle, CCLQuery query, GError **err)
   return g_steal_pointer (&record);
 }
 
-/* Takes @error. */
+/* Takes @error. Moves it to @err if ccl_error_is_fault() is true of it, and otherwise frees it. */
 static void
 pass_fault (GError *error, GError **err)
 {

@@ -6,11 +6,12 @@
 
 #include "device/ccl-device-private.h"
 
-/* A new reference to each device that @ctx was made from, where its driver lists others; otherwise
- * to those that it lists. */
+/* Returns a new reference to each device that @ctx was made from. These differ from
+ * ccl_context_get_all_devices() where the driver lists a parent in place of its sub-devices. */
 GPtrArray *ccl_context_dup_members (CCLContext *ctx, GError **err);
 
-/* These take a context or anything that has one, and take care of sticky errors and of NULL. */
+/* These take a context, or any object that belongs to one. If @err is already set they fail at
+ * once, and @object may then be NULL. */
 
 /* The version of the platform; 0 on error. */
 cl_uint ccl_get_opencl_version (gpointer object, GError **err);

@@ -30,8 +30,10 @@ struct ccl_context
   CCLDevContainer parent;
 
   CCLPlatform *platform; /* atomic */
-  GPtrArray
-      *unlisted; /* holds on all its devices, if the driver lists a parent for some; or NULL */
+
+  /* A CCLHandleRef for each device that the context was made from. NULL unless the driver lists a
+   * parent in place of a sub-device. */
+  GPtrArray *actual_devices;
 };
 
 typedef CCLDevContainerClass CCLContextClass;
@@ -52,7 +54,7 @@ ccl_context_finalize (GObject *object)
   CCLContext *self = (CCLContext *) object;
 
   ccl_wrapper_release (self);
-  g_clear_pointer (&self->unlisted, g_ptr_array_unref);
+  g_clear_pointer (&self->actual_devices, g_ptr_array_unref);
   g_clear_object (&self->platform);
 
   G_OBJECT_CLASS (ccl_context_parent_class)->finalize (object);
@@ -104,9 +106,9 @@ ccl_context_destroy (CCLContext *ctx)
   ccl_wrapper_drop (ctx);
 }
 
-/* PoCL lists only the parent of sub-devices. */
+/* Records the devices if the driver lists others: PoCL lists the parent of sub-devices. */
 static void
-remember_unlisted (CCLContext *self, cl_uint n_devices, CCLDevice *const *devices)
+remember_actual_devices (CCLContext *self, cl_uint n_devices, CCLDevice *const *devices)
 {
   cl_uint n_listed;
   const cl_device_id *listed = ccl_dev_container_list (self, &n_listed, NULL);
@@ -121,9 +123,9 @@ remember_unlisted (CCLContext *self, cl_uint n_devices, CCLDevice *const *device
   if (all_listed)
     return;
 
-  self->unlisted = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
+  self->actual_devices = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
   for (cl_uint i = 0; i < n_devices; i++)
-    g_ptr_array_add (self->unlisted, ccl_handle_ref_new (CCL_WRAPPER (devices[i])));
+    g_ptr_array_add (self->actual_devices, ccl_handle_ref_new (CCL_WRAPPER (devices[i])));
 }
 
 GPtrArray *
@@ -133,14 +135,17 @@ ccl_context_dup_members (CCLContext *ctx, GError **err)
   if (listed == NULL)
     return NULL;
 
-  guint count =
-      ctx->unlisted != NULL ? ctx->unlisted->len : ccl_context_get_num_devices (ctx, NULL);
+  const GPtrArray *actual = ctx->actual_devices;
+  guint count = actual != NULL ? actual->len : ccl_context_get_num_devices (ctx, NULL);
   GPtrArray *members = g_ptr_array_new_full (count, g_object_unref);
 
   for (guint i = 0; i < count; i++)
-    g_ptr_array_add (members, ctx->unlisted != NULL ? ccl_wrapper_obtain (
-                                  CCL_TYPE_DEVICE, ccl_handle_ref_get (ctx->unlisted->pdata[i]))
-                                                    : g_object_ref (listed[i]));
+    {
+      gpointer handle =
+          actual != NULL ? ccl_handle_ref_get (actual->pdata[i]) : ccl_handle (listed[i]);
+
+      g_ptr_array_add (members, ccl_wrapper_obtain (CCL_TYPE_DEVICE, handle));
+    }
   return members;
 }
 
@@ -173,7 +178,7 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
   if (platform == NULL)
     return NULL;
 
-  /* One driver would take another's device for its own. */
+  /* Check here: a driver would use another driver's device handle as if it were its own. */
   cl_int status = CL_SUCCESS;
   for (cl_uint i = 1; i < n_devices; i++)
     if (devices[i] == NULL
@@ -184,7 +189,7 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
                          _ ("Cannot create a context: its devices are not all of one platform")))
     return NULL;
 
-  /* NVIDIA lets this pass. */
+  /* OpenCL requires this error, but NVIDIA's driver does not report it. */
   if (!ccl_check_status (callback == NULL && data != NULL ? CL_INVALID_VALUE : CL_SUCCESS, err,
                          _ ("Cannot create a context: there is data, but no callback")))
     return NULL;
@@ -200,7 +205,7 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
     return NULL;
 
   CCLContext *self = ccl_context_new_wrap (handle);
-  remember_unlisted (self, n_devices, devices);
+  remember_actual_devices (self, n_devices, devices);
   return self;
 }
 

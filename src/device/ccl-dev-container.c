@@ -19,7 +19,8 @@ ccl_dev_container_finalize (GObject *object)
 {
   CCLDevContainer *self = (CCLDevContainer *) object;
 
-  /* Not every driver's context retains its sub-devices. */
+  /* Release the container's handle before the devices: not every driver's context retains its
+   * sub-devices. */
   ccl_wrapper_release (self);
   g_clear_pointer (&self->devices, g_ptr_array_unref);
 

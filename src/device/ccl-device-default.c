@@ -5,7 +5,8 @@
 #include "device/ccl-device-private.h"
 #include "device/ccl-traits-private.h"
 
-/* Higher is better. The kind of device counts for more than any speed. */
+/* Scores a device; higher is better. The kind of device decides first, and its speed only breaks
+ * ties. */
 static guint64
 rate (CCLDevice *device)
 {
@@ -89,7 +90,7 @@ ccl_device_new_matching (const char *spec, GError **err)
   g_autoptr (GError) fault = NULL;
   CCLDevice *best = NULL;
 
-  /* A broken driver matters only if no other has a device to offer. */
+  /* A driver's failure is reported only if no other driver has a matching device. */
   for (guint i = 0; i < devices->len; i++)
     {
       g_autoptr (GError) error = NULL;

@@ -14,11 +14,11 @@ print_listing (GStrv lines, int marked)
     printf (" %s %s\n", i == marked ? "(*)" : "   ", lines[i]);
 }
 
-/* Past these, the input is not a person's answer, and may have no end. */
+/* Limits on the input, so that an endless stream on standard input cannot hang the menu. */
 #define MAX_ANSWERS 1000
 #define MAX_LINE 65536
 
-/* Gives the user's choice below @count, or -1 if the input holds none. */
+/* Returns the user's choice, which is below @count, or -1 if the input ends without a valid one. */
 static int
 ask (int count)
 {

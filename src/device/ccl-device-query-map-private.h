@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The rows of ccl_devquery_info_map, in strcmp() order. Built programs hold a copy of that table,
- * so no row can be added or removed. */
+/* The rows of ccl_devquery_info_map, in strcmp() order. The linker copies that table into programs
+ * that use it, so no row can be added or removed. */
 
 #pragma once
 
@@ -11,8 +11,8 @@
 #define NEEDS_FISSION "cl_ext_device_fission"
 #define NEEDS_NV "cl_nv_device_attribute_query"
 
-/* X (name, type, units, needs, description). Any one word of `needs` promises an answer: a version
- * of OpenCL, an extension, or "extension:version". */
+/* X (name, type, units, needs, description). `needs` lists alternatives, and a device supports the
+ * query if it has any of them: a version of OpenCL, an extension, or "extension:version". */
 #define CCL_MAP_QUERIES(X)                                                                         \
   X (ADDRESS_BITS, uint, "bits", "1.0", "Width of an address")                                     \
   X (AFFINITY_DOMAINS_EXT, affinities_ext, "", NEEDS_FISSION,                                      \

@@ -20,7 +20,8 @@ find_spec (const char *name)
   return NULL;
 }
 
-/* Asks for one of two constants, as @kind is that of a device or of a platform. */
+/* Asks @of_device if @kind is CCL_INFO_DEVICE, and otherwise @of_platform. Returns an empty answer
+ * on failure. */
 static const CCLWrapperInfo *
 ask_either (CCLWrapper *object, CCLInfo kind, cl_uint of_device, cl_uint of_platform)
 {
@@ -31,13 +32,14 @@ ask_either (CCLWrapper *object, CCLInfo kind, cl_uint of_device, cl_uint of_plat
   return info != NULL ? info : &empty;
 }
 
-static gboolean is_promised (CCLWrapper *object, CCLInfo kind, const char *needs);
+/* Whether @object has any of the versions or extensions in @needs, a column of the query table. */
+static gboolean is_supported (CCLWrapper *object, CCLInfo kind, const char *needs);
 
 /* @since is "major.minor.patch". */
 static gboolean
 has_extension_since (CCLWrapper *object, CCLInfo kind, const char *extension, const char *since)
 {
-  if (!is_promised (object, kind, find_spec ("EXTENSIONS_WITH_VERSION")->needs))
+  if (!is_supported (object, kind, find_spec ("EXTENSIONS_WITH_VERSION")->needs))
     return FALSE;
 
   const CCLWrapperInfo *info = ask_either (object, kind, CL_DEVICE_EXTENSIONS_WITH_VERSION,
@@ -55,7 +57,7 @@ has_extension_since (CCLWrapper *object, CCLInfo kind, const char *extension, co
 }
 
 static gboolean
-is_promised (CCLWrapper *object, CCLInfo kind, const char *needs)
+is_supported (CCLWrapper *object, CCLInfo kind, const char *needs)
 {
   const char *version = ask_either (object, kind, CL_DEVICE_VERSION, CL_PLATFORM_VERSION)->value;
   g_auto (GStrv) extensions = g_strsplit_set (
@@ -96,7 +98,7 @@ ask (CCLWrapper *object, CCLInfo kind, const char *name, GError **err)
     }
 
   const char *owner = ask_either (object, kind, CL_DEVICE_NAME, CL_PLATFORM_NAME)->value;
-  if (!is_promised (object, kind, spec->needs))
+  if (!is_supported (object, kind, spec->needs))
     {
       g_autoptr (GString) needs = g_string_new (spec->needs);
 
@@ -139,8 +141,8 @@ ask (CCLWrapper *object, CCLInfo kind, const char *name, GError **err)
  * | A list of structures, such as those with a `name` and a `version` | `aa{sv}` |
  * | A partition: its scheme, then the details | `av` |
  *
- * An unknown name fails with %CCL_ERROR_ARGS. A query that the device's version and extensions do
- * not promise fails with %CCL_ERROR_UNSUPPORTED_OCL, and never reaches the driver.
+ * An unknown name fails with %CCL_ERROR_ARGS. A query that needs an OpenCL version or an extension
+ * that the device lacks fails with %CCL_ERROR_UNSUPPORTED_OCL, and never reaches the driver.
  *
  * Returns: (transfer full): the answer, or %NULL on error
  */

@@ -11,26 +11,27 @@ typedef struct
 {
   cl_ulong value;
   const char *name;
-} CCLWord;
+} CCLNamedValue;
 
-extern const CCLWord ccl_words_affinities[], ccl_words_affinities_ext[], ccl_words_cache_type[],
-    ccl_words_execution[], ccl_words_fp_config[], ccl_words_local_type[], ccl_words_queue[],
-    ccl_words_schemes[], ccl_words_svm[];
+extern const CCLNamedValue ccl_constants_affinities[], ccl_constants_affinities_ext[],
+    ccl_constants_cache_type[], ccl_constants_execution[], ccl_constants_fp_config[],
+    ccl_constants_local_type[], ccl_constants_queue[], ccl_constants_schemes[], ccl_constants_svm[];
 
-/* The end of ccl_words_schemes, which cl_ext_device_fission defines. */
-#define ccl_words_schemes_ext (ccl_words_schemes + 3)
+/* The last rows of ccl_constants_schemes: those that cl_ext_device_fission defines. */
+#define ccl_constants_schemes_ext (ccl_constants_schemes + 3)
 
 /* NULL if @value has no name. */
-const char *ccl_words_find (const CCLWord *words, cl_ulong value);
+const char *ccl_constants_find (const CCLNamedValue *constants, cl_ulong value);
 
-/* How many whole elements of @width bytes @info holds. */
+/* How many whole elements of @width bytes there are in @info. */
 static inline size_t
 ccl_record_count (const CCLWrapperInfo *info, size_t width)
 {
   return info != NULL && info->value != NULL ? info->size / width : 0;
 }
 
-/* An unsigned element of at most 8 bytes. Bytes that @info lacks count as leading zeros. */
+/* Reads the unsigned element at @index, of @width bytes (at most 8). If @info is too short, the
+ * missing high bytes are 0. */
 cl_ulong ccl_record_read (const CCLWrapperInfo *info, size_t width, size_t index);
 
 /* "512 bytes" or "1.5 KiB (1536 bytes)", in any locale. */
@@ -43,14 +44,14 @@ typedef enum
   CCL_NUMBER_BYTES,
 } CCLNumberStyle;
 
-/* What an answer means. */
+/* How to turn the bytes of an answer into a GVariant, and how to show its numbers. */
 typedef struct CCLAnswerType CCLAnswerType;
 struct CCLAnswerType
 {
   /* Gives a floating reference. */
   GVariant *(*decode) (const CCLAnswerType *type, const CCLWrapperInfo *info);
   size_t width; /* of an element; 0 if the answer is one value, and so cannot be empty */
-  const CCLWord *words;
+  const CCLNamedValue *constants;
   CCLNumberStyle style;
 };
 

@@ -6,7 +6,7 @@
 
 /* Flags are listed from the lowest bit up. */
 
-const CCLWord ccl_words_affinities[] = {
+const CCLNamedValue ccl_constants_affinities[] = {
   { CL_DEVICE_AFFINITY_DOMAIN_NUMA, "NUMA" },
   { CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE, "L4_CACHE" },
   { CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE, "L3_CACHE" },
@@ -16,7 +16,7 @@ const CCLWord ccl_words_affinities[] = {
   { 0 },
 };
 
-const CCLWord ccl_words_affinities_ext[] = {
+const CCLNamedValue ccl_constants_affinities_ext[] = {
   { CL_AFFINITY_DOMAIN_L1_CACHE_EXT, "L1_CACHE_EXT" },
   { CL_AFFINITY_DOMAIN_L2_CACHE_EXT, "L2_CACHE_EXT" },
   { CL_AFFINITY_DOMAIN_L3_CACHE_EXT, "L3_CACHE_EXT" },
@@ -26,20 +26,20 @@ const CCLWord ccl_words_affinities_ext[] = {
   { 0 },
 };
 
-const CCLWord ccl_words_cache_type[] = {
+const CCLNamedValue ccl_constants_cache_type[] = {
   { CL_NONE, "NONE" },
   { CL_READ_ONLY_CACHE, "READ_ONLY" },
   { CL_READ_WRITE_CACHE, "READ_WRITE" },
   { 0 },
 };
 
-const CCLWord ccl_words_execution[] = {
+const CCLNamedValue ccl_constants_execution[] = {
   { CL_EXEC_KERNEL, "KERNEL" },
   { CL_EXEC_NATIVE_KERNEL, "NATIVE_KERNEL" },
   { 0 },
 };
 
-const CCLWord ccl_words_fp_config[] = {
+const CCLNamedValue ccl_constants_fp_config[] = {
   { CL_FP_DENORM, "DENORM" },
   { CL_FP_INF_NAN, "INF_NAN" },
   { CL_FP_ROUND_TO_NEAREST, "ROUND_TO_NEAREST" },
@@ -51,14 +51,14 @@ const CCLWord ccl_words_fp_config[] = {
   { 0 },
 };
 
-const CCLWord ccl_words_local_type[] = {
+const CCLNamedValue ccl_constants_local_type[] = {
   { CL_NONE, "NONE" },
   { CL_LOCAL, "LOCAL" },
   { CL_GLOBAL, "GLOBAL" },
   { 0 },
 };
 
-const CCLWord ccl_words_queue[] = {
+const CCLNamedValue ccl_constants_queue[] = {
   { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, "OUT_OF_ORDER_EXEC_MODE_ENABLE" },
   { CL_QUEUE_PROFILING_ENABLE, "PROFILING_ENABLE" },
   { CL_QUEUE_ON_DEVICE, "ON_DEVICE" },
@@ -67,7 +67,7 @@ const CCLWord ccl_words_queue[] = {
   { 0 },
 };
 
-const CCLWord ccl_words_schemes[] = {
+const CCLNamedValue ccl_constants_schemes[] = {
   { CL_DEVICE_PARTITION_EQUALLY, "EQUALLY" },
   { CL_DEVICE_PARTITION_BY_COUNTS, "BY_COUNTS" },
   { CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, "BY_AFFINITY_DOMAIN" },
@@ -78,7 +78,7 @@ const CCLWord ccl_words_schemes[] = {
   { 0 },
 };
 
-const CCLWord ccl_words_svm[] = {
+const CCLNamedValue ccl_constants_svm[] = {
   { CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, "COARSE_GRAIN_BUFFER" },
   { CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "FINE_GRAIN_BUFFER" },
   { CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, "FINE_GRAIN_SYSTEM" },
@@ -87,11 +87,11 @@ const CCLWord ccl_words_svm[] = {
 };
 
 const char *
-ccl_words_find (const CCLWord *words, cl_ulong value)
+ccl_constants_find (const CCLNamedValue *constants, cl_ulong value)
 {
-  while (words->name != NULL && words->value != value)
-    words++;
-  return words->name;
+  while (constants->name != NULL && constants->value != value)
+    constants++;
+  return constants->name;
 }
 
 cl_ulong

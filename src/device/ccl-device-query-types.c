@@ -31,22 +31,22 @@ new_text (CCLWrapperInfo info)
 }
 
 static GVariant *
-new_word (const CCLWord *words, guint64 value)
+new_constant (const CCLNamedValue *constants, guint64 value)
 {
-  const char *name = ccl_words_find (words, value);
+  const char *name = ccl_constants_find (constants, value);
 
   return name != NULL ? g_variant_new_string (name)
                       : g_variant_new_printf ("0x%" G_GINT64_MODIFIER "x", value);
 }
 
 static GVariant *
-new_flags (const CCLWord *words, guint64 flags)
+new_flags (const CCLNamedValue *constants, guint64 flags)
 {
   GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_STRING_ARRAY);
 
   for (guint64 bit = 1; bit != 0; bit <<= 1)
     if (flags & bit)
-      g_variant_builder_add_value (&list, new_word (words, bit));
+      g_variant_builder_add_value (&list, new_constant (constants, bit));
   return g_variant_builder_end (&list);
 }
 
@@ -88,15 +88,15 @@ decode_version (const CCLAnswerType *type G_GNUC_UNUSED, const CCLWrapperInfo *i
 }
 
 static GVariant *
-decode_word (const CCLAnswerType *type, const CCLWrapperInfo *info)
+decode_constant (const CCLAnswerType *type, const CCLWrapperInfo *info)
 {
-  return new_word (type->words, read_scalar (info));
+  return new_constant (type->constants, read_scalar (info));
 }
 
 static GVariant *
 decode_flags (const CCLAnswerType *type, const CCLWrapperInfo *info)
 {
-  return new_flags (type->words, read_scalar (info));
+  return new_flags (type->constants, read_scalar (info));
 }
 
 static GVariant *
@@ -121,14 +121,14 @@ decode_free_memory (const CCLAnswerType *type, const CCLWrapperInfo *info)
 }
 
 static GVariant *
-decode_words (const CCLAnswerType *type, const CCLWrapperInfo *info)
+decode_constants (const CCLAnswerType *type, const CCLWrapperInfo *info)
 {
   GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_STRING_ARRAY);
 
   for (size_t i = 0; i < ccl_record_count (info, type->width); i++)
     if (ccl_record_read (info, type->width, i) != 0)
-      g_variant_builder_add_value (&list,
-                                   new_word (type->words, ccl_record_read (info, type->width, i)));
+      g_variant_builder_add_value (
+          &list, new_constant (type->constants, ccl_record_read (info, type->width, i)));
   return g_variant_builder_end (&list);
 }
 
@@ -138,10 +138,10 @@ decode_booleans (const CCLAnswerType *type, const CCLWrapperInfo *info)
 {
   guint64 flags = 0;
 
-  for (size_t i = 0; type->words[i].name != NULL; i++)
+  for (size_t i = 0; type->constants[i].name != NULL; i++)
     if (ccl_record_read (info, sizeof (cl_bool), i))
-      flags |= type->words[i].value;
-  return new_flags (type->words, flags);
+      flags |= type->constants[i].value;
+  return new_flags (type->constants, flags);
 }
 
 /* Pointers to strings that the driver owns. */
@@ -197,8 +197,8 @@ decode_queue_families (const CCLAnswerType *type, const CCLWrapperInfo *info)
       g_variant_builder_add_parsed (
           &list, "{'name': %v, 'count': <%t>, 'properties': %v, 'capabilities': %v}",
           new_text ((CCLWrapperInfo){ family.name, sizeof family.name }), (guint64) family.count,
-          new_flags (ccl_words_queue, family.properties),
-          new_flags (type->words, family.capabilities));
+          new_flags (ccl_constants_queue, family.properties),
+          new_flags (type->constants, family.capabilities));
     }
   return g_variant_builder_end (&list);
 }
@@ -221,8 +221,8 @@ decode_partition (const CCLAnswerType *type, const CCLWrapperInfo *info)
       if (value == end)
         break;
       g_variant_builder_add (&list, "v",
-                             i == 0        ? new_word (ccl_words_schemes, value)
-                             : by_affinity ? new_word (type->words, value)
+                             i == 0        ? new_constant (ccl_constants_schemes, value)
+                             : by_affinity ? new_constant (type->constants, value)
                                            : g_variant_new_uint64 (value));
     }
   return g_variant_builder_end (&list);
@@ -260,15 +260,15 @@ decode_topology (const CCLAnswerType *type, const CCLWrapperInfo *info)
 }
 
 #define TYPE(name, ...) static const CCLAnswerType type_##name = { .decode = __VA_ARGS__ }
-#define WORDS(...)                                                                                 \
-  .words = (const CCLWord[])                                                                       \
+#define CONSTANTS(...)                                                                             \
+  .constants = (const CCLNamedValue[])                                                             \
   {                                                                                                \
     __VA_ARGS__,                                                                                   \
     {                                                                                              \
       0                                                                                            \
     }                                                                                              \
   }
-#define FLAGS(name, ...) TYPE (name, decode_flags, WORDS (__VA_ARGS__))
+#define FLAGS(name, ...) TYPE (name, decode_flags, CONSTANTS (__VA_ARGS__))
 #define BIT(n, name)                                                                               \
   {                                                                                                \
     1ULL << (n), #name                                                                             \
@@ -295,19 +295,22 @@ TYPE (version, decode_version);
 #define type_size_bytes type_uint_bytes
 #define type_ulong_bytes type_uint_bytes
 
-TYPE (affinities, decode_flags, .words = ccl_words_affinities);
-TYPE (affinities_ext, decode_words, .width = sizeof (cl_ulong), .words = ccl_words_affinities_ext);
-TYPE (cache_type, decode_word, .words = ccl_words_cache_type);
-TYPE (execution, decode_flags, .words = ccl_words_execution);
-TYPE (fp_config, decode_flags, .words = ccl_words_fp_config);
-TYPE (local_type, decode_word, .words = ccl_words_local_type);
-TYPE (partition, decode_partition, .width = sizeof (intptr_t), .words = ccl_words_affinities);
+TYPE (affinities, decode_flags, .constants = ccl_constants_affinities);
+TYPE (affinities_ext, decode_constants, .width = sizeof (cl_ulong),
+      .constants = ccl_constants_affinities_ext);
+TYPE (cache_type, decode_constant, .constants = ccl_constants_cache_type);
+TYPE (execution, decode_flags, .constants = ccl_constants_execution);
+TYPE (fp_config, decode_flags, .constants = ccl_constants_fp_config);
+TYPE (local_type, decode_constant, .constants = ccl_constants_local_type);
+TYPE (partition, decode_partition, .width = sizeof (intptr_t),
+      .constants = ccl_constants_affinities);
 TYPE (partition_ext, decode_partition, .width = sizeof (cl_ulong),
-      .words = ccl_words_affinities_ext);
-TYPE (queue, decode_flags, .words = ccl_words_queue);
-TYPE (schemes, decode_words, .width = sizeof (intptr_t), .words = ccl_words_schemes);
-TYPE (schemes_ext, decode_words, .width = sizeof (cl_ulong), .words = ccl_words_schemes);
-TYPE (svm, decode_flags, .words = ccl_words_svm);
+      .constants = ccl_constants_affinities_ext);
+TYPE (queue, decode_flags, .constants = ccl_constants_queue);
+TYPE (schemes, decode_constants, .width = sizeof (intptr_t), .constants = ccl_constants_schemes);
+TYPE (schemes_ext, decode_constants, .width = sizeof (cl_ulong),
+      .constants = ccl_constants_schemes);
+TYPE (svm, decode_flags, .constants = ccl_constants_svm);
 
 FLAGS (atomics, BIT (0, ORDER_RELAXED), BIT (1, ORDER_ACQ_REL), BIT (2, ORDER_SEQ_CST),
        BIT (3, SCOPE_WORK_ITEM), BIT (4, SCOPE_WORK_GROUP), BIT (5, SCOPE_DEVICE),
@@ -337,23 +340,27 @@ FLAGS (usm, BIT (0, ACCESS), BIT (1, ATOMIC_ACCESS), BIT (2, CONCURRENT_ACCESS),
        BIT (3, CONCURRENT_ATOMIC_ACCESS));
 
 TYPE (dot_speed, decode_booleans,
-      WORDS (BIT (0, SIGNED), BIT (1, UNSIGNED), BIT (2, MIXED), BIT (3, SATURATING_SIGNED),
-             BIT (4, SATURATING_UNSIGNED), BIT (5, SATURATING_MIXED)));
-TYPE (memory_handles, decode_words, .width = sizeof (cl_uint),
-      WORDS ({ 0x2060, "OPAQUE_FD" }, { 0x2061, "OPAQUE_WIN32" }, { 0x2062, "OPAQUE_WIN32_KMT" },
-             { 0x2063, "D3D11_TEXTURE" }, { 0x2064, "D3D11_TEXTURE_KMT" }, { 0x2065, "D3D12_HEAP" },
-             { 0x2066, "D3D12_RESOURCE" }, { 0x2067, "DMA_BUF" }, { 0x2069, "OPAQUE_WIN32_NAME" }));
+      CONSTANTS (BIT (0, SIGNED), BIT (1, UNSIGNED), BIT (2, MIXED), BIT (3, SATURATING_SIGNED),
+                 BIT (4, SATURATING_UNSIGNED), BIT (5, SATURATING_MIXED)));
+TYPE (memory_handles, decode_constants, .width = sizeof (cl_uint),
+      CONSTANTS ({ 0x2060, "OPAQUE_FD" }, { 0x2061, "OPAQUE_WIN32" },
+                 { 0x2062, "OPAQUE_WIN32_KMT" }, { 0x2063, "D3D11_TEXTURE" },
+                 { 0x2064, "D3D11_TEXTURE_KMT" }, { 0x2065, "D3D12_HEAP" },
+                 { 0x2066, "D3D12_RESOURCE" }, { 0x2067, "DMA_BUF" },
+                 { 0x2069, "OPAQUE_WIN32_NAME" }));
 TYPE (queue_families, decode_queue_families, .width = sizeof (QueueFamily),
-      WORDS (BIT (0, CREATE_SINGLE_QUEUE_EVENTS), BIT (1, CREATE_CROSS_QUEUE_EVENTS),
-             BIT (2, SINGLE_QUEUE_EVENT_WAIT_LIST), BIT (3, CROSS_QUEUE_EVENT_WAIT_LIST),
-             BIT (8, TRANSFER_BUFFER), BIT (9, TRANSFER_BUFFER_RECT), BIT (10, MAP_BUFFER),
-             BIT (11, FILL_BUFFER), BIT (12, TRANSFER_IMAGE), BIT (13, MAP_IMAGE),
-             BIT (14, FILL_IMAGE), BIT (15, TRANSFER_BUFFER_IMAGE), BIT (16, TRANSFER_IMAGE_BUFFER),
-             BIT (24, MARKER), BIT (25, BARRIER), BIT (26, KERNEL)));
-TYPE (semaphore_handles, decode_words, .width = sizeof (cl_uint),
-      WORDS ({ 0x2055, "OPAQUE_FD" }, { 0x2056, "OPAQUE_WIN32" }, { 0x2057, "OPAQUE_WIN32_KMT" },
-             { 0x2058, "SYNC_FD" }, { 0x2059, "D3D12_FENCE" }, { 0x2068, "OPAQUE_WIN32_NAME" }));
-TYPE (semaphores, decode_words, .width = sizeof (cl_uint), WORDS ({ 1, "BINARY" }));
+      CONSTANTS (BIT (0, CREATE_SINGLE_QUEUE_EVENTS), BIT (1, CREATE_CROSS_QUEUE_EVENTS),
+                 BIT (2, SINGLE_QUEUE_EVENT_WAIT_LIST), BIT (3, CROSS_QUEUE_EVENT_WAIT_LIST),
+                 BIT (8, TRANSFER_BUFFER), BIT (9, TRANSFER_BUFFER_RECT), BIT (10, MAP_BUFFER),
+                 BIT (11, FILL_BUFFER), BIT (12, TRANSFER_IMAGE), BIT (13, MAP_IMAGE),
+                 BIT (14, FILL_IMAGE), BIT (15, TRANSFER_BUFFER_IMAGE),
+                 BIT (16, TRANSFER_IMAGE_BUFFER), BIT (24, MARKER), BIT (25, BARRIER),
+                 BIT (26, KERNEL)));
+TYPE (semaphore_handles, decode_constants, .width = sizeof (cl_uint),
+      CONSTANTS ({ 0x2055, "OPAQUE_FD" }, { 0x2056, "OPAQUE_WIN32" },
+                 { 0x2057, "OPAQUE_WIN32_KMT" }, { 0x2058, "SYNC_FD" }, { 0x2059, "D3D12_FENCE" },
+                 { 0x2068, "OPAQUE_WIN32_NAME" }));
+TYPE (semaphores, decode_constants, .width = sizeof (cl_uint), CONSTANTS ({ 1, "BINARY" }));
 
 #define MAP_ROW(name, type, ...)                                                                   \
   { #name, CCL_INFO_DEVICE, CL_DEVICE_##name, &type_##type, __VA_ARGS__ },

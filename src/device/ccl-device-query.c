@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* ccl_devquery_info_map: its formats, whose every space is relied on, and its look-ups. */
+/* ccl_devquery_info_map, with its formatters and look-ups. Scripts parse the formatted text, so
+ * even its trailing spaces must not change. */
 
 #include "device/ccl-device-query-private.h"
 
@@ -51,20 +52,22 @@ put_sizes (GString *text, const CCLWrapperInfo *info)
 }
 
 static void
-put_word (GString *text, const CCLWord *words, cl_ulong value)
+put_constant (GString *text, const CCLNamedValue *constants, cl_ulong value)
 {
-  const char *name = ccl_words_find (words, value);
+  const char *name = ccl_constants_find (constants, value);
 
   g_string_append (text, name != NULL ? name : "");
 }
 
-/* Shows the flags up to @last. A space follows each, and @end follows that one. */
+/* Appends the name of each set flag, up to the flag @last. Each name is followed by a space, except
+ * that of @last, which is followed by @end. */
 static void
-put_flags (GString *text, const CCLWord *words, cl_ulong flags, cl_ulong last, const char *end)
+put_flags (GString *text, const CCLNamedValue *constants, cl_ulong flags, cl_ulong last,
+           const char *end)
 {
-  for (; words->name != NULL && words->value <= last; words++)
-    if (flags & words->value)
-      g_string_append_printf (text, "%s%s", words->name, words->value == last ? end : " ");
+  for (; constants->name != NULL && constants->value <= last; constants++)
+    if (flags & constants->value)
+      g_string_append_printf (text, "%s%s", constants->name, constants->value == last ? end : " ");
 }
 
 static void
@@ -72,7 +75,7 @@ put_affinities (GString *text, cl_ulong flags)
 {
   if (flags == 0)
     g_string_append (text, "None");
-  put_flags (text, ccl_words_affinities, flags, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE, " ");
+  put_flags (text, ccl_constants_affinities, flags, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE, " ");
 }
 
 static void
@@ -85,7 +88,8 @@ put_element (GString *text, const char *name, guint64 value)
 }
 
 static void
-put_schemes (GString *text, const CCLWrapperInfo *info, size_t width, const CCLWord *words)
+put_schemes (GString *text, const CCLWrapperInfo *info, size_t width,
+             const CCLNamedValue *constants)
 {
   for (size_t i = 0; i < ccl_record_count (info, width); i++)
     {
@@ -93,7 +97,7 @@ put_schemes (GString *text, const CCLWrapperInfo *info, size_t width, const CCLW
 
       if (value == 0)
         break;
-      put_element (text, ccl_words_find (words, value), value);
+      put_element (text, ccl_constants_find (constants, value), value);
     }
 }
 
@@ -106,7 +110,8 @@ put_affinities_ext (GString *text, const CCLWrapperInfo *info)
       gboolean known = value <= CL_AFFINITY_DOMAIN_NUMA_EXT;
 
       if (value != 0)
-        put_element (text, known ? ccl_words_find (ccl_words_affinities_ext, value) : NULL, value);
+        put_element (text, known ? ccl_constants_find (ccl_constants_affinities_ext, value) : NULL,
+                     value);
     }
 }
 
@@ -210,28 +215,28 @@ put_partition (GString *text, const CCLWrapperInfo *info, const Dialect *dialect
   }
 
 #define VALUE(T) ccl_record_read (info, sizeof (T), 0)
-#define FLAGS(words, last, end) put_flags (text, words, VALUE (cl_bitfield), last, end)
+#define FLAGS(constants, last, end) put_flags (text, constants, VALUE (cl_bitfield), last, end)
 
 /* clang-format off */
 FORMAT (affinities, put_affinities (text, VALUE (cl_bitfield)))
 FORMAT (affinities_ext, put_affinities_ext (text, info))
 FORMAT (boolean, g_string_append (text, VALUE (cl_bool) ? "Yes" : "No"))
-FORMAT (cache_type, put_word (text, ccl_words_cache_type, VALUE (cl_uint)))
+FORMAT (cache_type, put_constant (text, ccl_constants_cache_type, VALUE (cl_uint)))
 FORMAT (device_type, g_string_append (text, ccl_devquery_type2str (VALUE (cl_bitfield))))
-FORMAT (execution, FLAGS (ccl_words_execution, CL_EXEC_NATIVE_KERNEL, " "))
-FORMAT (fp_config, FLAGS (ccl_words_fp_config, CL_FP_SOFT_FLOAT, ""))
+FORMAT (execution, FLAGS (ccl_constants_execution, CL_EXEC_NATIVE_KERNEL, " "))
+FORMAT (fp_config, FLAGS (ccl_constants_fp_config, CL_FP_SOFT_FLOAT, ""))
 FORMAT (handle, g_string_printf (text, "%p", GSIZE_TO_POINTER (VALUE (gpointer))))
 FORMAT (hex, put_hex (text, info, units))
-FORMAT (local_type, put_word (text, ccl_words_local_type, VALUE (cl_uint)))
+FORMAT (local_type, put_constant (text, ccl_constants_local_type, VALUE (cl_uint)))
 FORMAT (partition, put_partition (text, info, &core))
 FORMAT (partition_ext, put_partition (text, info, &fission))
-FORMAT (queue, FLAGS (ccl_words_queue, CL_QUEUE_PROFILING_ENABLE, " "))
-FORMAT (schemes, put_schemes (text, info, core.width, ccl_words_schemes))
-FORMAT (schemes_ext, put_schemes (text, info, fission.width, ccl_words_schemes_ext))
+FORMAT (queue, FLAGS (ccl_constants_queue, CL_QUEUE_PROFILING_ENABLE, " "))
+FORMAT (schemes, put_schemes (text, info, core.width, ccl_constants_schemes))
+FORMAT (schemes_ext, put_schemes (text, info, fission.width, ccl_constants_schemes_ext))
 FORMAT (size, put_number (text, VALUE (size_t), units))
 FORMAT (size_bytes, ccl_append_byte_size (text, VALUE (size_t)))
 FORMAT (sizes, put_sizes (text, info))
-FORMAT (svm, FLAGS (ccl_words_svm, CL_DEVICE_SVM_ATOMICS, ""))
+FORMAT (svm, FLAGS (ccl_constants_svm, CL_DEVICE_SVM_ATOMICS, ""))
 FORMAT (text, put_text (text, info, units))
 FORMAT (uint, put_number (text, VALUE (cl_uint), units))
 FORMAT (uint_bytes, ccl_append_byte_size (text, VALUE (cl_uint)))

@@ -29,7 +29,8 @@ ask_version (gpointer handle, CCLInfo kind, cl_uint param)
   return ccl_parse_version (text);
 }
 
-/* Devices have a count from OpenCL 1.2 on; an older platform lacks the entry points. */
+/* Whether the device has an OpenCL reference count. Before OpenCL 1.2 it has none, and the platform
+ * lacks clRetainDevice() and clReleaseDevice(). */
 static gboolean
 is_counted (gpointer handle)
 {

@@ -19,7 +19,8 @@ typedef enum
   CCL_FEATURE_TIMERS,
 } CCLFeature;
 
-/* Both fail with CCL_ERROR_UNSUPPORTED_OCL, and take care of sticky errors and of NULL. */
+/* Both fail with CCL_ERROR_UNSUPPORTED_OCL if the feature is missing. If @err is already set they
+ * fail at once, and the object may then be NULL. */
 
 /* Checks the versions of @device and of its platform, then the capability. */
 gboolean ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err);

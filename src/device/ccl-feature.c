@@ -13,42 +13,43 @@ typedef struct
 {
   cl_uint param;
   guint64 bits;
-} Sign;
+} Capability;
 
 static const struct
 {
   const char *name;
   cl_uint since;
-  Sign sign;
-  Sign sign_300; /* replaces it from OpenCL 3.0 on, if given */
+  Capability capability;
+  Capability capability_300; /* replaces it from OpenCL 3.0 on, if given */
   gboolean of_platform;
 } features[] = {
   [CCL_FEATURE_SVM] = { N_ ("shared virtual memory"), 200,
-                        .sign = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
+                        .capability = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
   [CCL_FEATURE_SVM_FINE_GRAIN] = { N_ ("fine-grained shared virtual memory"), 200,
-                                   .sign = { CL_DEVICE_SVM_CAPABILITIES,
-                                             CL_DEVICE_SVM_FINE_GRAIN_BUFFER } },
+                                   .capability = { CL_DEVICE_SVM_CAPABILITIES,
+                                                   CL_DEVICE_SVM_FINE_GRAIN_BUFFER } },
   [CCL_FEATURE_SVM_SYSTEM] = { N_ ("ordinary memory as shared virtual memory"), 200,
-                               .sign = { CL_DEVICE_SVM_CAPABILITIES,
-                                         CL_DEVICE_SVM_FINE_GRAIN_SYSTEM } },
+                               .capability = { CL_DEVICE_SVM_CAPABILITIES,
+                                               CL_DEVICE_SVM_FINE_GRAIN_SYSTEM } },
   [CCL_FEATURE_SVM_ATOMICS] = { N_ ("atomics in shared virtual memory"), 200,
-                                .sign = { CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_ATOMICS } },
+                                .capability = { CL_DEVICE_SVM_CAPABILITIES,
+                                                CL_DEVICE_SVM_ATOMICS } },
   [CCL_FEATURE_SVM_MIGRATION] = { N_ ("migration of shared virtual memory"), 210,
-                                  .sign = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
-  [CCL_FEATURE_PIPES] = { N_ ("pipes"), 200, .sign = { CL_DEVICE_MAX_PIPE_ARGS, ANY },
-                          .sign_300 = { CL_DEVICE_PIPE_SUPPORT, ANY } },
+                                  .capability = { CL_DEVICE_SVM_CAPABILITIES, ANY } },
+  [CCL_FEATURE_PIPES] = { N_ ("pipes"), 200, .capability = { CL_DEVICE_MAX_PIPE_ARGS, ANY },
+                          .capability_300 = { CL_DEVICE_PIPE_SUPPORT, ANY } },
   [CCL_FEATURE_DEVICE_QUEUES] = { N_ ("on-device queues"), 200,
-                                  .sign = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
-                                  .sign_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
-                                                CL_DEVICE_QUEUE_SUPPORTED } },
+                                  .capability = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
+                                  .capability_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+                                                      CL_DEVICE_QUEUE_SUPPORTED } },
   [CCL_FEATURE_DEFAULT_DEVICE_QUEUE] = { N_ ("a replaceable default on-device queue"), 210,
-                                         .sign = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
-                                         .sign_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
-                                                       CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT } },
+                                         .capability = { CL_DEVICE_MAX_ON_DEVICE_QUEUES, ANY },
+                                         .capability_300 = { CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+                                                             CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT } },
   [CCL_FEATURE_SUB_GROUPS] = { N_ ("sub-group queries"), 210,
-                               .sign = { CL_DEVICE_MAX_NUM_SUB_GROUPS, ANY } },
+                               .capability = { CL_DEVICE_MAX_NUM_SUB_GROUPS, ANY } },
   [CCL_FEATURE_TIMERS] = { N_ ("device and host timers"), 210,
-                           .sign = { CL_PLATFORM_HOST_TIMER_RESOLUTION, ANY },
+                           .capability = { CL_PLATFORM_HOST_TIMER_RESOLUTION, ANY },
                            .of_platform = TRUE },
 };
 
@@ -65,13 +66,15 @@ ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err)
   if (!ccl_check_version (version, features[feature].since, features[feature].name, err))
     return FALSE;
 
-  Sign sign = version >= 300 && features[feature].sign_300.param != 0 ? features[feature].sign_300
-                                                                      : features[feature].sign;
+  Capability capability = version >= 300 && features[feature].capability_300.param != 0
+                              ? features[feature].capability_300
+                              : features[feature].capability;
   guint64 answer =
       features[feature].of_platform
-          ? ccl_info_probe_number (platform, (CCLQuery){ CCL_INFO_PLATFORM, sign.param, 0 }, err)
-          : ccl_info_probe_number (device, (CCLQuery){ CCL_INFO_DEVICE, sign.param, 0 }, err);
-  if (answer & sign.bits)
+          ? ccl_info_probe_number (platform, (CCLQuery){ CCL_INFO_PLATFORM, capability.param, 0 },
+                                   err)
+          : ccl_info_probe_number (device, (CCLQuery){ CCL_INFO_DEVICE, capability.param, 0 }, err);
+  if (answer & capability.bits)
     return TRUE;
 
   ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
@@ -95,7 +98,7 @@ ccl_context_require (gpointer object, CCLFeature feature, GError **err)
   g_autoptr (CCLContext) ctx = ccl_wrapper_obtain (CCL_TYPE_CONTEXT, handle);
   cl_uint n_devices = ccl_context_get_num_devices (ctx, err);
 
-  /* The last device's error speaks for all. */
+  /* If no device has the feature, report the error of the last one. */
   for (cl_uint i = 0; i < n_devices; i++)
     if (ccl_device_require (ccl_context_get_device (ctx, i, NULL), feature,
                             i + 1 == n_devices ? err : NULL))

@@ -27,7 +27,8 @@ G_DEFINE_FINAL_TYPE (CCLPlatform, ccl_platform, CCL_TYPE_DEV_CONTAINER)
 static const CCLWrapperInfo *
 list_devices (CCLWrapper *self, GError **err)
 {
-  /* A driver may set its devices up on the first request, and not expect a second meanwhile. */
+  /* A driver may initialize its devices during the first clGetDeviceIDs(), in a way that is not
+   * thread-safe. */
   static GMutex lock;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 

@@ -12,13 +12,14 @@ typedef enum
   CCL_TRAIT_SIMULATOR = 1 << 0,
   /* The device is on another machine. */
   CCL_TRAIT_REMOTE = 1 << 1,
-  /* Its logs count the lines of the text given, whatever #line says. */
+  /* Its build logs ignore #line, and number the lines of the whole source as it was passed. */
   CCL_TRAIT_LOG_IGNORES_LINE = 1 << 2,
   /* Its -I takes no quoted path. */
   CCL_TRAIT_NO_QUOTED_PATHS = 1 << 3,
   /* It has a cache of its own, about as fast as ours would be. */
   CCL_TRAIT_FAST_CACHE = 1 << 4,
-  /* It moves ordinary host memory far slower than several threads can through pinned chunks. */
+  /* Transfers of ordinary host memory are much faster if several threads copy it through pinned
+   * buffers. */
   CCL_TRAIT_STAGING_PAYS = 1 << 5,
   /* It allocates a buffer at its first use, and only then finds the device out of memory. */
   CCL_TRAIT_LAZY_ALLOCATION = 1 << 6,
@@ -26,13 +27,13 @@ typedef enum
   CCL_TRAIT_FLUSH_WAITS = 1 << 7,
   /* Its clFinish() does not wait unless there is a command since the last clFlush(). */
   CCL_TRAIT_FINISH_SKIPS_FLUSHED = 1 << 8,
-  /* It takes specialisation constants, and leaves the defaults in place. */
+  /* It accepts values for specialisation constants, but then uses the defaults. */
   CCL_TRAIT_IGNORES_SPEC_CONSTANTS = 1 << 9,
   /* It has `global` variables, though it gives their largest size as 0. */
   CCL_TRAIT_UNLISTED_VARIABLES = 1 << 10,
-  /* It answers clGetDeviceGlobalVariablePointerINTEL(), listed or not. */
+  /* It has clGetDeviceGlobalVariablePointerINTEL(), whether or not it lists the extension. */
   CCL_TRAIT_VARIABLE_POINTERS = 1 << 11,
-  /* A `constant` has one address in all kernels. */
+  /* A `constant` variable has the same address in all the kernels of a program. */
   CCL_TRAIT_CONSTANT_ADDRESSES = 1 << 12,
   /* A program's variables lose their initial values if its binary is fetched before it runs. */
   CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
@@ -53,20 +54,21 @@ typedef struct
 
 #define CCL_KIND_BIT(kind) (1u << (kind))
 
-/* What a driver takes in clCreateProgramWithBinary(). */
+/* What a driver accepts in clCreateProgramWithBinary(). */
 typedef struct
 {
-  /* Bits for CCLBinaryKind; 0 leaves all to the driver. That of CCL_BINARY_UNKNOWN counts only in
-   * a release that is not listed, whose format may be a new one. */
+  /* CCL_KIND_BIT() of each kind that it accepts. With 0, nothing is checked before the driver sees
+   * it. CCL_BINARY_UNKNOWN is accepted only by a release that is not in @releases, since that may
+   * have a new format. */
   guint kinds;
   CCLDriverRelease releases[2];
 
   const char *bitcode_triple;    /* a pattern */
-  const char *bitcode_extension; /* if not NULL, bitcode needs it */
+  const char *bitcode_extension; /* the extension that bitcode needs, or NULL */
   guint elf_machine;
 } CCLBinaryTraits;
 
-/* What sets one driver apart. */
+/* How one driver differs from the others. */
 typedef struct CCLTraits
 {
   /* Patterns for the platform's name and version, and for the device's version. */
@@ -74,7 +76,8 @@ typedef struct CCLTraits
 
   CCLTraitFlags flags;
 
-  /* A regex for what its logs call the text given; NULL if that is not known. */
+  /* A regex for the file name that its logs give to source passed as a string, or NULL if that is
+   * not known. */
   const char *source_name;
 
   /* The option under which it builds `global` variables; NULL if it needs none, or has none. */

@@ -10,7 +10,8 @@
 
 #define KIND(name) CCL_KIND_BIT (CCL_BINARY_##name)
 
-/* The device's id does not cover PoCL's version, and an old one crashes on a new format. */
+/* The device id in a PoCL binary does not depend on PoCL's version, and an old PoCL crashes on a
+ * newer format. So the format's version is checked too. */
 #define POCL_BINARIES                                                                              \
   {                                                                                                \
     .kinds = KIND (POCL) | KIND (BITCODE), .releases = { { "3.*", 1, 9 }, { "7.*", 1, 11 } },      \
@@ -19,7 +20,7 @@
 
 #define ELF_MACHINE_CUDA 190
 
-/* The first row that matches counts. */
+/* The first row that matches is used. */
 static const CCLTraits rows[] = {
   {
       POCL,

@@ -2,12 +2,16 @@
 
 /* For how long events ran at once, by name, in one sweep over their starts and ends.
  *
- * Let n(a) be how many events of name a are running, and busy(a) its integral over time. The
- * overlap of a and b is the integral of n(a) n(b). While only b changes, that is n(a) busy(b) plus
- * a constant; while only a changes, it is n(b) busy(a) plus another. So a pair needs work only when
- * the turn passes from one name to the other, to move the constant, and when nothing runs any more
- * the constant is the answer. Many events of one name, or many short ones beside a few long ones,
- * then cost no more than events that are alone. The constant may wrap around on the way. */
+ * Let n(a) be the number of running events named a, and busy(a) the integral of n(a) over time. The
+ * overlap of names a and b is the integral of n(a) n(b).
+ *
+ * While only n(b) changes, the overlap so far is n(a) busy(b) + C for some constant C. While only
+ * n(a) changes, it is n(b) busy(a) + C for another C. Each pair stores its C, and corrects it only
+ * when a changes after b did, or the reverse. At the end nothing is running, so C is the overlap. C
+ * is unsigned and may wrap around before then.
+ *
+ * So many events of one name, or many short ones beside a few long ones, cost no more than events
+ * that do not overlap. */
 
 #include "profile/ccl-results-private.h"
 
@@ -79,7 +83,8 @@ pass_edge (Sweep *sweep, const CCLEdge *edge, gboolean is_start)
   Name *name = &sweep->names[edge->agg];
   cl_ulong busy = get_busy (name, edge->time);
 
-  /* Two idle names have nothing to settle, nor has a name that never ran. */
+  /* Correct the pairs with each name that changed since this one last did. The correction is 0 if
+   * both names are idle, or if this one has never run. */
   GList *others = name->running > 0 ? sweep->all.head : busy > 0 ? sweep->running.head : NULL;
 
   for (GList *link = others; link != NULL; link = link->next)

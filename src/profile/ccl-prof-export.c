@@ -8,7 +8,8 @@
 #include "core/ccl-wrapper-private.h"
 #include "trace/ccl-trace-writer-private.h"
 
-/* So long a pause means another clock: one driver counts from boot, another from 1970. */
+/* A gap of over a year between two events means that they are on different clocks: one driver
+ * counts from boot, another from 1970. */
 #define CLOCK_GAP (G_GUINT64_CONSTANT (1000000000) * 3600 * 24 * 365)
 
 G_LOCK_DEFINE_STATIC (export_options);
@@ -74,22 +75,22 @@ ccl_results_format_records (CCLResults *self)
 }
 
 static GString *
-format_trace (CCLResults *results, const GArray *sources)
+format_trace (CCLResults *results, const GArray *queues)
 {
   g_autoptr (GPtrArray) infos =
       ccl_results_list (results, CCL_RESULT_INFO, CCL_PROF_INFO_SORT_T_START);
   g_autoptr (GHashTable) track_by_name = g_hash_table_new (NULL, NULL);
-  g_autofree CCLTraceTrack *tracks = g_new (CCLTraceTrack, sources->len);
+  g_autofree CCLTraceTrack *tracks = g_new (CCLTraceTrack, queues->len);
   CCLTraceWriter writer;
   guint64 zero = 0, previous = 0;
 
   ccl_trace_writer_init (&writer, g_get_prgname ());
-  for (guint i = 0; i < sources->len; i++)
+  for (guint i = 0; i < queues->len; i++)
     {
-      const CCLProfSource *source = &g_array_index (sources, CCLProfSource, i);
+      const CCLProfQueue *named = &g_array_index (queues, CCLProfQueue, i);
 
-      ccl_trace_writer_add_track (&writer, &tracks[i], source->name, ccl_handle (source->queue));
-      g_hash_table_insert (track_by_name, source->name, &tracks[i]);
+      ccl_trace_writer_add_track (&writer, &tracks[i], named->name, ccl_handle (named->queue));
+      g_hash_table_insert (track_by_name, named->name, &tracks[i]);
     }
 
   for (guint i = 0; i < infos->len; i++)
@@ -108,7 +109,7 @@ format_trace (CCLResults *results, const GArray *sources)
                                  &span);
     }
 
-  for (guint i = 0; i < sources->len; i++)
+  for (guint i = 0; i < queues->len; i++)
     g_free (tracks[i].name);
   return g_string_append (writer.text, CCL_TRACE_TAIL);
 }
@@ -121,7 +122,8 @@ save (const char *path, const GString *text, GError **err)
   if (ccl_file_write (path, text->str, text->len, &error))
     return CL_TRUE;
 
-  /* GLib has no code of its own for an exceeded quota or size limit. */
+  /* Tell a failed write from a failed open. An exceeded quota or size limit comes as
+   * G_FILE_ERROR_FAILED. */
   gboolean opened = error->code == G_FILE_ERROR_NOSPC || error->code == G_FILE_ERROR_IO
                     || error->code == G_FILE_ERROR_PIPE || error->code == G_FILE_ERROR_FAILED;
 
@@ -217,6 +219,6 @@ ccl_prof_export_trace_file (CCLProf *prof, const char *path, GError **err)
   CCLResults *results = ccl_prof_get_results (prof);
   g_return_val_if_fail (results != NULL, CL_FALSE);
 
-  g_autoptr (GString) text = format_trace (results, ccl_prof_get_sources (prof));
+  g_autoptr (GString) text = format_trace (results, ccl_prof_get_queues (prof));
   return save (path, text, err);
 }

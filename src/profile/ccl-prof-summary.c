@@ -8,12 +8,13 @@
 
 #define RULE "   ------------------------------------------------------------------\n"
 
-/* The text lasts to the end of the caller's block. */
+/* Formats a number into a temporary buffer, which lasts to the end of the enclosing braces. */
 #define NUMBER(format, value)                                                                      \
   g_ascii_formatd ((char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 }, G_ASCII_DTOSTR_BUF_SIZE, format, value)
 #define SECONDS(format, nanoseconds) NUMBER (format, (double) (nanoseconds) / 1e9)
 
-/* A cell of @width bytes. The cut never splits a UTF-8 character. */
+/* Appends a table cell of @width bytes. A longer name is cut, but never inside a UTF-8
+ * character. */
 static void
 append_name (GString *text, const char *name, int width)
 {

@@ -6,12 +6,12 @@
 
 typedef struct
 {
-  char *name; /* the very string that the results point to */
+  char *name; /* the results point to this string, and do not copy it */
   CCLQueue *queue;
-} CCLProfSource;
+} CCLProfQueue;
 
 /* NULL until ccl_prof_calc() succeeds, and from then on the same. */
 CCLResults *ccl_prof_get_results (CCLProf *self);
 
-/* An array of CCLProfSource. Only for a profiler that has results: it then no longer changes. */
-const GArray *ccl_prof_get_sources (CCLProf *self);
+/* An array of CCLProfQueue. Only for a profiler that has results: it then no longer changes. */
+const GArray *ccl_prof_get_queues (CCLProf *self);

@@ -34,7 +34,7 @@ struct ccl_prof
   GObject parent;
 
   GMutex lock;
-  GArray *sources;
+  GArray *queues;
   GTimer *timer;
   gboolean attempted; /* whether ccl_prof_calc() has been called */
   CCLResults *results;
@@ -47,12 +47,12 @@ typedef GObjectClass CCLProfClass;
 G_DEFINE_FINAL_TYPE (CCLProf, ccl_prof, G_TYPE_OBJECT)
 
 static void
-clear_source (gpointer data)
+clear_queue (gpointer data)
 {
-  CCLProfSource *source = data;
+  CCLProfQueue *named = data;
 
-  g_free (source->name);
-  g_object_unref (source->queue);
+  g_free (named->name);
+  g_object_unref (named->queue);
 }
 
 static void
@@ -64,7 +64,7 @@ ccl_prof_finalize (GObject *object)
     g_clear_pointer (&self->cursors[i].list, g_ptr_array_unref);
   g_clear_pointer (&self->results, ccl_results_free);
   g_clear_pointer (&self->timer, g_timer_destroy);
-  g_array_unref (self->sources);
+  g_array_unref (self->queues);
   g_free (self->summary);
   g_mutex_clear (&self->lock);
 
@@ -81,8 +81,8 @@ static void
 ccl_prof_init (CCLProf *self)
 {
   g_mutex_init (&self->lock);
-  self->sources = g_array_new (FALSE, FALSE, sizeof (CCLProfSource));
-  g_array_set_clear_func (self->sources, clear_source);
+  self->queues = g_array_new (FALSE, FALSE, sizeof (CCLProfQueue));
+  g_array_set_clear_func (self->queues, clear_queue);
 }
 
 /**
@@ -180,7 +180,7 @@ ccl_prof_time_elapsed (CCLProf *prof)
  * @name: what the results call @queue; it is copied
  * @queue: (nullable): a queue with `CL_QUEUE_PROFILING_ENABLE`
  *
- * Adds @queue, before or after its commands are enqueued, and holds it until the end of @prof.
+ * Adds @queue, before or after its commands are enqueued, and keeps a reference to it.
  * Using a name again replaces the earlier queue, with a warning.
  */
 void
@@ -196,19 +196,19 @@ ccl_prof_add_queue (CCLProf *prof, const char *name, CCLQueue *queue)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&prof->lock);
   g_return_if_fail (prof->results == NULL);
 
-  for (guint i = 0; i < prof->sources->len; i++)
+  for (guint i = 0; i < prof->queues->len; i++)
     {
-      CCLProfSource *source = &g_array_index (prof->sources, CCLProfSource, i);
+      CCLProfQueue *named = &g_array_index (prof->queues, CCLProfQueue, i);
 
-      if (strcmp (source->name, name) == 0)
+      if (strcmp (named->name, name) == 0)
         {
           g_warning ("The profiler already has a queue named '%s'; it is replaced", name);
-          replaced = source->queue;
-          source->queue = g_object_ref (queue);
+          replaced = named->queue;
+          named->queue = g_object_ref (queue);
           return;
         }
     }
-  g_array_append_vals (prof->sources, &(CCLProfSource){ g_strdup (name), g_object_ref (queue) }, 1);
+  g_array_append_vals (prof->queues, &(CCLProfQueue){ g_strdup (name), g_object_ref (queue) }, 1);
 }
 
 static void
@@ -216,34 +216,35 @@ add_event (CCLResults *results, CCLEvent *event, CCLProfInfo *info)
 {
   const char *type_name = ccl_command_type_name (info->command_type);
 
-  /* For its warning that the type is unknown. */
+  /* Called only for the warning that it logs about an unknown type. */
   if (type_name == NULL)
     ccl_event_get_final_name (event);
 
-  /* The final name, but read under the lock: another thread may be replacing it. */
+  /* This is what ccl_event_get_final_name() gives, but read under the event's lock, because another
+   * thread may be replacing the name. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&event->parent.lock);
   info->event_name = event->name != NULL ? event->name : type_name != NULL ? type_name : "UNKNOWN";
   ccl_results_add (results, info);
 }
 
 static gboolean
-add_source (CCLResults *results, const CCLProfSource *source, GError **err)
+add_events_of (CCLResults *results, const CCLProfQueue *named, GError **err)
 {
   cl_command_queue_properties props = 0;
-  cl_int status = clGetCommandQueueInfo (ccl_handle (source->queue), CL_QUEUE_PROPERTIES,
+  cl_int status = clGetCommandQueueInfo (ccl_handle (named->queue), CL_QUEUE_PROPERTIES,
                                          sizeof props, &props, NULL);
 
-  if (!ccl_check_status (status, err, _ ("Cannot get the properties of queue '%s'"), source->name))
+  if (!ccl_check_status (status, err, _ ("Cannot get the properties of queue '%s'"), named->name))
     return FALSE;
-  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0 || ccl_trace_amended_queue (source->queue))
+  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0 || ccl_trace_amended_queue (named->queue))
     {
       ccl_set_error (err, CCL_ERROR_OTHER,
                      _ ("Cannot profile queue '%s': it was made without CL_QUEUE_PROFILING_ENABLE"),
-                     source->name);
+                     named->name);
       return FALSE;
     }
 
-  g_autoptr (GPtrArray) events = ccl_queue_dup_events (source->queue);
+  g_autoptr (GPtrArray) events = ccl_queue_dup_events (named->queue);
 
   for (guint i = 0; i < events->len; i++)
     {
@@ -253,10 +254,10 @@ add_source (CCLResults *results, const CCLProfSource *source, GError **err)
       if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
         continue;
       if (!ccl_check_status (status, err, _ ("Cannot get the times of an event of queue '%s'"),
-                             source->name))
+                             named->name))
         return FALSE;
       add_event (results, events->pdata[i],
-                 &(CCLProfInfo){ NULL, times.type, source->name, times.queued, times.submit,
+                 &(CCLProfInfo){ NULL, times.type, named->name, times.queued, times.submit,
                                  times.start, times.end });
     }
   return TRUE;
@@ -271,16 +272,16 @@ calculate (CCLProf *self, GError **err)
   if (ccl_failed (err))
     return FALSE;
   g_return_val_if_fail (self->results == NULL, FALSE);
-  g_return_val_if_fail (self->sources->len > 0, FALSE);
+  g_return_val_if_fail (self->queues->len > 0, FALSE);
 
   g_autoptr (CCLResults) results = ccl_results_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < self->sources->len; i++)
+  for (guint i = 0; i < self->queues->len; i++)
     {
-      const CCLProfSource *source = &g_array_index (self->sources, CCLProfSource, i);
+      const CCLProfQueue *named = &g_array_index (self->queues, CCLProfQueue, i);
 
-      if (g_hash_table_add (seen, source->queue) && !add_source (results, source, err))
+      if (g_hash_table_add (seen, named->queue) && !add_events_of (results, named, err))
         return FALSE;
     }
 
@@ -294,8 +295,8 @@ calculate (CCLProf *self, GError **err)
  * @prof: a profiler with at least one queue
  * @err: return location for an error
  *
- * Reads the events that the queues hold, works out the results, and then drops the events as
- * ccl_queue_gc() does. A profiler does this once. It does not wait: a command that has not
+ * Reads the events that the queues have recorded, works out the results, and then drops the events
+ * as ccl_queue_gc() does. A profiler does this once. It does not wait: a command that has not
  * finished is left out. A queue that was added under two names counts once, under the first.
  *
  * If a queue does not profile, it fails with `CCL_ERROR_OTHER`. After a failure every queue still
@@ -313,9 +314,10 @@ ccl_prof_calc (CCLProf *prof, GError **err)
   if (!calculate (prof, err))
     return CL_FALSE;
 
-  /* The sources no longer change, and dropping an event may run the user's code. */
-  for (guint i = 0; i < prof->sources->len; i++)
-    ccl_queue_gc (g_array_index (prof->sources, CCLProfSource, i).queue);
+  /* Do this without the lock, because dropping an event may run the user's code. The list of queues
+   * no longer changes. */
+  for (guint i = 0; i < prof->queues->len; i++)
+    ccl_queue_gc (g_array_index (prof->queues, CCLProfQueue, i).queue);
   return CL_TRUE;
 }
 
@@ -328,13 +330,14 @@ ccl_prof_get_results (CCLProf *self)
 }
 
 const GArray *
-ccl_prof_get_sources (CCLProf *self)
+ccl_prof_get_queues (CCLProf *self)
 {
-  return self->sources;
+  return self->queues;
 }
 
-/* For the calls that have no error to look at. They are quiet after a calculation that failed, so
- * that the caller can check once, at the end. */
+/* Returns the results for a call that has no GError parameter. Never having called ccl_prof_calc()
+ * is misuse. After a failed one, this returns NULL quietly, so that the user can check the error
+ * once, at the end. */
 static CCLResults *
 peek_results (CCLProf *self, const char *caller)
 {
@@ -445,7 +448,7 @@ ccl_prof_iter_agg_init (CCLProf *prof, int sort)
  * ccl_prof_iter_agg_next:
  * @prof: (nullable): a profiler, after ccl_prof_calc()
  *
- * Moves the cursor over the aggregates on.
+ * Moves the cursor to the next aggregate.
  *
  * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
  */
@@ -472,7 +475,7 @@ ccl_prof_iter_info_init (CCLProf *prof, int sort)
  * ccl_prof_iter_info_next:
  * @prof: (nullable): a profiler, after ccl_prof_calc()
  *
- * Moves the cursor over the infos on.
+ * Moves the cursor to the next info.
  *
  * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
  */
@@ -499,7 +502,7 @@ ccl_prof_iter_inst_init (CCLProf *prof, int sort)
  * ccl_prof_iter_inst_next:
  * @prof: (nullable): a profiler, after ccl_prof_calc()
  *
- * Moves the cursor over the instants on.
+ * Moves the cursor to the next instant.
  *
  * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
  */
@@ -526,7 +529,7 @@ ccl_prof_iter_overlap_init (CCLProf *prof, int sort)
  * ccl_prof_iter_overlap_next:
  * @prof: (nullable): a profiler, after ccl_prof_calc()
  *
- * Moves the cursor over the overlaps on.
+ * Moves the cursor to the next overlap.
  *
  * Returns: (transfer none) (nullable): the next, valid as long as @prof, or %NULL after the last
  */

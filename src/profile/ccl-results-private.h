@@ -22,7 +22,7 @@ typedef struct
   guint agg; /* the index of its name's aggregate */
 } CCLEdge;
 
-/* Once finished, no record moves or changes, and any thread may read them. */
+/* After ccl_results_finish(), no record moves or changes, and any thread may read them. */
 typedef struct
 {
   GArray *records[CCL_N_RESULT_KINDS]; /* of CCLProfAgg, and so on; instants are made on demand */
@@ -39,7 +39,7 @@ void ccl_results_free (CCLResults *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLResults, ccl_results_free)
 
-/* Copies the event's name. The queue's must outlive @self. */
+/* Adds an event. Its name is copied, but its queue's name is not, and must outlive @self. */
 void ccl_results_add (CCLResults *self, const CCLProfInfo *info);
 
 /* Works out the totals. Nothing may be added afterwards. */
@@ -56,5 +56,5 @@ void ccl_results_find_overlaps (CCLResults *self);
 /* @elapsed is in seconds, and negative if there was no timer. */
 char *ccl_results_summarize (CCLResults *self, int agg_sort, int overlap_sort, double elapsed);
 
-/* The text of an export, under the options in force. */
+/* The text of an export, in the form that ccl_prof_set_export_opts() has set. */
 GString *ccl_results_format_records (CCLResults *self);

@@ -28,7 +28,7 @@ measure (void (*step) (Fixture *f, gpointer data), Fixture *f, gpointer data)
   return (used[1] - used[0]) / ROUNDS;
 }
 
-/* The smallest block is larger than this. */
+/* A limit on the bytes that a step may add. Even the smallest leaked allocation exceeds it. */
 #define FLAT 8
 #define assert_flat(step, f, data) g_assert_cmpint (measure ((step), (f), (data)), <, FLAT)
 
@@ -92,7 +92,8 @@ test_failed_launches (Fixture *f)
 
   ccl_program_build (program, NULL, &f->err);
 
-  /* A driver may lose memory of its own on an unknown name. */
+  /* The driver itself may leak when it is given an unknown name, so measure that and allow for
+   * it. */
   gssize of_driver = measure (fail_in_driver, f, program);
   g_assert_cmpint (measure (fail_launch, f, program), <, MAX (of_driver, 0) + FLAT);
 }

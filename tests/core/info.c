@@ -4,7 +4,8 @@
 
 #define BAD_PARAM 0xDEAD
 
-/* The three forms of a family give the same value. The arguments end with the query. */
+/* Checks that a type's get_info, get_info_scalar and get_info_array macros give the same value. The
+ * last argument is the query. */
 #define CHECK_FORMS(family, T, value_, ...)                                                        \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -148,7 +149,7 @@ test_failure (Fixture *f)
       ccl_wrapper_get_info_size (device, NULL, BAD_PARAM, 7, CCL_INFO_DEVICE, CL_FALSE, NULL), ==,
       7);
 
-  /* The zeros are never served as an answer. */
+  /* The zeros that a failed query returns must not be cached as its answer. */
   CCLWrapperInfo *filler =
       ccl_wrapper_get_info (device, NULL, BAD_PARAM, 7, CCL_INFO_DEVICE, CL_TRUE, &f->err);
 

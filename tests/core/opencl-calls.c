@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Holds doc/opencl-calls.md against the Khronos header and against Coracle's own. */
+/* Compares doc/opencl-calls.md with the Khronos header and with Coracle's headers. */
 
 #include "ccl-test.h"
 

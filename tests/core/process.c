@@ -7,12 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Only a hang comes near it. */
+/* A time limit that only a hang would reach. */
 #define PATIENCE_SECONDS 120
 
 #define SOURCE "kernel void add (global int *x, int n) { x[get_global_id (0)] += n; }"
 
-/* One of everything, after some work. */
+/* An object of each type, all of which have been used. */
 static struct
 {
   CCLQueue *queue;
@@ -97,7 +97,8 @@ work (void)
   g_assert_true (ccl_wrapper_memcheck ());
 }
 
-/* It must come first. Bindings load the classes as well as the library. */
+/* This must be the first test, before the process has used a driver. Loading the classes, as
+ * bindings do, must not count as using one. */
 static void
 test_fork_first (void)
 {

@@ -13,7 +13,8 @@ typedef struct
   int *counter, *turn;
 } Racer;
 
-/* The second starts when the first is done, by a signal that orders nothing. */
+/* The second thread waits for the first, but in a way that ThreadSanitizer does not count as
+ * synchronization. */
 static gpointer
 race (gpointer data)
 {

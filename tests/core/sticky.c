@@ -214,7 +214,8 @@ call_kernels (const Objects *o, GError **err)
   STUCK (ccl_kernel_enqueue_ndrange (k, o->queue, 1, NULL, one, NULL, WAIT, err));
   STUCK (ccl_kernel_enqueue_native (o->queue, NULL, NULL, 0, 0, NULL, NULL, WAIT, err));
 
-  /* A NULL object ends a list early, so these hold no argument past one. */
+  /* A NULL object ends an argument list early, so no argument that needs freeing comes after an
+   * object here. */
   STUCK (ccl_kernel_set_args_and_enqueue_ndrange (k, o->queue, 1, NULL, one, NULL, WAIT, err, ARG,
                                                   o->buffer, NULL));
   STUCK (ccl_kernel_set_args_and_enqueue_ndrange_v (k, o->queue, 1, NULL, one, NULL, WAIT,
@@ -275,7 +276,8 @@ test_live_objects (Fixture *f)
   g_assert_true (ccl_user_event_set_status (event, CL_COMPLETE, &f->err));
 }
 
-/* Host memory may be freed after these two, so they run whatever went before. */
+/* A program may free host memory after finishing a queue or unmapping, so those two calls run even
+ * if an error is set. */
 static void
 test_finish_and_unmap (Fixture *f)
 {

@@ -219,7 +219,7 @@ test_partitions (void)
   assert_shows ("PARTITION_STYLE_EXT", EMPTY, "Device does not appear partitioned");
 }
 
-/* Each block is of the exact size, so the sanitizers see any access beyond it. */
+/* Each allocation has exactly the size needed, so the sanitizers see any access beyond it. */
 static void
 test_any_size (void)
 {

@@ -170,7 +170,8 @@ test_filter_fails (void)
 #define QUESTION "\n (?) Select device (0-2) > "
 #define AGAIN " (!) Invalid choice, please insert a value between 0 and 2.\n" QUESTION
 
-/* Offers @count copies of one device, for which "@" stands in @wanted. Gives whether one is taken. */
+/* Runs the menu on @count copies of one device, and compares its output with @wanted, in which "@"
+ * stands for the device's description. Returns whether a device was chosen. */
 static gboolean
 run_menu (Fixture *f, guint count, int *index, const char *input, const char *wanted)
 {

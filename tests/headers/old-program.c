@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* A program built against cf4ocl's library, for which the part under STAND_IN stands in. */
+/* A program built against cf4ocl's library. With STAND_IN defined, this file is compiled into a
+ * stub of that library. */
 
 #include <cf4ocl2.h>
 

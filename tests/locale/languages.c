@@ -141,7 +141,8 @@ test_profile (Fixture *f)
   ASSERT_SAME_OUTPUT (0, "ccl_plot_events", test_path ("trace.json"));
 }
 
-/* There is enough to bring out every text: too many lanes and names, and bars that merge. */
+/* The input makes the tool draw every text that it has: there are too many rows and names, and bars
+ * that merge. */
 static void
 test_svg (void)
 {
@@ -180,7 +181,8 @@ test_bundle (Fixture *f)
       ccl_define_float (&options, "HALF", 0.5F);
       g_assert_cmpstr (options, ==, "-DHALF=0.5f");
 
-      /* Once, since two builds in one process differ on Intel's runtime. */
+      /* Build only once, because Intel's runtime gives different binaries for two builds in one
+       * process. */
       if (program == NULL)
         program = ccl_program_load (f->ctx, source, options, &f->err);
       ccl_program_save_bundle (program, test_path ("k.cclb"), &f->err);

@@ -122,7 +122,7 @@ test_results (Fixture *f)
   g_assert_null (ccl_prof_iter_agg_next (prof));
   g_assert_cmpuint (ccl_prof_get_duration (prof), ==, copy->absolute_time + times[3] - times[2]);
 
-  /* Each start adds to the sum what its end then takes away, less the event's time. */
+  /* The ends minus the starts add up to the total duration. */
   cl_ulong sum = 0;
   ccl_prof_iter_inst_init (prof, CCL_PROF_INST_SORT_ID);
   for (const CCLProfInst *inst; (inst = ccl_prof_iter_inst_next (prof)) != NULL;)

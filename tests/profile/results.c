@@ -43,7 +43,8 @@ test_example (void)
   g_assert_cmpuint (((CCLProfOverlap *) list->pdata[1])->duration, ==, 2);
 }
 
-/* Counts tick by tick. A name is one letter. */
+/* A slow reference implementation, which adds up the running events at each moment. Each event's
+ * name is one letter. */
 typedef struct
 {
   cl_ulong time[MAX_NAMES], overlap[MAX_NAMES][MAX_NAMES], duration, eff_duration;
@@ -123,7 +124,8 @@ test_model (void)
     check_random_case (rand);
 }
 
-/* Taken pair by pair, or with a table of all names, these would not end or not fit in memory. */
+/* Inputs on which comparing each pair of events would take too long, or a table of all pairs of
+ * names would not fit in memory. */
 static void
 test_crowds (void)
 {

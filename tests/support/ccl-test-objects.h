@@ -45,7 +45,7 @@
   }                                                                                                \
   G_STMT_END
 
-/* Checks that *@err is the driver's @status, which it would not be if that were success. */
+/* Checks that *@err is the OpenCL error @status, and that its message has the phrase for that. */
 #define assert_verdict(err, status) assert_fails ((err), CCL_OCL_ERROR, (status), ccl_err (status))
 
 static inline guint

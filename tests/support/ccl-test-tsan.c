@@ -85,7 +85,8 @@ dispose (GObject *object)
   real_dispose (object);
 }
 
-/* The last reference follows all others. Every class inherits this, or chains up to it. */
+/* Orders an object's disposal after every earlier unref. Every class inherits this dispose, or
+ * chains up to it. */
 __attribute__ ((constructor)) static void
 watch_disposal (void)
 {
@@ -112,7 +113,7 @@ g_atomic_rc_box_release_full (gpointer box, GDestroyNotify clear)
   REAL (g_atomic_rc_box_release_full) (box, clear != NULL ? clear_box : NULL);
 }
 
-/* Work for a pool follows its push, and the end of a pool follows its work. */
+/* Orders each job of a thread pool after its push, and the freeing of the pool after its jobs. */
 typedef struct
 {
   GFunc func;
@@ -140,7 +141,7 @@ g_thread_pool_new (GFunc func, gpointer data, int n_threads, gboolean exclusive,
 WRAP (gboolean, g_thread_pool_push, (GThreadPool *pool, gpointer item, GError **err), (pool, item, err), RELEASE (item), )
 WRAP_VOID (g_thread_pool_free, (GThreadPool *pool, gboolean now, gboolean wait), (pool, now, wait), gpointer worker = pool->user_data, if (wait) ACQUIRE (worker))
 
-/* A task's result follows its return, and its thread follows its start. */
+/* Orders the reading of a task's result after its return, and its thread after its start. */
 WRAP_VOID (g_task_return_boolean, (GTask *task, gboolean value), (task, value), RELEASE (task), )
 WRAP_VOID (g_task_return_error, (GTask *task, GError *error), (task, error), RELEASE (task), )
 WRAP_VOID (g_task_return_pointer, (GTask *task, gpointer value, GDestroyNotify drop), (task, value, drop), RELEASE (task), )
@@ -163,7 +164,8 @@ g_task_run_in_thread (GTask *task, GTaskThreadFunc func)
   REAL (g_task_run_in_thread) (task, run_task);
 }
 
-/* A source's callback follows its attachment. GLib asks for the callback just before it runs. */
+/* Orders a GSource's callback after the source is attached. GLib asks for the callback just before
+ * it runs it. */
 typedef struct
 {
   GSourceFunc func;

@@ -15,16 +15,17 @@ typedef struct
 
 static GPtrArray *paths;
 
-/* Keeps in reach what GTest never frees. A suppression would hide leaks of ours too. */
+/* Keeps a pointer to memory that GTest never frees, so that LeakSanitizer does not report it. A
+ * suppression would hide our own leaks too. */
 static gconstpointer
-keep (gconstpointer block)
+keep (gconstpointer memory)
 {
   static GPtrArray *kept;
 
   if (kept == NULL)
     kept = g_ptr_array_new ();
-  g_ptr_array_add (kept, (gpointer) block);
-  return block;
+  g_ptr_array_add (kept, (gpointer) memory);
+  return memory;
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -38,7 +39,7 @@ __asan_default_options (void)
 }
 #endif
 
-/* GTest replaces these for each test. */
+/* GTest replaces these names for each test, and leaks the old ones. */
 static void
 keep_folder_names (void)
 {

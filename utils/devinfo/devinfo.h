@@ -4,11 +4,11 @@
 
 #include "tool.h"
 
-/* What to say of each platform and device. */
+/* What to print for each platform and device. */
 typedef struct
 {
   GStrv names;       /* the parameters, in order; one may repeat */
-  gboolean extended; /* whole values, not the forms of ccl_devquery_info_map */
+  gboolean extended; /* show whole values, without cf4ocl's formatters */
   gboolean flat, not_found, verbose;
 } Report;
 
@@ -55,7 +55,7 @@ void text_print_items (const Report *report, GArray *items);
 void json_print_names (const Report *report);
 void json_print_items (const Report *report, GArray *items);
 
-/* These take NULL for no answer. */
+/* @value is NULL if the query had no answer. */
 void text_print_value (GVariant *value);
 void json_print_value (GVariant *value);
 

@@ -8,7 +8,7 @@ value_to_node (GVariant *value)
   if (value == NULL)
     return json_node_new (JSON_NODE_NULL);
 
-  /* JSON-GLib's integers are signed, so these would come out negative. */
+  /* JSON-GLib's integers are signed, so a number above G_MAXINT64 would come out negative. */
   if (g_variant_is_of_type (value, G_VARIANT_TYPE_UINT64)
       && g_variant_get_uint64 (value) > G_MAXINT64)
     {

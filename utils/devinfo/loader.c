@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The ICD loader keeps quiet about a driver that it cannot use, so this retraces its steps. */
+/* The ICD loader does not say why it cannot use a driver. This repeats its search, to find the
+ * reason. */
 
 #include "devinfo.h"
 

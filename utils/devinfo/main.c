@@ -2,7 +2,7 @@
 
 #include "devinfo.h"
 
-/* Scripts rely on these. */
+/* Exit statuses. Scripts rely on them. */
 enum
 {
   STATUS_NO_PLATFORM = 5,
@@ -17,7 +17,8 @@ static struct
   char *device, *get;
 } opt = { .platform = ANY };
 
-/* Texts are taken as file names are, which is as they come, in any locale. */
+/* Text options are declared as file names, so that GLib passes their bytes unchanged in any
+ * locale. */
 static const GOptionEntry entries[] = {
   { "all", 'a', 0, G_OPTION_ARG_NONE, &opt.all, N_ ("Show every parameter"), NULL },
   { "basic", 'b', 0, G_OPTION_ARG_NONE, &opt.basic, N_ ("Show the basic parameters (the default)"),
@@ -82,7 +83,8 @@ parse_options (int argc, char **argv, GError **err)
   return g_option_context_parse (context, &argc, &argv, err);
 }
 
-/* Only new options reach the newer parameters, so that old command lines print what they did. */
+/* The parameters that cf4ocl lacks are shown only with options that it also lacks, so that old
+ * command lines print what they always did. */
 static GStrv
 known_names (void)
 {
@@ -231,7 +233,7 @@ show (const Report *report)
     return report_error (STATUS_ERROR, "%s", err->message);
   report_absence (platforms, &choice, items);
 
-  /* An index out of range has always been a success. */
+  /* An index that is out of range exits with 0, as in cf4ocl. */
   return device != NULL && items->len == 0 ? STATUS_ERROR : 0;
 }
 

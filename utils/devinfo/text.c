@@ -20,14 +20,15 @@ map_value (CCLDevice *device, const char *name)
 {
   const CCLDevQueryMap *row = &ccl_devquery_info_map[ccl_devquery_get_index (name)];
 
-  /* This fails without troubling the driver, unless the device promises an answer. */
+  /* Ask by name first: if the device does not support the query, that fails without calling the
+   * driver. */
   g_autoptr (GVariant) answer = ccl_device_query (device, name, NULL);
   CCLWrapperInfo *info =
       answer != NULL ? ccl_device_get_info (device, row->device_info, NULL) : NULL;
   if (info == NULL)
     return NULL;
 
-  /* No format makes more than a few characters of a byte, or more than a line of a scalar. */
+  /* Enough for any formatter: none writes more than 8 characters for each byte, plus one line. */
   size_t size = 8 * info->size + 256;
   return row->format (info, g_malloc (size), size, row->units);
 }
