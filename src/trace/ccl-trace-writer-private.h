@@ -9,25 +9,25 @@
 /* What makes the text so far a whole document. */
 #define CCL_TRACE_TAIL "\n]}\n"
 
-#define CCL_TRACE_MAX_LANES 16
+#define CCL_TRACE_MAX_ROWS 16
 
 typedef struct
 {
   GString *text; /* the caller may drain it */
-  guint n_lanes;
+  guint n_rows;
 } CCLTraceWriter;
 
-/* A queue. Viewers drop spans that overlap within a lane, so a track gets more lanes as needed. */
+/* A queue. Viewers drop spans that overlap within a row, so a track gets more rows as needed. */
 typedef struct
 {
   char *name;
-  gboolean in_order; /* it keeps to one lane */
-  guint n_lanes;
+  gboolean in_order; /* it keeps to one row */
+  guint n_rows;
   struct
   {
     guint id;
     guint64 end;
-  } lanes[CCL_TRACE_MAX_LANES];
+  } rows[CCL_TRACE_MAX_ROWS];
 } CCLTraceTrack;
 
 typedef struct
@@ -46,6 +46,6 @@ void ccl_trace_writer_init (CCLTraceWriter *self, const char *program);
 void ccl_trace_writer_add_track (CCLTraceWriter *self, CCLTraceTrack *track, const char *name,
                                  cl_command_queue queue);
 
-/* Spans that come by ascending start need the fewest lanes. */
+/* Spans that come by ascending start need the fewest rows. */
 void ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track,
                                 const CCLTraceSpan *span);

@@ -29,10 +29,10 @@ append_time (GString *text, const char *member, guint64 time)
 }
 
 static void
-append_label (GString *text, const char *what, guint lane, const char *label)
+append_label (GString *text, const char *what, guint row, const char *label)
 {
   g_string_append_printf (
-      text, "{\"name\":\"%s\",\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"args\":{\"name\":", what, lane);
+      text, "{\"name\":\"%s\",\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"args\":{\"name\":", what, row);
   append_string (text, label);
   g_string_append (text, "}}");
 }
@@ -45,15 +45,15 @@ ccl_trace_writer_init (CCLTraceWriter *self, const char *program)
 }
 
 static void
-add_lane (CCLTraceWriter *self, CCLTraceTrack *track)
+add_row (CCLTraceWriter *self, CCLTraceTrack *track)
 {
-  g_autofree char *label = track->n_lanes > 0
-                               ? g_strdup_printf ("%s (%u)", track->name, track->n_lanes + 1)
+  g_autofree char *label = track->n_rows > 0
+                               ? g_strdup_printf ("%s (%u)", track->name, track->n_rows + 1)
                                : g_strdup (track->name);
 
-  track->lanes[track->n_lanes++].id = ++self->n_lanes;
+  track->rows[track->n_rows++].id = ++self->n_rows;
   g_string_append (self->text, ",\n");
-  append_label (self->text, "thread_name", self->n_lanes, label);
+  append_label (self->text, "thread_name", self->n_rows, label);
 }
 
 void
@@ -66,7 +66,7 @@ ccl_trace_writer_add_track (CCLTraceWriter *self, CCLTraceTrack *track, const ch
     clGetCommandQueueInfo (queue, CL_QUEUE_PROPERTIES, sizeof props, &props, NULL);
   *track = (CCLTraceTrack){ .name = g_strdup (name),
                             .in_order = (props & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0 };
-  add_lane (self, track);
+  add_row (self, track);
 }
 
 static const char *
@@ -92,24 +92,24 @@ void
 ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track, const CCLTraceSpan *span)
 {
   guint64 start = span->start, end = MAX (span->end, start);
-  guint lane = 0;
+  guint row = 0;
 
-  while (!track->in_order && lane < CCL_TRACE_MAX_LANES - 1 && track->lanes[lane].end > start)
-    lane++;
-  if (lane == track->n_lanes)
-    add_lane (self, track);
+  while (!track->in_order && row < CCL_TRACE_MAX_ROWS - 1 && track->rows[row].end > start)
+    row++;
+  if (row == track->n_rows)
+    add_row (self, track);
 
   /* Even an in-order queue's commands may overlap a little by the driver's times. */
-  if (track->in_order && end >= track->lanes[lane].end)
-    start = MAX (start, track->lanes[lane].end);
-  track->lanes[lane].end = MAX (end, track->lanes[lane].end);
+  if (track->in_order && end >= track->rows[row].end)
+    start = MAX (start, track->rows[row].end);
+  track->rows[row].end = MAX (end, track->rows[row].end);
 
   GString *text = self->text;
 
   g_string_append (text, ",\n{\"name\":");
   append_string (text, span->name);
   g_string_append_printf (text, ",\"cat\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%u",
-                          get_category (span->type), track->lanes[lane].id);
+                          get_category (span->type), track->rows[row].id);
   append_time (text, "ts", start);
   append_time (text, "dur", end - start);
 
