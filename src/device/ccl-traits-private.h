@@ -89,6 +89,3 @@ typedef struct CCLTraits
 /* Never NULL: an unknown driver gets a row of zeros. @device remembers the answer, so only the
  * first call asks the driver. */
 const CCLTraits *ccl_traits_get (CCLDevice *device);
-
-/* Without this, the gpointer from ccl_handle() would pass for a wrapper. */
-#define ccl_traits_get(device) ccl_traits_get (_Generic((device), CCLDevice * : (device)))
