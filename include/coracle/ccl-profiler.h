@@ -213,6 +213,7 @@ CCL_EXPORT void ccl_prof_iter_overlap_init (CCLProf *prof, int sort);
 CCL_EXPORT const CCLProfOverlap *ccl_prof_iter_overlap_next (CCLProf *prof);
 CCL_EXPORT cl_ulong ccl_prof_get_duration (CCLProf *prof);
 CCL_EXPORT cl_ulong ccl_prof_get_eff_duration (CCLProf *prof);
+CCL_AVAILABLE_IN_3_1 guint ccl_prof_get_num_unfinished (CCLProf *prof);
 CCL_EXPORT void ccl_prof_print_summary (CCLProf *prof);
 CCL_EXPORT const char *ccl_prof_get_summary (CCLProf *prof, int agg_sort, int overlap_sort);
 CCL_EXPORT cl_bool ccl_prof_export_info (CCLProf *prof, FILE *stream, GError **err);

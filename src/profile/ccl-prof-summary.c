@@ -93,6 +93,9 @@ ccl_results_summarize (CCLResults *self, int agg_sort, int overlap_sort, double 
 
   append_aggs (text, self, agg_sort);
   append_overlaps (text, self, overlap_sort);
+  if (self->n_unfinished > 0)
+    g_string_append_printf (text, " Unfinished events         : %u (not counted)\n",
+                            self->n_unfinished);
   if (elapsed >= 0)
     {
       double share = elapsed > 0 ? (double) self->eff_duration / 1e9 / elapsed * 100 : 0;

@@ -227,6 +227,30 @@ add_event (CCLResults *results, CCLEvent *event, CCLProfInfo *info)
   ccl_results_add (results, info);
 }
 
+/* For an event that had no times. Counts it if its command has not completed. Otherwise asks again,
+ * as it may have completed only just now. */
+static cl_int
+ask_again_or_count (CCLResults *results, cl_event event, CCLEventTimes *times)
+{
+  cl_command_type type = 0;
+  cl_int state = CL_COMPLETE;
+  cl_int status = clGetEventInfo (event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+
+  /* A user event never has times, and stands for no work of the device. */
+  if (status == CL_SUCCESS && type == CL_COMMAND_USER)
+    return CL_PROFILING_INFO_NOT_AVAILABLE;
+
+  if (status == CL_SUCCESS)
+    status = clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  if (status != CL_SUCCESS)
+    return status;
+  if (state == CL_COMPLETE)
+    return ccl_event_ask_times (event, times);
+
+  results->n_unfinished++;
+  return CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
 static gboolean
 add_events_of (CCLResults *results, const CCLProfQueue *named, GError **err)
 {
@@ -251,6 +275,8 @@ add_events_of (CCLResults *results, const CCLProfQueue *named, GError **err)
       CCLEventTimes times;
 
       status = ccl_event_ask_times (ccl_handle (events->pdata[i]), &times);
+      if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
+        status = ask_again_or_count (results, ccl_handle (events->pdata[i]), &times);
       if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
         continue;
       if (!ccl_check_status (status, err, _ ("Cannot get the times of an event of queue '%s'"),
@@ -297,7 +323,8 @@ calculate (CCLProf *self, GError **err)
  *
  * Reads the events that the queues have recorded, works out the results, and then drops the events
  * as ccl_queue_gc() does. A profiler does this once. It does not wait: a command that has not
- * finished is left out. A queue that was added under two names counts once, under the first.
+ * finished is left out. ccl_prof_get_num_unfinished() and the summary tell how many were. A queue
+ * that was added under two names counts once, under the first.
  *
  * If a queue does not profile, it fails with `CCL_ERROR_OTHER`. After a failure every queue still
  * has its events, and @prof has no results to give.
@@ -385,6 +412,26 @@ ccl_prof_get_duration (CCLProf *prof)
   CCLResults *results = peek_results (prof, G_STRFUNC);
 
   return results != NULL ? results->duration : 0;
+}
+
+/**
+ * ccl_prof_get_num_unfinished:
+ * @prof: (nullable): a profiler, after ccl_prof_calc()
+ *
+ * Counts the events that ccl_prof_calc() left out because their commands were still waiting or
+ * running, or had failed. Unless this is 0, the results lack some of the work: call
+ * ccl_queue_finish() on each queue first.
+ *
+ * Returns: their number
+ *
+ * Since: 3.1
+ */
+guint
+ccl_prof_get_num_unfinished (CCLProf *prof)
+{
+  CCLResults *results = peek_results (prof, G_STRFUNC);
+
+  return results != NULL ? results->n_unfinished : 0;
 }
 
 /**
@@ -545,8 +592,8 @@ ccl_prof_iter_overlap_next (CCLProf *prof)
  * @agg_sort: a #CCLProfAggSort combined with a #CCLProfSortOrder
  * @overlap_sort: a #CCLProfOverlapSort combined with a #CCLProfSortOrder
  *
- * Lays out the aggregates and overlaps as tables, with the totals and the timer's reading. The
- * text is the same in every locale.
+ * Lays out the aggregates and overlaps as tables, with the totals, the timer's reading and, if there
+ * were any, the number of unfinished events. The text is the same in every locale.
  *
  * Returns: (transfer none) (nullable): the text, valid until this is called again, or %NULL if
  *   there are no results

@@ -28,6 +28,7 @@ typedef struct
   GArray *records[CCL_N_RESULT_KINDS]; /* of CCLProfAgg, and so on; instants are made on demand */
   cl_ulong duration;
   cl_ulong eff_duration;
+  guint n_unfinished; /* the events that were left out */
 
   GStringChunk *names;
   GHashTable *agg_by_name; /* to the index plus 1 */

@@ -109,6 +109,7 @@ test_results (Fixture *f)
   ccl_prof_iter_info_init (prof, CCL_PROF_INFO_SORT_NAME_EVENT);
   const CCLProfInfo *info = ccl_prof_iter_info_next (prof);
   g_assert_cmpuint (count_infos (prof), ==, 3);
+  g_assert_cmpuint (ccl_prof_get_num_unfinished (prof), ==, 0);
   g_assert_cmpstr (info->event_name, ==, "WRITE_BUFFER");
   g_assert_cmpstr (info->queue_name, ==, "two");
   g_assert_cmpuint (info->command_type, ==, CL_COMMAND_WRITE_BUFFER);
@@ -170,6 +171,12 @@ test_events_without_times (Fixture *f)
   g_assert_cmpuint (count_infos (prof), ==, 1);
   ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
   ccl_queue_finish (queue, &f->err);
+
+  /* The marker counts, and the user event does not. */
+  g_assert_cmpuint (ccl_prof_get_num_unfinished (prof), ==, 1);
+  g_assert_nonnull (
+      strstr (ccl_prof_get_summary (prof, CCL_PROF_AGG_SORT_NAME, CCL_PROF_OVERLAP_SORT_NAME),
+              "\n Unfinished events         : 1 (not counted)\n"));
 }
 
 static void
