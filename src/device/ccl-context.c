@@ -259,6 +259,7 @@ ccl_context_new_from_filters_full (const cl_context_properties *props, CCLDevSel
       ccl_set_error (
           err, CCL_ERROR_DEVICE_NOT_FOUND,
           _ ("No device found for a context: no platform has one that passes the filters"));
+      ccl_devsel_append_failures (err);
       return NULL;
     }
   return ccl_context_new_from_devices_full (props, devices->len, (CCLDevice **) devices->pdata,

@@ -63,6 +63,7 @@ explain (GPtrArray *devices, const char *spec, gboolean from_environment, GError
     ccl_error_append (err, "%s", _ ("The devices are:"));
   for (guint i = 0; lines != NULL && lines[i] != NULL; i++)
     ccl_error_append (err, "  %s", lines[i]);
+  ccl_devsel_append_failures (err);
 }
 
 /**
@@ -74,7 +75,8 @@ explain (GPtrArray *devices, const char *spec, gboolean from_environment, GError
  * Gives the best available device that @spec allows. Discrete GPUs come first, then integrated
  * ones, accelerators, CPUs and simulators; within a kind, compute units times clock rate decide.
  *
- * If none matches, it fails with %CCL_ERROR_DEVICE_NOT_FOUND, and the message lists the devices.
+ * A driver that fails is passed over. If no device matches, the call fails with
+ * %CCL_ERROR_DEVICE_NOT_FOUND, and the message lists the devices and the drivers that failed.
  *
  * Returns: (transfer full): the device, or %NULL on error
  */
@@ -98,7 +100,8 @@ ccl_device_new_matching (const char *spec, GError **err)
       if (matches (devices->pdata[i], i, wanted, &error)
           && (best == NULL || rate (devices->pdata[i]) > rate (best)))
         best = devices->pdata[i];
-      if (fault == NULL && ccl_error_is_fault (error))
+      if (fault == NULL && ccl_error_is_fault (error)
+          && !ccl_devsel_can_pass_over (devices, devices->pdata[i], error))
         fault = g_steal_pointer (&error);
     }
 

@@ -33,3 +33,13 @@ cl_uint ccl_device_find (CCLDevice *device, const cl_device_id *list, cl_uint le
 
 /* "<index>. <device> [<platform>]" for each of @devices. */
 GStrv ccl_devsel_describe (CCLDevSelDevices devices, GError **err);
+
+/* Whether to go on after @error about @device: the device is broken, and another of @devices is
+ * not. One that responds when it is asked again is not broken, and leaving it out would change the
+ * choice without a word. */
+gboolean ccl_devsel_can_pass_over (CCLDevSelDevices devices, CCLDevice *device,
+                                   const GError *error);
+
+/* Adds a line to @err for each platform that fails to list or describe its devices. An error that
+ * no device was found needs this, as the missing device may be on such a platform. */
+void ccl_devsel_append_failures (GError **err);

@@ -15,11 +15,60 @@ typedef struct
   void *data;
 } Filter;
 
+/* A platform without devices gives 0 and no error. */
+static cl_uint
+count_devices (CCLPlatform *platform, GError **err)
+{
+  g_autoptr (GError) error = NULL;
+  cl_uint count = ccl_platform_get_num_devices (platform, &error);
+
+  if (error != NULL && !g_error_matches (error, CCL_OCL_ERROR, CL_DEVICE_NOT_FOUND))
+    g_propagate_error (err, g_steal_pointer (&error));
+  return count;
+}
+
+/* Whether @device answers the queries by which devices are listed and chosen. An empty answer
+ * counts as one. */
+static gboolean
+responds (CCLDevice *device, GError **err)
+{
+  static const cl_device_info params[] = { CL_DEVICE_TYPE, CL_DEVICE_NAME, CL_DEVICE_VENDOR };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, &error);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (params); i++)
+    ccl_device_get_info (device, params[i], &error);
+  ccl_platform_get_info (platform, CL_PLATFORM_NAME, &error);
+
+  if (error == NULL || error->domain != CCL_OCL_ERROR)
+    return TRUE;
+  g_propagate_error (err, g_steal_pointer (&error));
+  return FALSE;
+}
+
+static gboolean
+any_responds (CCLDevSelDevices devices)
+{
+  for (guint i = 0; i < devices->len; i++)
+    if (responds (devices->pdata[i], NULL))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ccl_devsel_can_pass_over (CCLDevSelDevices devices, CCLDevice *device, const GError *error)
+{
+  return error->domain == CCL_OCL_ERROR && !responds (device, NULL) && any_responds (devices);
+}
+
 /**
  * ccl_devsel_devices_new:
  * @err: return location for an error
  *
  * Lists the devices of all platforms. A device's position here is its system index.
+ *
+ * A platform that fails to list its devices is passed over, so that one broken driver does not hide
+ * the others. Its error is reported only if no platform has a device.
  *
  * Returns: (transfer container) (type GLib.PtrArray(CCLDevice)): the list, or %NULL on error
  */
@@ -31,22 +80,42 @@ ccl_devsel_devices_new (GError **err)
     return NULL;
 
   g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GError) failure = NULL;
 
   for (cl_uint i = 0; i < ccl_platforms_count (platforms); i++)
     {
       CCLPlatform *platform = ccl_platforms_get (platforms, i);
-      g_autoptr (GError) error = NULL;
-      cl_uint count = ccl_platform_get_num_devices (platform, &error);
+      cl_uint count = count_devices (platform, failure == NULL ? &failure : NULL);
 
-      if (error != NULL && !g_error_matches (error, CCL_OCL_ERROR, CL_DEVICE_NOT_FOUND))
-        {
-          g_propagate_error (err, g_steal_pointer (&error));
-          return NULL;
-        }
       for (cl_uint j = 0; j < count; j++)
         g_ptr_array_add (devices, g_object_ref (ccl_platform_get_device (platform, j, NULL)));
     }
-  return g_steal_pointer (&devices);
+
+  if (devices->len > 0 || failure == NULL)
+    return g_steal_pointer (&devices);
+  g_propagate_error (err, g_steal_pointer (&failure));
+  return NULL;
+}
+
+void
+ccl_devsel_append_failures (GError **err)
+{
+  if (err == NULL || *err == NULL)
+    return;
+
+  g_autoptr (CCLPlatforms) platforms = ccl_platforms_new (NULL);
+
+  for (cl_uint i = 0; i < ccl_platforms_count (platforms); i++)
+    {
+      CCLPlatform *platform = ccl_platforms_get (platforms, i);
+      g_autoptr (GError) failure = NULL;
+      cl_uint count = count_devices (platform, &failure);
+
+      for (cl_uint j = 0; j < count && failure == NULL; j++)
+        responds (ccl_platform_get_device (platform, j, NULL), &failure);
+      if (failure != NULL)
+        ccl_error_append (err, _ ("The driver of platform %u fails: %s"), i, failure->message);
+    }
 }
 
 /**
@@ -68,21 +137,24 @@ GStrv
 ccl_devsel_describe (CCLDevSelDevices devices, GError **err)
 {
   g_auto (GStrv) lines = g_new0 (char *, devices->len + 1);
-  GError *error = NULL;
 
   for (guint i = 0; i < devices->len; i++)
     {
-      g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (devices->pdata[i], &error);
-      const char *name =
-          ccl_device_get_info_array (devices->pdata[i], CL_DEVICE_NAME, char, &error);
+      CCLDevice *device = devices->pdata[i];
+      g_autoptr (GError) error = NULL;
+      g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, &error);
+      const char *name = ccl_device_get_info_array (device, CL_DEVICE_NAME, char, &error);
       const char *platform_name = ccl_platform_get_info_string (platform, CL_PLATFORM_NAME, &error);
 
-      if (error != NULL)
+      if (error == NULL)
+        lines[i] = g_strdup_printf ("%u. %s [%s]", i, name, platform_name);
+      else if (ccl_devsel_can_pass_over (devices, device, error))
+        lines[i] = g_strdup_printf ("%u. (not responding) [N/A]", i);
+      else
         {
-          g_propagate_error (err, error);
+          g_propagate_error (err, g_steal_pointer (&error));
           return NULL;
         }
-      lines[i] = g_strdup_printf ("%u. %s [%s]", i, name, platform_name);
     }
   return g_steal_pointer (&lines);
 }
@@ -91,7 +163,8 @@ ccl_devsel_describe (CCLDevSelDevices devices, GError **err)
  * ccl_devsel_get_device_strings:
  * @err: return location for an error
  *
- * Describes every device as `<system index>. <device> [<platform>]`.
+ * Describes every device as `<system index>. <device> [<platform>]`. A device that answers no
+ * queries keeps its index, and is shown as `(not responding) [N/A]`.
  *
  * Returns: (transfer full): the descriptions, or %NULL on error
  */
@@ -165,21 +238,25 @@ ccl_devsel_add_dep_filter (CCLDevSelFilters *filters, ccl_devsel_dep filter, voi
 static CCLDevSelDevices
 keep_if (CCLDevSelDevices devices, ccl_devsel_indep filter, void *data, GError **err)
 {
-  GError *error = NULL;
+  g_autoptr (GPtrArray) list = devices;
+  g_autofree gboolean *keep = g_new (gboolean, list->len);
 
-  for (guint i = 0; i < devices->len && error == NULL;)
+  for (guint i = 0; i < list->len; i++)
     {
-      if (filter (devices->pdata[i], data, &error))
-        i++;
-      else
-        g_ptr_array_remove_index (devices, i);
-    }
-  if (error == NULL)
-    return devices;
+      g_autoptr (GError) error = NULL;
 
-  g_propagate_error (err, error);
-  g_ptr_array_unref (devices);
-  return NULL;
+      keep[i] = filter (list->pdata[i], data, &error) && error == NULL;
+      if (error != NULL && !ccl_devsel_can_pass_over (list, list->pdata[i], error))
+        {
+          g_propagate_error (err, g_steal_pointer (&error));
+          return NULL;
+        }
+    }
+
+  for (guint i = list->len; i-- > 0;)
+    if (!keep[i])
+      g_ptr_array_remove_index (list, i);
+  return g_steal_pointer (&list);
 }
 
 /**
@@ -189,6 +266,10 @@ keep_if (CCLDevSelDevices devices, ccl_devsel_indep filter, void *data, GError *
  *
  * Applies @filters in order to the list of all devices. It consumes the set, and leaves the
  * variable %NULL.
+ *
+ * An error from a filter ends the selection, with one exception: if an independent filter gets an
+ * OpenCL error from a device that cannot even tell its name or type, that device is dropped, as long
+ * as another one works.
  *
  * In new code, prefer ccl_device_new_matching(), or choose from ccl_devsel_devices_new().
  *
@@ -370,13 +451,20 @@ ccl_devsel_indep_platform (CCLDevice *device, void *data, GError **err)
          && ccl_device_get_info_scalar (device, CL_DEVICE_PLATFORM, cl_platform_id, err) == data;
 }
 
+static cl_bool
+keep_responding (CCLDevice *device, void *data G_GNUC_UNUSED, GError **err)
+{
+  return responds (device, err);
+}
+
 /**
  * ccl_devsel_dep_platform: (skip)
  * @devices: (transfer full): a list of devices
  * @data: ignored
  * @err: return location for an error
  *
- * A filter that keeps the devices on the same platform as the first.
+ * A filter that keeps the devices on the same platform as the first. Devices that answer no queries
+ * are dropped beforehand, unless there are no others.
  *
  * In new code, prefer ccl_platform_get_device(), or ccl_context_new_from_type() for a context of
  * one platform's devices.
@@ -395,6 +483,11 @@ ccl_devsel_dep_platform (CCLDevSelDevices devices, void *data, GError **err)
 
   if (list->len == 0)
     return g_steal_pointer (&list);
+
+  if (any_responds (list))
+    list = keep_if (g_steal_pointer (&list), keep_responding, NULL, err);
+  if (list == NULL)
+    return NULL;
 
   cl_platform_id platform =
       ccl_device_get_info_scalar (list->pdata[0], CL_DEVICE_PLATFORM, cl_platform_id, err);
@@ -429,6 +522,7 @@ ccl_devsel_dep_index (CCLDevSelDevices devices, void *data, GError **err)
     {
       ccl_set_error (err, CCL_ERROR_DEVICE_NOT_FOUND,
                      _ ("No device found at index %u: the list has %u"), index, list->len);
+      ccl_devsel_append_failures (err);
       return NULL;
     }
 

@@ -166,12 +166,21 @@ ccl_team_new_default (GError **err)
   g_autoptr (CCLDevice) device = ccl_device_new_matching (NULL, err);
   g_autoptr (CCLPlatform) platform =
       device != NULL ? ccl_platform_new_from_device (device, err) : NULL;
-  CCLDevice *const *devices =
-      platform != NULL ? ccl_platform_get_all_devices (platform, err) : NULL;
+  cl_uint count = platform != NULL ? ccl_platform_get_num_devices (platform, err) : 0;
+  if (count == 0)
+    return NULL;
 
-  return devices != NULL ? ccl_team_new_from_devices (
-             devices, ccl_platform_get_num_devices (platform, NULL), 0, err)
-                         : NULL;
+  GPtrArray *all = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (cl_uint i = 0; i < count; i++)
+    g_ptr_array_add (all, g_object_ref (ccl_platform_get_device (platform, i, NULL)));
+
+  /* This filter drops the devices that do not respond. */
+  g_autoptr (GPtrArray) devices = ccl_devsel_dep_platform (all, NULL, err);
+
+  return devices != NULL
+             ? ccl_team_new_from_devices ((CCLDevice **) devices->pdata, devices->len, 0, err)
+             : NULL;
 }
 
 /**

@@ -31,6 +31,12 @@ fake_fail (const char *function, guint first, guint last)
   fault.count = 0;
 }
 
+void
+fake_break (gpointer handle)
+{
+  ((Object *) handle)->broken = TRUE;
+}
+
 guint
 fake_count (void)
 {
@@ -68,6 +74,8 @@ enter (const char *function, cl_uint since, const Object *object)
   g_hash_table_insert (calls, (gpointer) function,
                        GUINT_TO_POINTER (fake_count_calls (function) + 1));
 
+  if (object != NULL && object->broken)
+    return TRUE;
   if (fault.function != NULL && strcmp (fault.function, function) != 0)
     return FALSE;
   if (++fault.count < fault.first || fault.count > fault.last)

@@ -34,7 +34,7 @@ struct Object
   Object *parent;
   guint references; /* the caller's */
   guint holds;      /* of the objects made from it */
-  gboolean permanent;
+  gboolean permanent, broken;
   GHashTable *answers;
   GArray *callbacks;
   GPtrArray *devices; /* of a platform, context or program */

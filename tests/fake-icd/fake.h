@@ -37,6 +37,9 @@ typedef enum
 /* The log of each build on a device is its answer to CL_PROGRAM_BUILD_LOG. */
 void fake_set_quirks (cl_device_id device, FakeQuirks quirks);
 
+/* Makes every call that is about @handle fail with FAKE_FAULT, from now on. */
+void fake_break (gpointer handle);
+
 /* What an injected fault returns. The driver gives it for no other reason. */
 #define FAKE_FAULT CL_OUT_OF_HOST_MEMORY
 

@@ -43,6 +43,73 @@ test_empty_platform (void)
   assert_default ("Only");
 }
 
+/* Takes @ctx. */
+static void
+assert_only_device (CCLContext *ctx, cl_device_id id)
+{
+  g_autoptr (CCLContext) owned = ctx;
+
+  g_assert_nonnull (ctx);
+  g_assert_cmpuint (ccl_context_get_num_devices (ctx, NULL), ==, 1);
+  g_assert_true (ccl_device_unwrap (ccl_context_get_device (ctx, 0, NULL)) == id);
+}
+
+typedef enum
+{
+  PLATFORM_FAILS,
+  ITS_DEVICE_FAILS,
+  SIBLING_FAILS
+} Breakage;
+
+static void
+test_broken_driver (gconstpointer data)
+{
+  Breakage breakage = GPOINTER_TO_INT (data);
+  g_auto (Rig) rig = { 0 };
+  cl_platform_id first = fake_add_platform ("First", 120);
+  cl_device_id lost = fake_add_device (first, "Lost", CL_DEVICE_TYPE_GPU);
+
+  /* With nothing else to choose, the driver's error is the answer. */
+  fake_break (breakage == PLATFORM_FAILS ? (gpointer) first : lost);
+  g_assert_null (ccl_queue_new_default (&rig.err));
+  assert_fails (&rig.err, CCL_OCL_ERROR, FAKE_FAULT, "Cannot ");
+  g_assert_null (ccl_context_new_any (&rig.err));
+  assert_fails (&rig.err, CCL_OCL_ERROR, FAKE_FAULT, "Cannot ");
+  g_assert_null (ccl_devsel_get_device_strings (&rig.err));
+  assert_fails (&rig.err, CCL_OCL_ERROR, FAKE_FAULT, "Cannot ");
+
+  cl_platform_id home = breakage == SIBLING_FAILS ? first : fake_add_platform ("Second", 120);
+  cl_device_id good = fake_add_device (home, "Good", CL_DEVICE_TYPE_CPU);
+  cl_uint index = breakage == PLATFORM_FAILS ? 0 : 1;
+
+  g_auto (GStrv) lines = ccl_devsel_get_device_strings (&rig.err);
+  g_assert_no_error (rig.err);
+  g_assert_cmpuint (g_strv_length (lines), ==, index + 1);
+  g_assert_nonnull (strstr (lines[index], ". Good ["));
+  if (index > 0)
+    g_assert_cmpstr (lines[0], ==, "0. (not responding) [N/A]");
+
+  assert_default ("Good");
+  assert_only_device (ccl_context_new_any (&rig.err), good);
+  assert_only_device (ccl_context_new_cpu (&rig.err), good);
+  assert_only_device (ccl_context_new_from_device_index (&index, &rig.err), good);
+  assert_only_device (ccl_context_new_from_indep_filter (ccl_devsel_indep_string, "oo", &rig.err),
+                      good);
+  assert_only_device (ccl_context_new_from_indep_filter (ccl_devsel_indep_platform, home, &rig.err),
+                      good);
+
+  g_autoptr (CCLTeam) team = ccl_team_new_default (&rig.err);
+  assert_only_device (g_object_ref (ccl_team_get_context (team)), good);
+
+  /* A program can fall back on the CPU, and its user learns why. */
+  g_assert_null (ccl_context_new_gpu (&rig.err));
+  assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_DEVICE_NOT_FOUND, "platform 0 fails");
+  g_assert_null (ccl_device_new_matching ("gpu", &rig.err));
+  assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_DEVICE_NOT_FOUND, "platform 0 fails");
+  g_assert_null (ccl_context_new_from_device_index (&(cl_uint){ 2 }, &rig.err));
+  assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_DEVICE_NOT_FOUND, "platform 0 fails");
+}
+
 /* Each device is better than all before it, and has a platform of its own. */
 static void
 test_preference (void)
@@ -315,6 +382,9 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add_bare ("/quirks/empty-platform", test_empty_platform);
+  test_add_data ("/quirks/broken/platform", test_broken_driver, GINT_TO_POINTER (PLATFORM_FAILS));
+  test_add_data ("/quirks/broken/device", test_broken_driver, GINT_TO_POINTER (ITS_DEVICE_FAILS));
+  test_add_data ("/quirks/broken/sibling", test_broken_driver, GINT_TO_POINTER (SIBLING_FAILS));
   test_add_bare ("/quirks/preference", test_preference);
   test_add_bare ("/quirks/second-device-fails", test_second_device_fails);
   test_add_bare ("/quirks/blank-log", test_blank_log);

@@ -9,8 +9,9 @@ list (Rig *rig G_GNUC_UNUSED, GError **err)
 {
   g_auto (GStrv) lines = ccl_devsel_get_device_strings (err);
 
-  expect (err, g_strv_equal ((const char **) lines,
-                             (const char *[]){ "0. First [Fake]", "1. Second [Fake]", NULL }));
+  expect (err, g_strv_length (lines) == 2 && g_str_equal (lines[0], "0. First [Fake]"));
+  expect (err, g_str_equal (lines[1], "1. Second [Fake]")
+                   || (fake_get_failed () != NULL && g_str_has_prefix (lines[1], "1. (not resp")));
 }
 
 static void

@@ -276,6 +276,16 @@ class Test(unittest.TestCase):
         self.run_tool("-p", "1", "-d", "1", "--get", "VENDOR", status=15)
         self.assert_said("VENDOR", "last")
 
+    def test_failing_platform_hides_no_other(self):
+        self.install([platform(b"Bad", broken=b"")], [platform(b"Good"), device(b"good")])
+        for choice in [], ["-d", "0"], ["-d", "cpu"], ["-d", "goo"], ["-p", "1"]:
+            self.assertEqual(self.run_tool("--get", "NAME", *choice), "good\n")
+        self.assertEqual(self.headings("-o", "-d", "0"), ["Device #0: good"])
+        self.assertEqual(self.run_tool("-p", "0", "--get", "PLATFORM_NAME"), "Bad\n")
+        for choice in ["-d", "1"], ["-d", "gpu"], ["-p", "0"]:
+            self.run_tool("--get", "NAME", *choice, status=15)
+            self.assert_said("'Bad'")
+
     def test_remote(self):
         far = device(b"far", VERSION=b"OpenCL 3.0 PoCL HSTR: pocl-remote: x")
         self.install([platform(b"Portable Computing Language"), device(b"near"), far])

@@ -183,6 +183,15 @@ report_absence (CCLPlatforms *platforms, const Choice *choice, GArray *items)
     report_error (0, _ ("No device found on platform %d"), choice->platform);
 }
 
+/* Whether --get asks for something that needs no device. */
+static gboolean
+wants_platform_value (void)
+{
+  g_autofree char *name = ccl_devquery_get_prefix_final (opt.get);
+
+  return is_platform_parameter (name) && opt.device == NULL;
+}
+
 static int
 print_one_value (CCLPlatforms *platforms, const Choice *choice, GArray *items)
 {
@@ -192,7 +201,7 @@ print_one_value (CCLPlatforms *platforms, const Choice *choice, GArray *items)
 
   if (first_device (items) != NULL)
     value = ccl_device_query (first_device (items), name, &err);
-  else if (is_platform_parameter (name) && opt.device == NULL && items->len > 0)
+  else if (wants_platform_value () && items->len > 0)
     value = ccl_platform_query (g_array_index (items, PlatformItem, 0).platform, name, &err);
   else
     {
@@ -225,10 +234,15 @@ show (const Report *report)
   g_autoptr (CCLDevice) device = choice.device;
   g_autoptr (GArray) items = select_items (platforms, &choice, &err);
 
-  if (opt.get != NULL)
+  /* Another platform's failure does not matter once the one device that was asked for is found. */
+  if (first_device (items) != NULL && (opt.get != NULL || (choice.flat && choice.index != ANY)))
+    g_clear_error (&err);
+
+  if (opt.get != NULL && (err == NULL || wants_platform_value ()))
     return print_one_value (platforms, &choice, items);
 
-  (opt.json ? json_print_items : text_print_items) (report, items);
+  if (opt.get == NULL)
+    (opt.json ? json_print_items : text_print_items) (report, items);
   if (err != NULL)
     return report_error (STATUS_ERROR, "%s", err->message);
   report_absence (platforms, &choice, items);
