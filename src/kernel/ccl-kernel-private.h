@@ -5,6 +5,7 @@
 #include <coracle/ccl-kernel.h>
 
 #include "kernel/ccl-arg-private.h"
+#include "kernel/ccl-local-size-private.h"
 #include "tune/ccl-tunings-private.h"
 #include "memory/ccl-block-private.h"
 #include "binary/ccl-signature-private.h"
@@ -22,8 +23,7 @@ typedef struct
   cl_device_id device; /* NULL until the first launch */
   const char *name;    /* interned */
   cl_ulong local_memory;
-  CCLLocalLimits limits;
-  size_t multiple, required[3]; /* as in CCLGroupLimits */
+  CCLGroupLimits limits;
   CCLTunings *tunings;
 } CCLLaunchPlan;
 
@@ -75,20 +75,6 @@ CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSiz
 /* Sets @err for a launch that the driver refused, with the rule that it broke. */
 void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
                                 cl_int status, GError **err);
-
-/* What a device, and a kernel on it, allow of a work-group. */
-typedef struct
-{
-  cl_uint dims;
-  const size_t *items; /* the most in each dimension; valid as long as the device */
-  size_t group;        /* the most in all */
-  size_t multiple;     /* the preferred one */
-  size_t required[3];  /* zeros if the kernel requires no size */
-} CCLGroupLimits;
-
-/* @kernel may be NULL. */
-gboolean ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *device,
-                                GError **err);
 
 /* "64 x 64", for a message. */
 char *ccl_format_sizes (cl_uint dims, const size_t *sizes);

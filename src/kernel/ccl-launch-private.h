@@ -6,9 +6,6 @@
 
 #include "kernel/ccl-kernel-private.h"
 
-/* The local size of a padded range that has not been tuned. */
-void ccl_choose_local (const CCLLaunchPlan *plan, const CCLRange *range, size_t local[3]);
-
 /* Checks a launch's arguments without launching. What @plan points to lasts as long as @kernel. */
 gboolean ccl_launch_rehearse (CCLKernel *kernel, CCLQueue *queue, const CCLValue *args,
                               guint n_args, CCLLaunchPlan *plan, GError **err);

@@ -9,9 +9,6 @@
 
 #include "kernel/ccl-value-private.h"
 
-/* Enough work-items to hide a GPU's memory latency, and few enough for any kernel's registers. */
-#define GOOD_GROUP_SIZE 256
-
 /* They are kept for every device, so that a kernel that alternates reads each file once. */
 static CCLTunings *
 get_tunings_locked (CCLKernel *self, CCLDevice *device)
@@ -52,45 +49,10 @@ make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
   self->plan = (CCLLaunchPlan){ .device = ccl_handle (queue->device),
                                 .name = g_intern_string (ccl_kernel_get_name (self)),
                                 .local_memory = *(cl_ulong *) local_memory->value,
-                                .limits.group = limits.group,
-                                .multiple = limits.multiple,
+                                .limits = limits,
                                 .tunings = get_tunings_locked (self, queue->device) };
   self->last.range.dims = 0;
-  for (guint i = 0; i < 3; i++)
-    {
-      self->plan.limits.items[i] = i < limits.dims ? MAX (limits.items[i], 1) : 1;
-      self->plan.required[i] = limits.required[i];
-    }
   return TRUE;
-}
-
-/* Doubles local[dim] up to @most, while the group has room and the range has items for it. */
-static size_t
-grow (const CCLLaunchPlan *plan, const CCLRange *range, guint dim, size_t most, size_t room,
-      size_t *local)
-{
-  while (room >= 2 && local[dim] < range->global[dim]
-         && local[dim] * 2 <= MIN (most, plan->limits.items[dim]))
-    {
-      local[dim] *= 2;
-      room /= 2;
-    }
-  return room;
-}
-
-/* Rows half as wide as the device runs at once, then as many of them as fit. Wider ones gain a
- * few percent where a kernel goes along rows, and lose half where it also goes down columns. */
-void
-ccl_choose_local (const CCLLaunchPlan *plan, const CCLRange *range, size_t local[3])
-{
-  size_t room = MIN (plan->limits.group, GOOD_GROUP_SIZE);
-
-  local[0] = local[1] = local[2] = 1;
-  room = grow (plan, range, 0, MAX (plan->multiple / 2, 16), room, local);
-  for (guint i = 1; i < range->dims; i++)
-    room = grow (plan, range, i, i + 1 < range->dims ? 4 : SIZE_MAX, room, local);
-  for (guint i = 0; i < range->dims; i++)
-    room = grow (plan, range, i, SIZE_MAX, room, local);
 }
 
 /* The local size to launch with, which may be in @room; NULL leaves it to the driver. */
@@ -99,14 +61,14 @@ find_local (const CCLLaunchPlan *plan, const CCLRange *range, gboolean tuned, si
 {
   if (range->local[0] != 0)
     return range->local;
-  if (plan->required[0] != 0)
-    return plan->required;
+  if (plan->limits.required[0] != 0)
+    return plan->limits.required;
   if (tuned && ccl_tunings_find (plan->tunings, range, &plan->limits, room))
     return room[0] != 0 ? room : NULL;
   if (!range->padded)
     return NULL;
 
-  ccl_choose_local (plan, range, room);
+  ccl_choose_local_for_launch (&plan->limits, range, room);
   return room;
 }
 

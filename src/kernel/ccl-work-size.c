@@ -1,60 +1,8 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The rules for work-group sizes: choosing sizes that keep them, and saying which one broke. */
-
-#include <coracle/ccl-device-query.h>
-#include <coracle/ccl-device.h>
-#include <string.h>
+/* Suggesting work sizes, and explaining those that a driver refused. */
 
 #include "kernel/ccl-kernel-private.h"
-
-/* A remote device tells the size that a kernel requires only in its list of attributes. */
-static void
-find_required_size (CCLKernel *kernel, size_t required[3])
-{
-  const char *attributes = ccl_kernel_get_info_array (kernel, CL_KERNEL_ATTRIBUTES, char, NULL);
-  const char *next = strstr (attributes, "reqd_work_group_size");
-
-  for (guint i = 0; i < 3 && next != NULL && (next = strpbrk (next + 1, "(,")) != NULL; i++)
-    required[i] = g_ascii_strtoull (next + 1, NULL, 10);
-}
-
-gboolean
-ccl_group_limits_init (CCLGroupLimits *limits, CCLKernel *kernel, CCLDevice *device, GError **err)
-{
-  const CCLWrapperInfo *items = ccl_device_get_info (device, CL_DEVICE_MAX_WORK_ITEM_SIZES, err);
-  if (items == NULL)
-    return FALSE;
-
-  const CCLWrapperInfo *group =
-      kernel != NULL
-          ? ccl_kernel_get_workgroup_info (kernel, device, CL_KERNEL_WORK_GROUP_SIZE, err)
-          : ccl_device_get_info (device, CL_DEVICE_MAX_WORK_GROUP_SIZE, err);
-  if (group == NULL)
-    return FALSE;
-
-  *limits = (CCLGroupLimits){ .dims = items->size / sizeof (size_t),
-                              .items = items->value,
-                              .group = MAX (*(size_t *) group->value, 1) };
-
-  if (kernel != NULL)
-    {
-      const CCLWrapperInfo *required =
-          ccl_kernel_get_workgroup_info (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, err);
-      if (required == NULL)
-        return FALSE;
-      memcpy (limits->required, required->value, MIN (required->size, sizeof limits->required));
-      if (limits->required[0] == 0 && ccl_device_is_remote (device))
-        find_required_size (kernel, limits->required);
-
-      /* OpenCL 1.0 has no such query. */
-      limits->multiple = ccl_kernel_get_workgroup_info_scalar (
-          kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, NULL);
-    }
-  if (limits->multiple == 0)
-    limits->multiple = limits->group;
-  return TRUE;
-}
 
 char *
 ccl_format_sizes (cl_uint dims, const size_t *sizes)
@@ -64,18 +12,6 @@ ccl_format_sizes (cl_uint dims, const size_t *sizes)
   for (cl_uint i = 0; i < dims; i++)
     g_string_append_printf (text, "%s%zu", i > 0 ? " x " : "", sizes[i]);
   return g_string_free (text, FALSE);
-}
-
-/* The product, or SIZE_MAX if it is more. */
-static size_t
-count_items (cl_uint dims, const size_t *sizes)
-{
-  gsize product = 1;
-
-  for (cl_uint i = 0; i < dims; i++)
-    if (!g_size_checked_mul (&product, product, sizes[i]))
-      return SIZE_MAX;
-  return product;
 }
 
 static gboolean
@@ -99,14 +35,14 @@ find_broken_rule (const CCLGroupLimits *limits, const CCLWorkSizes *sizes)
   if (sizes->local == NULL)
     return NULL;
 
-  size_t n_items = count_items (sizes->dims, sizes->local);
+  size_t n_items = ccl_count_items (sizes->dims, sizes->local);
   if (n_items > limits->group)
     return g_strdup_printf (_ ("a group of %zu work-items is over the kernel's limit of %zu"),
                             n_items, limits->group);
 
   for (cl_uint i = 0; i < sizes->dims; i++)
     {
-      if (sizes->local[i] > limits->items[i])
+      if (i < 3 && sizes->local[i] > limits->items[i])
         return g_strdup_printf (_ ("in dimension %u, %zu is over the device's limit of %zu"), i,
                                 sizes->local[i], limits->items[i]);
       if (sizes->local[i] == 0 || sizes->global[i] % sizes->local[i] != 0)
@@ -169,35 +105,6 @@ use_required_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *rea
   return TRUE;
 }
 
-/* Only ever halves, so that powers of two stay so. */
-static void
-choose_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *real, gboolean may_pad,
-             size_t *lws)
-{
-  for (cl_uint i = 0; i < dims; i++)
-    {
-      size_t most = MIN (limits->multiple, MAX (limits->items[i], 1));
-
-      lws[i] = lws[i] != 0 ? MIN (lws[i], most) : most;
-      while (lws[i] > MAX (real[i], 1))
-        lws[i] /= 2;
-    }
-
-  while (count_items (dims, lws) > limits->group)
-    {
-      cl_uint largest = 0;
-
-      for (cl_uint i = 1; i < dims; i++)
-        if (lws[i] >= lws[largest])
-          largest = i;
-      lws[largest] /= 2;
-    }
-
-  for (cl_uint i = 0; i < dims && !may_pad; i++)
-    while (lws[i] > 1 && real[i] % lws[i] != 0)
-      lws[i]--;
-}
-
 /**
  * ccl_kernel_suggest_worksizes: (skip)
  * @kernel: (nullable): a kernel
@@ -234,7 +141,7 @@ ccl_kernel_suggest_worksizes (CCLKernel *kernel, CCLDevice *device, cl_uint dims
     }
 
   if (limits.required[0] == 0)
-    choose_size (&limits, dims, real, gws != NULL, lws);
+    ccl_choose_local_like_cf4ocl (&limits, dims, real, gws != NULL, lws);
   else if (!use_required_size (&limits, dims, real, gws != NULL, lws))
     {
       g_autofree char *wanted = ccl_format_sizes (dims, real);

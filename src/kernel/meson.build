@@ -7,6 +7,7 @@ sources += files(
   'ccl-kernel-enqueue.c',
   'ccl-kernel.c',
   'ccl-launch.c',
+  'ccl-local-size.c',
   'ccl-shared-kernel.c',
   'ccl-value.c',
   'ccl-work-size.c',

@@ -387,8 +387,7 @@ run_parts (Job *job, GError **err)
 static gboolean
 split_range (Job *job, const CCLRange *range, GError **err)
 {
-  size_t items[3] = { G_MAXSIZE, G_MAXSIZE, G_MAXSIZE };
-  CCLGroupLimits common = { .dims = 3, .items = items, .group = G_MAXSIZE };
+  CCLGroupLimits common = { 0 };
 
   for (guint i = 0; i < job->team->n_members; i++)
     {
@@ -396,11 +395,9 @@ split_range (Job *job, const CCLRange *range, GError **err)
 
       if (!ccl_group_limits_init (&limits, job->kernel, job->team->members[i].queue->device, err))
         return FALSE;
-      common.group = MIN (common.group, limits.group);
-      memcpy (common.required, limits.required, sizeof common.required);
-
-      for (guint d = 0; d < 3; d++)
-        items[d] = d < limits.dims ? CLAMP (limits.items[d], 1, items[d]) : 1;
+      if (i == 0)
+        common = limits;
+      ccl_group_limits_intersect (&common, &limits);
     }
 
   ccl_split_init (&job->split, range, &common, job->record->shares, job->team->n_members);

@@ -6,53 +6,8 @@
 
 #include "team/ccl-team-private.h"
 
-#define GOOD_GROUP_SIZE 256
-#define GOOD_GROUP_WIDTH 32
-
-/* Cuts fall between work-groups, so a fair split needs several for each device. */
-#define GROUPS_PER_PART 32
-
 /* The weight of the latest launch. Less would follow a change later, more would follow noise. */
 #define LEARNING_RATE 0.5
-
-static size_t
-power_of_two_within (size_t most)
-{
-  size_t power = 1;
-
-  while (power <= most / 2)
-    power *= 2;
-  return power;
-}
-
-static size_t
-divisor_within (size_t number, size_t most)
-{
-  while (number % most != 0)
-    most--;
-  return most;
-}
-
-/* Left to itself, a driver would choose by the size of each part, and PoCL would compile the kernel
- * again whenever the shares moved. */
-static void
-choose_local (CCLRange *range, const CCLGroupLimits *limits, guint n_parts)
-{
-  guint last = range->dims - 1;
-  size_t room = MIN (limits->group, GOOD_GROUP_SIZE);
-  size_t height = MAX (range->global[last] / n_parts / GROUPS_PER_PART, 1);
-
-  for (guint i = 0; i < last; i++)
-    {
-      size_t width = MAX (range->global[i], 1);
-      size_t most = MIN (MAX (room / height, MIN (room, GOOD_GROUP_WIDTH)), limits->items[i]);
-
-      range->local[i] =
-          range->padded ? power_of_two_within (MIN (most, width)) : divisor_within (width, most);
-      room /= range->local[i];
-    }
-  range->local[last] = power_of_two_within (MIN (MIN (room, height), limits->items[last]));
-}
 
 /* With fewer groups than devices, the fastest get one each. */
 static size_t
@@ -75,7 +30,7 @@ ccl_split_init (CCLSplit *self, const CCLRange *range, const CCLGroupLimits *lim
     memcpy (self->range.local, limits->required, sizeof limits->required);
   else if (range->local[0] == 0)
     {
-      choose_local (&self->range, limits, n_parts);
+      ccl_choose_local_for_team (limits, range, n_parts, self->range.local);
       self->ragged = !range->padded;
     }
 

@@ -63,7 +63,7 @@ candidate_at (const size_t local[3])
 /* The next size to try in one dimension after @size, up to @room; 0 after the last. An exact range
  * allows its divisors, and a padded one tries the powers of two. */
 static size_t
-next_size (const CCLRange *range, const CCLLocalLimits *limits, guint dim, size_t size, size_t room)
+next_size (const CCLRange *range, const CCLGroupLimits *limits, guint dim, size_t size, size_t room)
 {
   size_t global = dim < range->dims ? range->global[dim] : 1;
 
@@ -78,7 +78,7 @@ list_candidates (Search *search, const CCLLaunchPlan *plan)
 {
   size_t local[3];
 
-  ccl_choose_local (plan, &search->range, local);
+  ccl_choose_local_for_launch (&plan->limits, &search->range, local);
 
   Candidate untuned = candidate_at (local);
 
@@ -87,7 +87,7 @@ list_candidates (Search *search, const CCLLaunchPlan *plan)
   g_array_append_val (search->candidates, untuned);
 
   const CCLRange *range = &search->range;
-  const CCLLocalLimits *limits = &plan->limits;
+  const CCLGroupLimits *limits = &plan->limits;
 
   for (size_t x = 1; x != 0; x = next_size (range, limits, 0, x, limits->group))
     for (size_t y = 1; y != 0; y = next_size (range, limits, 1, y, limits->group / x))
@@ -309,9 +309,10 @@ tune (Search *search, const CCLLaunchPlan *plan, CCLQueue *queue, guint budget_m
 static gboolean
 is_settled (const CCLLaunchPlan *plan, const CCLRange *range, CCLTuneFlags flags, size_t local[3])
 {
-  if (range->local[0] != 0 || plan->required[0] != 0)
+  if (range->local[0] != 0 || plan->limits.required[0] != 0)
     {
-      memcpy (local, range->local[0] != 0 ? range->local : plan->required, sizeof range->local);
+      memcpy (local, range->local[0] != 0 ? range->local : plan->limits.required,
+              sizeof range->local);
       return TRUE;
     }
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include <coracle/ccl-launch.h>
+#include "kernel/ccl-local-size-private.h"
 
 typedef struct
 {
@@ -18,18 +18,12 @@ typedef struct
   GArray *results; /* oldest first */
 } CCLTunings;
 
-/* What a kernel allows of a local size. */
-typedef struct
-{
-  size_t items[3], group;
-} CCLLocalLimits;
-
 /* A new reference. @program_id may be NULL. */
 CCLTunings *ccl_tunings_obtain (const char *program_id, const char *kernel_name, CCLDevice *device);
 void ccl_tunings_unref (CCLTunings *self);
 
 /* Whether a result applies to @range. It is within @limits, or zeros for the driver's choice. */
-gboolean ccl_tunings_find (CCLTunings *self, const CCLRange *range, const CCLLocalLimits *limits,
+gboolean ccl_tunings_find (CCLTunings *self, const CCLRange *range, const CCLGroupLimits *limits,
                            size_t local[3]);
 
 void ccl_tunings_add (CCLTunings *self, const CCLRange *range, const size_t local[3]);

@@ -246,7 +246,7 @@ is_same_class (const Result *result, const CCLRange *range)
 }
 
 static gboolean
-is_legal (const Result *result, const CCLRange *range, const CCLLocalLimits *limits)
+is_legal (const Result *result, const CCLRange *range, const CCLGroupLimits *limits)
 {
   gsize n_items = 1;
 
@@ -282,7 +282,7 @@ is_makeshift (const Result *result)
 }
 
 gboolean
-ccl_tunings_find (CCLTunings *self, const CCLRange *range, const CCLLocalLimits *limits,
+ccl_tunings_find (CCLTunings *self, const CCLRange *range, const CCLGroupLimits *limits,
                   size_t local[3])
 {
   if (g_atomic_int_get (&self->n_changes) == 0)

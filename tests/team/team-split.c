@@ -5,8 +5,7 @@
 #include "ccl-test.h"
 #include "team/ccl-team-private.h"
 
-static const size_t items[] = { 1024, 512, 64 };
-static const CCLGroupLimits limits = { .dims = 3, .items = items, .group = 128 };
+static const CCLGroupLimits limits = { .dims = 3, .items = { 1024, 512, 64 }, .group = 128 };
 
 static void
 check_part (const CCLSplit *split, guint part, const CCLRange *whole, size_t *next)
@@ -26,10 +25,10 @@ check_part (const CCLSplit *split, guint part, const CCLRange *whole, size_t *ne
       if (*next < end)
         g_assert_cmpuint (range->global[last] % range->local[last], ==, 0);
 
-      for (guint d = 0; d < MIN (whole->dims, G_N_ELEMENTS (items)); d++)
+      for (guint d = 0; d < MIN (whole->dims, G_N_ELEMENTS (limits.items)); d++)
         {
           group *= range->local[d];
-          g_assert_cmpuint (range->local[d], <=, items[d]);
+          g_assert_cmpuint (range->local[d], <=, limits.items[d]);
           if (!whole->padded && whole->local[0] == 0)
             g_assert_cmpuint (range->global[d] % range->local[d], ==, 0);
           if (d < last)
