@@ -2,9 +2,18 @@
 
 /* Copying a kernel, with all that its wrapper knows and keeps. */
 
-#include "kernel/ccl-kernel-private.h"
+#include "kernel/ccl-launch-private.h"
 
 #include "device/ccl-context-private.h"
+
+static void
+copy_tuned_sizes (gpointer device, gpointer value, gpointer clone)
+{
+  GArray *sizes = value;
+
+  for (guint i = 0; i < sizes->len; i++)
+    ccl_kernel_add_tuned_size_locked (clone, device, &g_array_index (sizes, CCLTunedSize, i));
+}
 
 /**
  * ccl_kernel_clone:
@@ -12,8 +21,8 @@
  * @err: return location for an error
  *
  * Makes an independent copy of @kernel, as `clCloneKernel()` does. It starts with the same
- * arguments, those still pending included, and its launches are checked in the same way. Needs
- * OpenCL 2.1.
+ * arguments, those still pending included, and the same tuned sizes. Its launches are checked in
+ * the same way. Needs OpenCL 2.1.
  *
  * Returns: (transfer full): the copy, or %NULL on error
  */
@@ -39,6 +48,8 @@ ccl_kernel_clone (CCLKernel *kernel, GError **err)
   clone->program_id = g_strdup (kernel->program_id);
   if (signature != NULL)
     clone->signature = ccl_signature_ref (signature);
+  if (kernel->tuned != NULL)
+    g_hash_table_foreach (kernel->tuned, copy_tuned_sizes, clone);
   if (kernel->indirect != NULL)
     clone->indirect = g_ptr_array_ref (kernel->indirect);
   for (guint i = 0; kernel->blocks != NULL && i < kernel->blocks->len; i++)

@@ -5,8 +5,7 @@
 #include <coracle/ccl-kernel.h>
 
 #include "kernel/ccl-arg-private.h"
-#include "kernel/ccl-local-size-private.h"
-#include "tune/ccl-tunings-private.h"
+#include "kernel/ccl-tuned-sizes-private.h"
 #include "memory/ccl-block-private.h"
 #include "binary/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
@@ -24,14 +23,12 @@ typedef struct
   const char *name;    /* interned */
   cl_ulong local_memory;
   CCLGroupLimits limits;
-  CCLTunings *tunings;
 } CCLLaunchPlan;
 
 /* A range, with what it left open filled in by the plan. */
 typedef struct
 {
   CCLRange range;       /* has 0 dimensions if there is none */
-  int n_changes;        /* of the plan's tunings at the time */
   gboolean is_ordinary; /* every size is at least 1, and is no negative number that was converted */
   CCLWorkSizes sizes;   /* points to these fields */
   size_t global[3], local[3];
@@ -47,7 +44,7 @@ struct ccl_kernel
   GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
   CCLResolvedRange last;   /* under the lock; that of the last checked launch */
-  GHashTable *tunings;     /* under the lock; those of each device that had a plan, or NULL */
+  GHashTable *tuned;       /* under the lock; from a cl_device_id to its tuned sizes, or NULL */
   GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
   GPtrArray *blocks;       /* under the lock; the pooled memory of each argument, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */

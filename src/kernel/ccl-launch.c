@@ -9,22 +9,6 @@
 
 #include "kernel/ccl-value-private.h"
 
-/* They are kept for every device, so that a kernel that alternates reads each file once. */
-static CCLTunings *
-get_tunings_locked (CCLKernel *self, CCLDevice *device)
-{
-  if (self->tunings == NULL)
-    self->tunings = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ccl_tunings_unref);
-
-  CCLTunings *tunings = g_hash_table_lookup (self->tunings, ccl_handle (device));
-  if (tunings == NULL)
-    {
-      tunings = ccl_tunings_obtain (self->program_id, ccl_kernel_get_name (self), device);
-      g_hash_table_insert (self->tunings, ccl_handle (device), tunings);
-    }
-  return tunings;
-}
-
 static G_GNUC_NO_INLINE gboolean
 make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 {
@@ -49,21 +33,20 @@ make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
   self->plan = (CCLLaunchPlan){ .device = ccl_handle (queue->device),
                                 .name = g_intern_string (ccl_kernel_get_name (self)),
                                 .local_memory = *(cl_ulong *) local_memory->value,
-                                .limits = limits,
-                                .tunings = get_tunings_locked (self, queue->device) };
+                                .limits = limits };
   self->last.range.dims = 0;
   return TRUE;
 }
 
 /* The local size to launch with, which may be in @room; NULL leaves it to the driver. */
 static const size_t *
-find_local (const CCLLaunchPlan *plan, const CCLRange *range, gboolean tuned, size_t room[3])
+find_local (const CCLLaunchPlan *plan, const CCLRange *range, const GArray *tuned, size_t room[3])
 {
   if (range->local[0] != 0)
     return range->local;
   if (plan->limits.required[0] != 0)
     return plan->limits.required;
-  if (tuned && ccl_tunings_find (plan->tunings, range, &plan->limits, room))
+  if (ccl_tuned_sizes_find (tuned, range, &plan->limits, room))
     return room[0] != 0 ? room : NULL;
   if (!range->padded)
     return NULL;
@@ -72,17 +55,43 @@ find_local (const CCLLaunchPlan *plan, const CCLRange *range, gboolean tuned, si
   return room;
 }
 
-/* Fills in what out->range leaves open. */
+static GArray *
+get_tuned_locked (CCLKernel *self, cl_device_id device)
+{
+  return self->tuned != NULL ? g_hash_table_lookup (self->tuned, device) : NULL;
+}
+
+void
+ccl_kernel_add_tuned_size_locked (CCLKernel *self, cl_device_id device, const CCLTunedSize *size)
+{
+  if (self->tuned == NULL)
+    self->tuned = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  if (get_tuned_locked (self, device) == NULL)
+    g_hash_table_insert (self->tuned, device, ccl_tuned_sizes_new ());
+
+  ccl_tuned_sizes_add (get_tuned_locked (self, device), size);
+  self->last.range.dims = 0;
+}
+
+gboolean
+ccl_kernel_find_tuned_size (CCLKernel *self, const CCLLaunchPlan *plan, const CCLRange *range,
+                            size_t local[3])
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->parent.lock);
+
+  return ccl_tuned_sizes_find (get_tuned_locked (self, plan->device), range, &plan->limits, local);
+}
+
+/* Fills in what out->range leaves open. @tuned may be NULL. */
 static G_GNUC_NO_INLINE void
-resolve (const CCLLaunchPlan *plan, gboolean tuned, CCLResolvedRange *out)
+resolve (const CCLLaunchPlan *plan, const GArray *tuned, CCLResolvedRange *out)
 {
   const CCLRange *range = &out->range;
   gboolean has_offset = (range->offset[0] | range->offset[1] | range->offset[2]) != 0;
 
-  out->n_changes = g_atomic_int_get (&plan->tunings->n_changes);
   out->sizes = (CCLWorkSizes){ range->dims, has_offset ? range->offset : NULL,
                                range->padded ? out->global : range->global,
-                               find_local (plan, range, tuned && out->n_changes > 0, out->local) };
+                               find_local (plan, range, tuned, out->local) };
   out->is_ordinary = TRUE;
   for (guint i = 0; i < range->dims; i++)
     {
@@ -160,11 +169,10 @@ launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CC
     return FALSE;
 
   /* Most launches have the range of the one before. */
-  if (G_UNLIKELY (memcmp (&self->last.range, range, sizeof *range) != 0
-                  || self->last.n_changes != g_atomic_int_get (&self->plan.tunings->n_changes)))
+  if (G_UNLIKELY (memcmp (&self->last.range, range, sizeof *range) != 0))
     {
       self->last.range = *range;
-      resolve (&self->plan, TRUE, &self->last);
+      resolve (&self->plan, get_tuned_locked (self, self->plan.device), &self->last);
     }
   return enqueue_locked (self, queue, &self->last, command, event, err);
 }
@@ -192,7 +200,7 @@ ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, c
   if (!ccl_queue_prepare (queue, err) || !send_args_locked (kernel, queue, args, n_args, err))
     return FALSE;
 
-  resolve (&kernel->plan, FALSE, &resolved);
+  resolve (&kernel->plan, NULL, &resolved);
   if (!enqueue_locked (kernel, queue, &resolved, &command, &command.event, err))
     return FALSE;
 
@@ -219,8 +227,8 @@ ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, c
  * program built without `-cl-kernel-arg-info`), a value must come from CCL_VALUE(). A mismatch
  * fails with %CCL_ERROR_ARGS before anything is enqueued.
  *
- * An open local size is the one that the kernel requires, if any, or else the one that ccl_tune()
- * has found. An empty range runs nothing.
+ * An open local size is the one that the kernel requires, if any, or else one that ccl_tune() has
+ * found for this #CCLKernel. An empty range runs nothing.
  *
  * There is no event unless @event_out asks for one or @queue profiles; the profiler knows it by
  * the kernel's name.

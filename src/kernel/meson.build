@@ -9,6 +9,7 @@ sources += files(
   'ccl-launch.c',
   'ccl-local-size.c',
   'ccl-shared-kernel.c',
+  'ccl-tuned-sizes.c',
   'ccl-value.c',
   'ccl-work-size.c',
 )

@@ -12,6 +12,7 @@
 
 #include "kernel/ccl-launch-private.h"
 #include "tune/ccl-snapshot-private.h"
+#include "tune/ccl-tuning-file-private.h"
 
 #define DEFAULT_BUDGET_MS 2000
 #define SWEEP_SHARE 0.8
@@ -29,7 +30,7 @@
 typedef struct
 {
   size_t local[3]; /* zeros for the driver's choice */
-  double place[3]; /* the logarithms of those, by which sizes are alike */
+  double place[3]; /* their logarithms; sizes with nearby places are alike */
   gboolean tried;
   double time; /* of its fastest run in microseconds; infinite if there was none */
 } Candidate;
@@ -47,7 +48,8 @@ typedef struct
   Candidate *best;
   guint n_tried;
 
-  /* The most microseconds that a first run, and any other, has taken beside the kernel itself. */
+  /* The longest time, in microseconds, that a run has spent outside the kernel: the first run of a
+   * size, which may compile it, and any other. */
   double first_overhead, overhead;
 } Search;
 
@@ -164,8 +166,8 @@ count_items (const Candidate *candidate)
   return exp2 (candidate->place[0] + candidate->place[1] + candidate->place[2]);
 }
 
-/* Whether a run of @candidate should end by @deadline. A launch cannot be stopped, so one that is
- * untried is feared to be slower by as much as its group is smaller. */
+/* Whether a run of @candidate should end by @deadline. A launch cannot be stopped, so the
+ * estimate for an untried size is cautious: a group half as large is taken to run twice as long. */
 static gboolean
 has_time_for (const Search *search, const Candidate *candidate, gint64 deadline)
 {
@@ -268,6 +270,41 @@ list_objects (const Search *search)
   return objects;
 }
 
+/* Gives @kernel what earlier runs have found, unless it has been tuned on @device already. Only
+ * ccl_tune() does this: a program that never calls it may rely on the untuned size. */
+static void
+load_results (CCLKernel *kernel, CCLDevice *device)
+{
+  g_mutex_lock (&kernel->parent.lock);
+  gboolean known =
+      kernel->tuned != NULL && g_hash_table_contains (kernel->tuned, ccl_handle (device));
+  g_mutex_unlock (&kernel->parent.lock);
+  if (known)
+    return;
+
+  g_autofree char *name = ccl_tuning_file_dup_name (kernel, device);
+  g_autoptr (GArray) sizes = ccl_tuning_file_read (name);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+
+  for (guint i = 0; i < sizes->len; i++)
+    ccl_kernel_add_tuned_size_locked (kernel, ccl_handle (device),
+                                      &g_array_index (sizes, CCLTunedSize, i));
+}
+
+static void
+save_result (CCLKernel *kernel, CCLDevice *device, const CCLRange *range, const size_t local[3])
+{
+  g_autofree char *name = ccl_tuning_file_dup_name (kernel, device);
+  CCLTunedSize size = { .dims = range->dims, .padded = !!range->padded };
+
+  memcpy (size.global, range->global, range->dims * sizeof (size_t));
+  memcpy (size.local, local, range->dims * sizeof (size_t));
+  ccl_tuning_file_add (name, &size);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+  ccl_kernel_add_tuned_size_locked (kernel, ccl_handle (device), &size);
+}
+
 /* @err is not NULL. */
 static gboolean
 tune (Search *search, const CCLLaunchPlan *plan, CCLQueue *queue, guint budget_ms, size_t local[3],
@@ -299,15 +336,15 @@ tune (Search *search, const CCLLaunchPlan *plan, CCLQueue *queue, guint budget_m
 
   memcpy (local, winner->local, sizeof winner->local);
 
-  /* One size alone has won nothing, and a later call may have more time. */
+  /* A size that had no rival is not saved: a later call may have time for more. */
   if (search->n_tried > 1 || candidates->len == 1)
-    ccl_tunings_add (plan->tunings, &search->range, local);
+    save_result (search->kernel, queue->device, &search->range, local);
   return TRUE;
 }
 
-/* Gives the local size, if nothing is left to be measured. */
+/* Whether there is no choice to make: the local size is fixed, or the range is empty. */
 static gboolean
-is_settled (const CCLLaunchPlan *plan, const CCLRange *range, CCLTuneFlags flags, size_t local[3])
+has_no_choice (const CCLLaunchPlan *plan, const CCLRange *range, size_t local[3])
 {
   if (range->local[0] != 0 || plan->limits.required[0] != 0)
     {
@@ -319,7 +356,7 @@ is_settled (const CCLLaunchPlan *plan, const CCLRange *range, CCLTuneFlags flags
   for (guint i = 0; i < range->dims; i++)
     if (range->global[i] == 0)
       return TRUE;
-  return !(flags & CCL_TUNE_AGAIN) && ccl_tunings_find (plan->tunings, range, &plan->limits, local);
+  return FALSE;
 }
 
 /**
@@ -336,8 +373,11 @@ is_settled (const CCLLaunchPlan *plan, const CCLRange *range, CCLTuneFlags flags
  * @err: return location for an error
  *
  * Waits for @queue, then times the launch with one legal local size after another: the function
- * under ccl_tune(). From then on, in other processes too, a ccl_launch() of about this size that
- * leaves the local size open uses the winner. So the kernel must be right with any local size.
+ * under ccl_tune(). From then on, a ccl_launch() of @kernel with a range of about this size uses
+ * the winner, if it leaves the local size open. So the kernel must be right with any local size.
+ *
+ * The winner is saved, and a later call for the same kernel function, in any process, takes it and
+ * returns at once. A #CCLKernel that has not been tuned never takes a tuned size.
  *
  * The memory in @args is copied on the device first, and put back after every run. Nothing else may
  * use it meanwhile. A pipe cannot be put back, and fails with %CCL_ERROR_ARGS.
@@ -362,7 +402,11 @@ ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCL
 
   if (!ccl_launch_rehearse (kernel, queue, args, n_args, &plan, err))
     return FALSE;
-  if (is_settled (&plan, range, flags, local))
+  if (has_no_choice (&plan, range, local))
+    return TRUE;
+
+  load_results (kernel, queue->device);
+  if (!(flags & CCL_TUNE_AGAIN) && ccl_kernel_find_tuned_size (kernel, &plan, range, local))
     return TRUE;
 
   Search search = { .kernel = kernel, .range = *range, .args = args, .n_args = n_args };

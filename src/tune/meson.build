@@ -1,5 +1,5 @@
 sources += files(
   'ccl-snapshot.c',
   'ccl-tune.c',
-  'ccl-tunings.c',
+  'ccl-tuning-file.c',
 )

@@ -9,31 +9,13 @@
 #define PLENTY_MS 600000
 #define N_PROCESSES 4
 
-/* `probe` reports its local size. It is far slower with any width but the one asked for. */
-static const char source[] =
-    "kernel void probe (global uint *out, uint fast, uint delay)\n"
-    "{\n"
-    "  if (get_global_id (0) + get_global_id (1) + get_global_id (2) > 0)\n"
-    "    return;\n"
-    "  for (uint i = 0; i < delay && get_local_size (0) != fast; i++)\n"
-    "    out[3] = out[3] * out[3] + i;\n"
-    "  for (uint i = 0; i < 3; i++)\n"
-    "    out[i] = get_local_size (i);\n"
-    "}\n"
-    "kernel void append (global uint *count, global uint *list, write_only image2d_t image)\n"
-    "{\n"
-    "  list[atomic_inc (count)] = 1;\n"
-    "  write_imageui (image, (int2) (get_global_id (0), 1), (uint4) (9));\n"
-    "}\n"
-    "__attribute__ ((reqd_work_group_size (2, 1, 1))) kernel void fixed (global uint *out)\n"
-    "{ *out = 1; }\n";
-
 static const char *self_path;
 
 static CCLKernel *
 kernel_new (Fixture *f, const char *name)
 {
-  return ccl_kernel_new_from_source (f->ctx, source, name, &f->err);
+  return ccl_kernel_new_from_source (f->ctx, test_read_kernels ("tune/kernels/tune.cl"), name,
+                                     &f->err);
 }
 
 static CCLBuffer *
@@ -55,15 +37,6 @@ launch (Fixture *f, CCLKernel *probe, CCLRange range)
   return 100 * local[0] + 10 * local[1] + local[2];
 }
 
-/* The same for a kernel that knows only what is on the disk. */
-static guint
-launch_afresh (Fixture *f, CCLRange range)
-{
-  g_autoptr (CCLKernel) probe = kernel_new (f, "probe");
-
-  return launch (f, probe, range);
-}
-
 static size_t
 tune (Fixture *f, CCLKernel *probe, CCLRange range, CCLTuneFlags flags, guint budget_ms, guint fast)
 {
@@ -74,6 +47,16 @@ tune (Fixture *f, CCLKernel *probe, CCLRange range, CCLTuneFlags flags, guint bu
                  test_driver_is (f, "Oclgrind") ? 2000 : 2000000);
   g_assert_no_error (f->err);
   return local[0];
+}
+
+/* A new kernel with what is on the disk. One work-item leaves nothing to measure but itself. */
+static CCLKernel *
+probe_new_with_results (Fixture *f)
+{
+  CCLKernel *probe = kernel_new (f, "probe");
+
+  tune (f, probe, CCL_RANGE_PADDED (1), CCL_TUNE_NONE, PLENTY_MS, 1);
+  return probe;
 }
 
 static gboolean
@@ -108,9 +91,7 @@ read_file (const char *path)
 static char *
 make_file (Fixture *f)
 {
-  g_autoptr (CCLKernel) probe = kernel_new (f, "probe");
-
-  tune (f, probe, CCL_RANGE_PADDED (1), CCL_TUNE_NONE, PLENTY_MS, 1);
+  ccl_kernel_destroy (probe_new_with_results (f));
   return find_file ();
 }
 
@@ -126,21 +107,35 @@ test_finds_and_remembers (Fixture *f)
   g_assert_cmpuint (launch (f, twin, CCL_RANGE_PADDED (7)), ==, 811);
   g_assert_cmpuint (tune (f, probe, CCL_RANGE_PADDED (7), CCL_TUNE_NONE, PLENTY_MS, 2), ==, 2);
   g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (7)), ==, 211);
-  g_assert_cmpuint (launch (f, twin, CCL_RANGE_PADDED (7)), ==, 211);
+  if (ccl_kernel_get_opencl_version (probe, &f->err) >= 210)
+    {
+      g_autoptr (CCLKernel) clone = ccl_kernel_clone (probe, &f->err);
 
+      g_assert_cmpuint (launch (f, clone, CCL_RANGE_PADDED (7)), ==, 211);
+    }
+
+  /* Whoever has not asked for tuning may have sized their local memory for the usual group. */
+  g_assert_cmpuint (launch (f, twin, CCL_RANGE_PADDED (7)), ==, 811);
   g_assert_cmpuint (tune (f, twin, CCL_RANGE_PADDED (7), CCL_TUNE_NONE, PLENTY_MS, 4), ==, 2);
+  g_assert_cmpuint (launch (f, twin, CCL_RANGE_PADDED (7)), ==, 211);
   g_assert_cmpuint (tune (f, twin, CCL_RANGE_PADDED (7), CCL_TUNE_AGAIN, PLENTY_MS, 4), ==, 4);
   ccl_kernel_destroy (probe);
   ccl_kernel_destroy (twin);
 
   g_autofree char *path = find_file (), *text = read_file (path);
   g_assert_cmpstr (text, ==, "coracle-tuning 1\npadded 7 4\n");
-  g_assert_cmpuint (launch_afresh (f, CCL_RANGE_PADDED (5)), ==, 411);
+
+  g_autoptr (CCLKernel) untuned = kernel_new (f, "probe");
+  g_autoptr (CCLKernel) tuned = probe_new_with_results (f);
+  g_assert_cmpuint (launch (f, untuned, CCL_RANGE_PADDED (5)), ==, 811);
+  g_assert_cmpuint (launch (f, tuned, CCL_RANGE_PADDED (5)), ==, 411);
 
   /* Other options make another program. */
-  g_autoptr (CCLProgram) other = test_build (f, source, "-cl-kernel-arg-info -DOTHER");
-  g_assert_cmpuint (
-      launch (f, ccl_program_get_kernel (other, "probe", &f->err), CCL_RANGE_PADDED (7)), ==, 811);
+  g_autoptr (CCLProgram) other =
+      test_build (f, test_read_kernels ("tune/kernels/tune.cl"), "-cl-kernel-arg-info -DOTHER");
+  probe = ccl_program_get_kernel (other, "probe", &f->err);
+  tune (f, probe, CCL_RANGE_PADDED (1), CCL_TUNE_NONE, PLENTY_MS, 1);
+  g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (7)), ==, 811);
 }
 
 static void
@@ -158,16 +153,17 @@ test_exact (Fixture *f)
 static void
 test_where_it_applies (Fixture *f)
 {
-  guint padded_100 = launch_afresh (f, CCL_RANGE_PADDED (100));
-  guint exact_61 = launch_afresh (f, CCL_RANGE (61)),
-        exact_100 = launch_afresh (f, CCL_RANGE (100));
+  g_autoptr (CCLKernel) untuned = kernel_new (f, "probe");
+  guint padded_100 = launch (f, untuned, CCL_RANGE_PADDED (100));
+  guint exact_61 = launch (f, untuned, CCL_RANGE (61)),
+        exact_100 = launch (f, untuned, CCL_RANGE (100));
   g_autofree char *path = make_file (f);
   g_autofree char *sample =
       read_file (g_test_get_filename (G_TEST_DIST, "tune", "data", "version-1.tuning", NULL));
 
   g_assert_true (g_file_set_contents (path, sample, -1, NULL));
 
-  g_autoptr (CCLKernel) probe = kernel_new (f, "probe");
+  g_autoptr (CCLKernel) probe = probe_new_with_results (f);
   g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (33)), ==, 411);
   g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (64)), ==, 411);
   g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (32)), ==, 3211);
@@ -208,7 +204,9 @@ test_damage (Fixture *f)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_assert_true (g_file_set_contents (path, cases[i].text, -1, NULL));
-      g_assert_cmpuint (launch_afresh (f, CCL_RANGE_PADDED (7)), ==, cases[i].local);
+
+      g_autoptr (CCLKernel) probe = probe_new_with_results (f);
+      g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (7)), ==, cases[i].local);
     }
 
   g_assert_true (g_file_set_contents (path, GOOD "damaged\n", -1, NULL));
