@@ -8,7 +8,6 @@
 
 typedef struct CCLInfoCache CCLInfoCache;
 typedef struct CCLHandleRef CCLHandleRef;
-typedef struct CCLBlock CCLBlock;
 
 struct ccl_wrapper
 {
@@ -23,7 +22,6 @@ struct ccl_wrapper
   cl_context context;       /* atomic; NULL until known */
   CCLInfoCache *info;       /* atomic */
   CCLHandleRef *handle_ref; /* atomic; once set, it owns the handle */
-  CCLBlock *block;          /* the pooled memory under a buffer or image, or NULL */
 };
 
 typedef struct
@@ -113,6 +111,10 @@ gpointer ccl_publish (gpointer slot, gpointer object, GDestroyNotify destroy);
  * handle is then an orphan), and changes neither the wrapper's count nor OpenCL's, both of which
  * cf4ocl's programs compare with numbers. */
 CCLHandleRef *ccl_handle_ref_new (CCLWrapper *wrapper);
+CCLHandleRef *ccl_handle_ref_copy (CCLHandleRef *ref);
 gpointer ccl_handle_ref_get (const CCLHandleRef *ref);
 gboolean ccl_handle_ref_is_orphan (const CCLHandleRef *ref);
 void ccl_handle_ref_free (CCLHandleRef *ref);
+
+/* Frees @ref, and gives TRUE, unless that would release the handle, for which a driver may wait. */
+gboolean ccl_handle_ref_free_unless_last (CCLHandleRef *ref);

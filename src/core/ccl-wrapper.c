@@ -15,7 +15,7 @@
 
 struct CCLHandleRef
 {
-  gatomicrefcount count;
+  int count;       /* atomic */
   gboolean orphan; /* atomic; the wrapper is gone */
   gpointer handle;
   void (*release) (gpointer handle);
@@ -197,40 +197,57 @@ ccl_publish (gpointer slot, gpointer object, GDestroyNotify destroy)
 CCLHandleRef *
 ccl_handle_ref_new (CCLWrapper *wrapper)
 {
-  CCLHandleRef *handle_ref = g_atomic_pointer_get (&wrapper->handle_ref);
+  CCLHandleRef *ref = g_atomic_pointer_get (&wrapper->handle_ref);
 
-  if (handle_ref == NULL)
+  if (ref == NULL)
     {
-      handle_ref = g_new0 (CCLHandleRef, 1);
-      g_atomic_ref_count_init (&handle_ref->count);
-      handle_ref->handle = wrapper->handle;
-      handle_ref->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
-      handle_ref = ccl_publish (&wrapper->handle_ref, handle_ref, g_free);
+      ref = g_new0 (CCLHandleRef, 1);
+      ref->count = 1;
+      ref->handle = wrapper->handle;
+      ref->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
+      ref = ccl_publish (&wrapper->handle_ref, ref, g_free);
     }
-  g_atomic_ref_count_inc (&handle_ref->count);
-  return handle_ref;
+  return ccl_handle_ref_copy (ref);
+}
+
+CCLHandleRef *
+ccl_handle_ref_copy (CCLHandleRef *ref)
+{
+  g_atomic_int_inc (&ref->count);
+  return ref;
 }
 
 gpointer
-ccl_handle_ref_get (const CCLHandleRef *handle_ref)
+ccl_handle_ref_get (const CCLHandleRef *ref)
 {
-  return handle_ref->handle;
+  return ref->handle;
 }
 
 gboolean
-ccl_handle_ref_is_orphan (const CCLHandleRef *handle_ref)
+ccl_handle_ref_is_orphan (const CCLHandleRef *ref)
 {
-  return g_atomic_int_get (&handle_ref->orphan);
+  return g_atomic_int_get (&ref->orphan);
 }
 
 void
-ccl_handle_ref_free (CCLHandleRef *handle_ref)
+ccl_handle_ref_free (CCLHandleRef *ref)
 {
-  if (ccl_forked || !g_atomic_ref_count_dec (&handle_ref->count))
+  if (ccl_forked || !g_atomic_int_dec_and_test (&ref->count))
     return;
-  if (handle_ref->release != NULL)
-    handle_ref->release (handle_ref->handle);
-  g_free (handle_ref);
+  if (ref->release != NULL)
+    ref->release (ref->handle);
+  g_free (ref);
+}
+
+gboolean
+ccl_handle_ref_free_unless_last (CCLHandleRef *ref)
+{
+  int count;
+
+  do
+    count = g_atomic_int_get (&ref->count);
+  while (count > 1 && !g_atomic_int_compare_and_exchange (&ref->count, count, count - 1));
+  return count > 1;
 }
 
 /**

@@ -74,7 +74,7 @@ ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *const *svms, guint n_svm
 
       if (!ccl_svm_check_range (svms[i], 0, svms[i]->size, err))
         return FALSE;
-      if (svms[i]->parent.context != kernel->parent.context)
+      if (svms[i]->memory.wrapper.context != kernel->parent.context)
         {
           ccl_set_error (err, CCL_ERROR_ARGS,
                          _ ("Cannot give kernel '%s' shared virtual memory of another context"),
@@ -85,27 +85,14 @@ ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *const *svms, guint n_svm
     }
 
   g_autofree void **addresses = ccl_handles (svms, n_svms);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
 
-  if (!set_locked (kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, addresses, n_svms * sizeof *addresses,
-                   err))
-    return FALSE;
-
-  /* Dropping the old list may block, so that comes after unlocking. */
-  GPtrArray *old = kernel->indirect;
-  kernel->indirect = held;
-  held = old;
-  return TRUE;
-}
-
-gboolean
-ccl_kernel_use_indirect_locked (CCLKernel *self, CCLQueue *queue, GError **err)
-{
-  for (guint i = 0; i < self->indirect->len; i++)
-    if (!ccl_svm_use (self->indirect->pdata[i], queue, err))
-      {
-        g_prefix_error (err, _ ("Cannot launch kernel '%s': "), ccl_kernel_get_name (self));
-        return FALSE;
-      }
-  return TRUE;
+  g_mutex_lock (&kernel->parent.lock);
+  gboolean is_set =
+      set_locked (kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, addresses, n_svms * sizeof *addresses, err);
+  if (is_set && kernel->indirect != NULL)
+    ccl_kernel_defer_locked (kernel, (GDestroyNotify) g_ptr_array_unref, kernel->indirect);
+  if (is_set)
+    kernel->indirect = g_steal_pointer (&held);
+  ccl_kernel_unlock (kernel);
+  return is_set;
 }

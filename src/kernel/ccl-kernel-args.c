@@ -1,65 +1,159 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The arguments that a kernel keeps between being set and being launched. */
+/* What a kernel remembers of its arguments.
+ *
+ * cf4ocl's calls set an argument now and give it to the driver at the next launch, so the kernel
+ * keeps it in a slot until then. The driver in turn keeps it until it is replaced, and a later
+ * launch on any queue may use it without naming it. So the kernel also remembers its usage. */
 
 #include "kernel/ccl-kernel-private.h"
 
+#include "memory/ccl-allocation-private.h"
 #include "memory/ccl-svm-private.h"
 
 typedef struct
 {
   cl_uint index;
-  CCLPlainArg *plain; /* one of the three */
-  CCLHandleRef *hold;
-  CCLSvm *svm;     /* kept until it is replaced, since every launch must tell it of the queue */
-  CCLBlock *block; /* owned; the pooled memory under @hold, or NULL */
-  gatomicrefcount *sharers; /* of all those, once the kernel has been cloned */
-  CCLClass kind;            /* of the wrapper held */
-  gboolean sent; /* kept only because its wrapper is gone, and later launches still need it */
+
+  /* One of these three. */
+  CCLPlainArg *plain;
+  CCLHandleRef *handle;
+  CCLSvm *svm; /* kept until it is replaced, since OpenCL does not count references to it */
+
+  CCLAllocation *allocation; /* the pool's memory under @handle, which the slot owns; or NULL */
+  CCLClass kind;             /* of the wrapper */
+  gboolean sent;             /* the driver has it, but later launches need it kept alive */
 } Slot;
 
-static void
-slot_clear (gpointer data)
+typedef struct
 {
-  Slot *slot = data;
+  GDestroyNotify func;
+  gpointer data;
+} Deferred;
 
-  if (slot->sharers != NULL && !g_atomic_ref_count_dec (slot->sharers))
-    return;
-
-  g_free (slot->sharers);
-  g_clear_pointer (&slot->plain, ccl_plain_arg_free);
-  g_clear_object (&slot->svm);
-  g_clear_pointer (&slot->hold, ccl_handle_ref_free);
-  g_clear_pointer (&slot->block, ccl_block_disown);
-}
-
-static GArray *
-slots_new (void)
+void
+ccl_kernel_defer_locked (CCLKernel *self, GDestroyNotify func, gpointer data)
 {
-  GArray *slots = g_array_new (FALSE, FALSE, sizeof (Slot));
-
-  g_array_set_clear_func (slots, slot_clear);
-  return slots;
+  if (self->deferred == NULL)
+    self->deferred = g_array_new (FALSE, FALSE, sizeof (Deferred));
+  g_array_append_vals (self->deferred, &(Deferred){ func, data }, 1);
 }
 
 void
-ccl_kernel_share_args_locked (CCLKernel *self, CCLKernel *clone)
+ccl_kernel_unlock_and_run_deferred (CCLKernel *self)
 {
+  g_autoptr (GArray) deferred = g_steal_pointer (&self->deferred);
+
+  g_mutex_unlock (&self->parent.lock);
+  for (guint i = 0; i < deferred->len; i++)
+    g_array_index (deferred, Deferred, i).func (g_array_index (deferred, Deferred, i).data);
+}
+
+static void
+remove_slot_locked (CCLKernel *self, guint position)
+{
+  const Slot *slot = &g_array_index (self->slots, Slot, position);
+
+  if (slot->plain != NULL)
+    ccl_plain_arg_free (slot->plain);
+  if (slot->handle != NULL && !ccl_handle_ref_free_unless_last (slot->handle))
+    ccl_kernel_defer_locked (self, (GDestroyNotify) ccl_handle_ref_free, slot->handle);
+  if (slot->svm != NULL)
+    ccl_kernel_defer_locked (self, g_object_unref, slot->svm);
+  if (slot->allocation != NULL)
+    ccl_kernel_defer_locked (self, (GDestroyNotify) ccl_allocation_remove_owner, slot->allocation);
+  g_array_remove_index (self->slots, position);
+}
+
+static void
+truncate_slots_locked (CCLKernel *self, guint length)
+{
+  while (self->slots != NULL && self->slots->len > length)
+    remove_slot_locked (self, self->slots->len - 1);
+}
+
+void
+ccl_kernel_clear_args_locked (CCLKernel *self)
+{
+  truncate_slots_locked (self, 0);
+  g_clear_pointer (&self->slots, g_array_unref);
+}
+
+static void
+expose_and_unref (gpointer usage)
+{
+  ccl_usage_expose (usage);
+  ccl_usage_unref (usage);
+}
+
+void
+ccl_kernel_set_usage_locked (CCLKernel *self, guint index, CCLUsage *usage)
+{
+  if (usage != NULL && self->exposed)
+    ccl_kernel_defer_locked (self, expose_and_unref, ccl_usage_ref (usage));
+
+  if (self->usages == NULL)
+    self->usages = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_usage_unref);
+  if (index >= self->usages->len)
+    g_ptr_array_set_size (self->usages, (int) index + 1);
+
+  if (self->usages->pdata[index] != usage)
+    {
+      ccl_usage_unref (self->usages->pdata[index]);
+      self->usages->pdata[index] = ccl_usage_ref (usage);
+    }
+}
+
+void
+ccl_kernel_expose (CCLWrapper *wrapper)
+{
+  CCLKernel *self = (CCLKernel *) wrapper;
+
+  g_mutex_lock (&wrapper->lock);
+  self->exposed = TRUE;
+  for (guint i = 0; self->usages != NULL && i < self->usages->len; i++)
+    ccl_kernel_set_usage_locked (self, i, self->usages->pdata[i]);
+  ccl_kernel_unlock (self);
+}
+
+gboolean
+ccl_kernel_use_memory_locked (CCLKernel *self, CCLCommand *command, GError **err)
+{
+  gboolean usable = TRUE;
+
+  for (guint i = 0; usable && self->indirect != NULL && i < self->indirect->len; i++)
+    usable = ccl_svm_check_queue (self->indirect->pdata[i], command->queue, err)
+             && ccl_command_use (command, CCL_TYPE_SVM, &self->indirect->pdata[i], 1, err);
+  for (guint i = 0; usable && self->usages != NULL && i < self->usages->len; i++)
+    usable = ccl_usage_add (self->usages->pdata[i], command->queue, err);
+
+  if (!usable)
+    g_prefix_error (err, _ ("Cannot launch kernel '%s': "), ccl_kernel_get_name (self));
+  return usable;
+}
+
+void
+ccl_kernel_copy_args_locked (CCLKernel *self, CCLKernel *clone)
+{
+  if (self->indirect != NULL)
+    clone->indirect = g_ptr_array_ref (self->indirect);
+  for (guint i = 0; self->usages != NULL && i < self->usages->len; i++)
+    ccl_kernel_set_usage_locked (clone, i, self->usages->pdata[i]);
   if (self->slots == NULL)
     return;
 
-  clone->slots = slots_new ();
-  for (guint i = 0; i < self->slots->len; i++)
+  clone->slots = g_array_copy (self->slots);
+  for (guint i = 0; i < clone->slots->len; i++)
     {
-      Slot *slot = &g_array_index (self->slots, Slot, i);
+      Slot *slot = &g_array_index (clone->slots, Slot, i);
 
-      if (slot->sharers == NULL)
-        {
-          slot->sharers = g_new (gatomicrefcount, 1);
-          g_atomic_ref_count_init (slot->sharers);
-        }
-      g_atomic_ref_count_inc (slot->sharers);
-      g_array_append_vals (clone->slots, slot, 1);
+      if (slot->plain != NULL)
+        slot->plain = (CCLPlainArg *) ccl_arg_new (slot->plain->value, slot->plain->size);
+      else if (slot->handle != NULL)
+        ccl_handle_ref_copy (slot->handle);
+      else
+        g_object_ref (slot->svm);
+      ccl_allocation_add_owner (slot->allocation);
     }
 }
 
@@ -71,7 +165,7 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
     return;
 
   if (self->slots == NULL)
-    self->slots = slots_new ();
+    self->slots = g_array_new (FALSE, FALSE, sizeof (Slot));
 
   Slot slot = { .index = index };
   if (ccl_arg_is_wrapper (arg))
@@ -79,8 +173,9 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
       if (arg->kind == CCL_SVM)
         slot.svm = g_object_ref ((CCLSvm *) arg);
       else
-        slot.hold = ccl_handle_ref_new (arg);
-      slot.block = ccl_block_own (arg->block);
+        slot.handle = ccl_handle_ref_new (arg);
+      if (arg->kind == CCL_BUFFER || arg->kind == CCL_IMAGE)
+        slot.allocation = ccl_allocation_add_owner (((CCLMemObj *) arg)->allocation);
       slot.kind = arg->kind;
     }
   else
@@ -91,7 +186,7 @@ store_locked (CCLKernel *self, cl_uint index, CCLArg *arg)
   while (at > 0 && g_array_index (self->slots, Slot, at - 1).index >= index)
     at--;
   if (at < self->slots->len && g_array_index (self->slots, Slot, at).index == index)
-    g_array_remove_index (self->slots, at);
+    remove_slot_locked (self, at);
   g_array_insert_val (self->slots, at, slot);
 }
 
@@ -142,10 +237,10 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
   for (guint i = 0; i < self->slots->len;)
     {
       Slot *slot = &g_array_index (self->slots, Slot, i);
-      if (slot->svm != NULL && !ccl_svm_use (slot->svm, queue, err))
+      if (slot->svm != NULL && !ccl_svm_check_queue (slot->svm, queue, err))
         return FALSE;
 
-      gpointer handle = slot->hold != NULL ? ccl_handle_ref_get (slot->hold) : NULL;
+      gpointer handle = slot->handle != NULL ? ccl_handle_ref_get (slot->handle) : NULL;
       cl_int status =
           slot->sent ? CL_SUCCESS
           : slot->svm != NULL
@@ -161,16 +256,19 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 
           /* Nothing can ever replace an argument past the last. */
           if (status == CL_INVALID_ARG_INDEX)
-            g_array_set_size (self->slots, i);
+            truncate_slots_locked (self, i);
           return FALSE;
         }
 
-      ccl_kernel_note_arg_locked (self, slot->index, slot->block);
+      ccl_kernel_note_arg_locked (self, slot->index,
+                                  slot->svm != NULL          ? slot->svm->memory.usage
+                                  : slot->allocation != NULL ? slot->allocation->usage
+                                                             : NULL);
       slot->sent = TRUE;
-      if (slot->svm != NULL || (slot->hold != NULL && ccl_handle_ref_is_orphan (slot->hold)))
+      if (slot->svm != NULL || (slot->handle != NULL && ccl_handle_ref_is_orphan (slot->handle)))
         i++;
       else
-        g_array_remove_index (self->slots, i);
+        remove_slot_locked (self, i);
     }
   return TRUE;
 }
@@ -178,9 +276,6 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 gboolean
 ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list, GError **err)
 {
-  if (G_UNLIKELY (self->indirect != NULL) && !ccl_kernel_use_indirect_locked (self, queue, err))
-    return FALSE;
-
   /* With nothing pending, arguments go straight to the driver until it refuses one. */
   if (self->slots == NULL || self->slots->len == 0)
     {
@@ -197,7 +292,7 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
                   || clSetKernelArg (handle, i, sizeof (void *), &((CCLWrapper *) arg)->handle)
                          != CL_SUCCESS)
                 break;
-              ccl_kernel_note_arg_locked (self, i, ((CCLWrapper *) arg)->block);
+              ccl_kernel_note_arg_locked (self, i, ccl_arg_get_usage ((CCLWrapper *) arg));
             }
           else if (arg != &ccl_skipped_arg)
             {
@@ -235,8 +330,9 @@ ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg)
       return;
     }
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
+  g_mutex_lock (&kernel->parent.lock);
   store_locked (kernel, index, arg);
+  ccl_kernel_unlock (kernel);
 }
 
 static void
@@ -244,8 +340,9 @@ set_list (CCLKernel *self, CCLArgList *list)
 {
   if (self != NULL)
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->parent.lock);
+      g_mutex_lock (&self->parent.lock);
       store_list_locked (self, list);
+      ccl_kernel_unlock (self);
     }
   ccl_arg_list_clear (list);
 }

@@ -50,10 +50,6 @@ ccl_kernel_clone (CCLKernel *kernel, GError **err)
     clone->signature = ccl_signature_ref (signature);
   if (kernel->tuned != NULL)
     g_hash_table_foreach (kernel->tuned, copy_tuned_sizes, clone);
-  if (kernel->indirect != NULL)
-    clone->indirect = g_ptr_array_ref (kernel->indirect);
-  for (guint i = 0; kernel->blocks != NULL && i < kernel->blocks->len; i++)
-    ccl_kernel_set_block_locked (clone, i, kernel->blocks->pdata[i]);
-  ccl_kernel_share_args_locked (kernel, clone);
+  ccl_kernel_copy_args_locked (kernel, clone);
   return clone;
 }

@@ -5,45 +5,36 @@
 #include "kernel/ccl-kernel-private.h"
 
 #include <coracle/ccl-device.h>
+#include <coracle/ccl-memobj.h>
 
-static inline CCLEvent *
-enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes, CCLCommand *command,
-         CCLArgList *args, GError **err)
+static inline void
+enqueue (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes, CCLArgList *args,
+         GError **err)
 {
-  if (!ccl_command_check (queue, err))
-    return NULL;
-  g_return_val_if_fail (ccl_is_kind (self, CCL_KERNEL), NULL);
+  if (!ccl_command_begin (command, err))
+    return;
+  g_return_if_fail (ccl_is_kind (self, CCL_KERNEL));
 
   g_mutex_lock (&self->parent.lock);
-  if (!ccl_kernel_send_args_locked (self, queue, args, err))
-    {
-      g_mutex_unlock (&self->parent.lock);
-      return NULL;
-    }
+  gboolean launched = ccl_kernel_send_args_locked (self, command->queue, args, err)
+                      && ccl_kernel_enqueue_locked (self, command, sizes, err);
+  ccl_kernel_unlock (self);
 
-  ccl_kernel_note_launch_locked (self, queue);
-  cl_int status =
-      clEnqueueNDRangeKernel (ccl_handle (queue), ccl_handle (self), sizes->dims, sizes->offset,
-                              sizes->global, sizes->local, CCL_COMMAND_EVENTS (*command));
-  g_mutex_unlock (&self->parent.lock);
-
-  if (G_LIKELY (status == CL_SUCCESS))
-    return ccl_command_submit (command, queue,
-                               command->began != 0 ? ccl_kernel_get_name (self) : NULL);
-
-  ccl_kernel_explain_launch (self, queue, sizes, status, err);
-  return NULL;
+  if (G_UNLIKELY (command->began != 0))
+    command->name = ccl_kernel_get_name (self);
+  if (G_LIKELY (launched))
+    ccl_command_submitted (command);
 }
 
 CCLEvent *
 ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
                     CCLEventWaitList *wait, CCLArgList *args, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  CCLEvent *event = enqueue (self, queue, sizes, &command, args, err);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
+  enqueue (self, &command, sizes, args, err);
   ccl_arg_list_clear (args);
-  return event;
+  return command.event;
 }
 
 /**
@@ -153,15 +144,16 @@ ccl_kernel_enqueue_native (CCLQueue *queue, void (CL_CALLBACK *func) (void *), v
                            size_t args_size, cl_uint n_mems, CCLMemObj *const *mems,
                            const void **mem_slots, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  CCLDevice *device = ccl_queue_get_device (queue, err);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  CCLDevice *device = ccl_command_begin (&command, err) ? ccl_queue_get_device (queue, err) : NULL;
 
-  if (device == NULL || !ccl_queue_check_host (queue, err))
+  if (device == NULL)
     return NULL;
   g_return_val_if_fail ((n_mems == 0) == (mems == NULL), NULL);
 
   for (cl_uint i = 0; i < n_mems; i++)
-    ccl_wrapper_note_use (mems[i], queue);
+    if (mems[i] != NULL && !ccl_command_use (&command, CCL_TYPE_MEMOBJ, &mems[i], 1, err))
+      return NULL;
 
   /* A driver without native kernels may crash on one. */
   gboolean able = (ccl_device_get_info_scalar (device, CL_DEVICE_EXECUTION_CAPABILITIES,
@@ -170,10 +162,10 @@ ccl_kernel_enqueue_native (CCLQueue *queue, void (CL_CALLBACK *func) (void *), v
                   != 0;
   g_autofree cl_mem *handles = ccl_handles (mems, n_mems);
   cl_int status = able ? clEnqueueNativeKernel (ccl_handle (queue), func, args, args_size, n_mems,
-                                                handles, mem_slots, CCL_COMMAND_EVENTS (command))
+                                                handles, mem_slots, CCL_COMMAND_EVENTS (&command))
                        : CL_INVALID_OPERATION;
 
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot run a native kernel on device '%s'"),
-                          ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
+  ccl_command_end (&command, status, err, _ ("Cannot run a native kernel on device '%s'"),
+                   ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL));
+  return command.event;
 }

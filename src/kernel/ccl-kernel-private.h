@@ -4,10 +4,9 @@
 
 #include <coracle/ccl-kernel.h>
 
+#include "binary/ccl-signature-private.h"
 #include "kernel/ccl-arg-private.h"
 #include "kernel/ccl-tuned-sizes-private.h"
-#include "memory/ccl-block-private.h"
-#include "binary/ccl-signature-private.h"
 #include "queue/ccl-command-private.h"
 
 typedef struct
@@ -34,19 +33,21 @@ typedef struct
   size_t global[3], local[3];
 } CCLResolvedRange;
 
-/* The wrapper's lock is held from a launch's first argument to its enqueue. */
+/* The wrapper's lock is held from a launch's first argument to its enqueue. Whoever changes the
+ * arguments ends with ccl_kernel_unlock(). */
 struct ccl_kernel
 {
   CCLWrapper parent;
 
   char *program_id;        /* as ccl_program_dup_id() gave it, or NULL */
   CCLSignature *signature; /* atomic; NULL until needed */
-  GArray *slots;           /* under the lock; the arguments that the kernel keeps, or NULL */
+  GArray *slots;           /* under the lock; the arguments that it keeps, or NULL */
   CCLLaunchPlan plan;      /* under the lock; for the device last launched on */
   CCLResolvedRange last;   /* under the lock; that of the last checked launch */
   GHashTable *tuned;       /* under the lock; from a cl_device_id to its tuned sizes, or NULL */
   GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
-  GPtrArray *blocks;       /* under the lock; the pooled memory of each argument, or NULL */
+  GPtrArray *usages;       /* under the lock; that of each argument that the driver has, or NULL */
+  GArray *deferred;        /* under the lock; what ccl_kernel_unlock() has to do, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */
 };
 
@@ -59,11 +60,11 @@ const CCLSignature *ccl_kernel_get_signature (CCLKernel *self, GError **err);
 gboolean ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *args,
                                       GError **err);
 
-/* Gives @clone the arguments that @self keeps. */
-void ccl_kernel_share_args_locked (CCLKernel *self, CCLKernel *clone);
+/* Gives @clone all that @self keeps and knows about its arguments. */
+void ccl_kernel_copy_args_locked (CCLKernel *self, CCLKernel *clone);
 
-/* Readies the memory in @indirect, which is not NULL, for a launch on @queue. */
-gboolean ccl_kernel_use_indirect_locked (CCLKernel *self, CCLQueue *queue, GError **err);
+/* Forgets the arguments that @self keeps, since the driver has been given others. */
+void ccl_kernel_clear_args_locked (CCLKernel *self);
 
 /* Launches with @args, which it takes. Takes care of sticky errors and of NULL. */
 CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
@@ -76,24 +77,60 @@ void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkS
 /* "64 x 64", for a message. */
 char *ccl_format_sizes (cl_uint dims, const size_t *sizes);
 
-void ccl_kernel_set_block_locked (CCLKernel *self, guint index, CCLBlock *block);
-void ccl_kernel_use_blocks_locked (CCLKernel *self, CCLQueue *queue);
+/* Has @func called once the lock is released. That is for whatever may wait, as dropping memory
+ * does. */
+void ccl_kernel_defer_locked (CCLKernel *self, GDestroyNotify func, gpointer data);
 
-/* From now on, the kernel's arguments may be used in ways that cannot be seen. */
-void ccl_kernel_expose (CCLWrapper *wrapper);
+void ccl_kernel_unlock_and_run_deferred (CCLKernel *self);
 
-/* To be called when the driver has taken a wrapper, whose block is @block, as an argument. */
 static inline void
-ccl_kernel_note_arg_locked (CCLKernel *self, guint index, CCLBlock *block)
+ccl_kernel_unlock (CCLKernel *self)
 {
-  if (G_UNLIKELY (block != NULL || self->blocks != NULL))
-    ccl_kernel_set_block_locked (self, index, block);
+  if (G_UNLIKELY (self->deferred != NULL))
+    ccl_kernel_unlock_and_run_deferred (self);
+  else
+    g_mutex_unlock (&self->parent.lock);
 }
 
-/* To be called between a launch's arguments and its enqueue. */
+/* The user has the handle, and may launch it without our knowledge. */
+void ccl_kernel_expose (CCLWrapper *wrapper);
+
+void ccl_kernel_set_usage_locked (CCLKernel *self, guint index, CCLUsage *usage);
+
+/* To be called for each object that the driver is given as an argument. @usage may be NULL. */
 static inline void
-ccl_kernel_note_launch_locked (CCLKernel *self, CCLQueue *queue)
+ccl_kernel_note_arg_locked (CCLKernel *self, guint index, CCLUsage *usage)
 {
-  if (G_UNLIKELY (self->blocks != NULL))
-    ccl_kernel_use_blocks_locked (self, queue);
+  if (G_UNLIKELY (usage != NULL || self->usages != NULL))
+    ccl_kernel_set_usage_locked (self, index, usage);
+}
+
+/* The usage of any wrapper that can be an argument, or NULL. */
+static inline CCLUsage *
+ccl_arg_get_usage (const CCLWrapper *object)
+{
+  return object->kind == CCL_BUFFER || object->kind == CCL_IMAGE || object->kind == CCL_SVM
+             ? ((const CCLMemory *) object)->usage
+             : NULL;
+}
+
+gboolean ccl_kernel_use_memory_locked (CCLKernel *self, CCLCommand *command, GError **err);
+
+/* Enqueues @command as a launch with the arguments that the driver has. The caller then unlocks, and
+ * calls ccl_command_submitted(). */
+static inline gboolean
+ccl_kernel_enqueue_locked (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
+                           GError **err)
+{
+  if (G_UNLIKELY (self->usages != NULL || self->indirect != NULL)
+      && !ccl_kernel_use_memory_locked (self, command, err))
+    return FALSE;
+
+  cl_int status = clEnqueueNDRangeKernel (ccl_handle (command->queue), ccl_handle (self),
+                                          sizes->dims, sizes->offset, sizes->global, sizes->local,
+                                          CCL_COMMAND_EVENTS (command));
+
+  if (G_UNLIKELY (status != CL_SUCCESS))
+    ccl_kernel_explain_launch (self, command->queue, sizes, status, err);
+  return status == CL_SUCCESS;
 }

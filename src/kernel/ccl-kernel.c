@@ -36,10 +36,13 @@ ccl_kernel_finalize (GObject *object)
 {
   CCLKernel *self = (CCLKernel *) object;
 
-  g_clear_pointer (&self->slots, g_array_unref);
+  g_mutex_lock (&self->parent.lock);
+  ccl_kernel_clear_args_locked (self);
+  ccl_kernel_unlock (self);
+
   g_clear_pointer (&self->indirect, g_ptr_array_unref);
   g_clear_pointer (&self->tuned, g_hash_table_unref);
-  g_clear_pointer (&self->blocks, g_ptr_array_unref);
+  g_clear_pointer (&self->usages, g_ptr_array_unref);
   g_free (self->program_id);
   g_clear_pointer (&self->signature, ccl_signature_unref);
 

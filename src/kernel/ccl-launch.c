@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "kernel/ccl-value-private.h"
+#include "queue/ccl-marker-private.h"
 
 static G_GNUC_NO_INLINE gboolean
 make_plan_locked (CCLKernel *self, CCLQueue *queue, GError **err)
@@ -106,9 +107,9 @@ resolve (const CCLLaunchPlan *plan, const GArray *tuned, CCLResolvedRange *out)
     }
 }
 
-/* An empty range runs nothing, as from OpenCL 2.1 on, but still takes its place in the queue. */
-static G_GNUC_NO_INLINE cl_int
-enqueue_nothing (CCLQueue *queue, const CCLRange *range, CCLCommand *command, cl_event *event)
+/* What is wrong with a range that is not ordinary, if it is not just empty. */
+static cl_int
+check_unusual_range (const CCLRange *range)
 {
   for (guint i = 0; i < range->dims; i++)
     if ((gssize) range->global[i] < 0)
@@ -118,17 +119,24 @@ enqueue_nothing (CCLQueue *queue, const CCLRange *range, CCLCommand *command, cl
   for (guint i = 1; i < range->dims; i++)
     if (range->local[0] != 0 && range->local[i] == 0)
       return CL_INVALID_WORK_GROUP_SIZE;
+  return CL_SUCCESS;
+}
 
-  if (ccl_device_get_opencl_version (queue->device, NULL) >= 120)
-    return event != NULL || command->n_wait > 0 ? clEnqueueMarkerWithWaitList (
-               ccl_handle (queue), command->n_wait, command->wait_events, event)
-                                                : CL_SUCCESS;
+/* An empty range runs nothing, as from OpenCL 2.1 on, but still takes its place in the queue. */
+static G_GNUC_NO_INLINE gboolean
+enqueue_nothing (CCLKernel *self, CCLCommand *command, const CCLResolvedRange *resolved,
+                 GError **err)
+{
+  CCLQueue *queue = command->queue;
+  cl_int status = check_unusual_range (&resolved->range);
 
-  cl_int status = command->n_wait > 0 ? clEnqueueWaitForEvents (ccl_handle (queue), command->n_wait,
-                                                                command->wait_events)
-                                      : CL_SUCCESS;
-  return status == CL_SUCCESS && event != NULL ? clEnqueueMarker (ccl_handle (queue), event)
-                                               : status;
+  if (status == CL_SUCCESS && (command->has_event || command->n_wait > 0))
+    status =
+        ccl_marker_enqueue (ccl_handle (queue), ccl_device_get_opencl_version (queue->device, NULL),
+                            FALSE, CCL_COMMAND_EVENTS (command));
+  if (status != CL_SUCCESS)
+    ccl_kernel_explain_launch (self, queue, &resolved->sizes, status, err);
+  return status == CL_SUCCESS;
 }
 
 static inline gboolean
@@ -142,31 +150,16 @@ send_args_locked (CCLKernel *self, CCLQueue *queue, const CCLValue *args, guint 
   return ccl_kernel_send_values_locked (self, queue, args, n_args, err);
 }
 
-static inline gboolean
-enqueue_locked (CCLKernel *self, CCLQueue *queue, const CCLResolvedRange *resolved,
-                CCLCommand *command, cl_event *event, GError **err)
+/* Fills in what @range leaves open. The result is valid while the lock is held. */
+static inline const CCLResolvedRange *
+resolve_locked (CCLKernel *self, const CCLRange *range, CCLResolvedRange *untuned)
 {
-  const CCLWorkSizes *sizes = &resolved->sizes;
-
-  ccl_kernel_note_launch_locked (self, queue);
-
-  cl_int status = G_LIKELY (resolved->is_ordinary)
-                      ? clEnqueueNDRangeKernel (ccl_handle (queue), ccl_handle (self), sizes->dims,
-                                                sizes->offset, sizes->global, sizes->local,
-                                                command->n_wait, command->wait_events, event)
-                      : enqueue_nothing (queue, &resolved->range, command, event);
-
-  if (G_UNLIKELY (status != CL_SUCCESS))
-    ccl_kernel_explain_launch (self, queue, sizes, status, err);
-  return status == CL_SUCCESS;
-}
-
-static inline gboolean
-launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
-               guint n_args, CCLCommand *command, cl_event *event, GError **err)
-{
-  if (!send_args_locked (self, queue, args, n_args, err))
-    return FALSE;
+  if (untuned != NULL)
+    {
+      untuned->range = *range;
+      resolve (&self->plan, NULL, untuned);
+      return untuned;
+    }
 
   /* Most launches have the range of the one before. */
   if (G_UNLIKELY (memcmp (&self->last.range, range, sizeof *range) != 0))
@@ -174,38 +167,55 @@ launch_locked (CCLKernel *self, CCLQueue *queue, const CCLRange *range, const CC
       self->last.range = *range;
       resolve (&self->plan, get_tuned_locked (self, self->plan.device), &self->last);
     }
-  return enqueue_locked (self, queue, &self->last, command, event, err);
+  return &self->last;
+}
+
+/* Submits a command that has begun. To pass over tuned sizes, give room for the range as @untuned. */
+G_ALWAYS_INLINE static inline gboolean
+launch (CCLKernel *self, CCLCommand *command, const CCLRange *range, CCLResolvedRange *untuned,
+        const CCLValue *args, guint n_args, GError **err)
+{
+  g_mutex_lock (&self->parent.lock);
+  gboolean launched = send_args_locked (self, command->queue, args, n_args, err);
+  if (G_LIKELY (launched))
+    {
+      const CCLResolvedRange *resolved = resolve_locked (self, range, untuned);
+
+      launched = G_LIKELY (resolved->is_ordinary)
+                     ? ccl_kernel_enqueue_locked (self, command, &resolved->sizes, err)
+                     : enqueue_nothing (self, command, resolved, err);
+    }
+  command->name = self->plan.name;
+  ccl_kernel_unlock (self);
+
+  if (launched)
+    ccl_command_submitted (command);
+  return launched;
 }
 
 gboolean
 ccl_launch_rehearse (CCLKernel *kernel, CCLQueue *queue, const CCLValue *args, guint n_args,
                      CCLLaunchPlan *plan, GError **err)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
-
-  if (!ccl_queue_prepare (queue, err) || !send_args_locked (kernel, queue, args, n_args, err))
+  if (!ccl_queue_prepare (queue, err))
     return FALSE;
+
+  g_mutex_lock (&kernel->parent.lock);
+  gboolean sent = send_args_locked (kernel, queue, args, n_args, err);
   *plan = kernel->plan;
-  return TRUE;
+  ccl_kernel_unlock (kernel);
+  return sent;
 }
 
 gboolean
 ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
                     guint n_args, CCLEvent **event_out, GError **err)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->parent.lock);
-  CCLCommand command = ccl_command_begin (NULL);
-  CCLResolvedRange resolved = { .range = *range };
+  g_auto (CCLCommand) command = ccl_command_new (queue, NULL, event_out);
+  CCLResolvedRange resolved;
 
-  if (!ccl_queue_prepare (queue, err) || !send_args_locked (kernel, queue, args, n_args, err))
-    return FALSE;
-
-  resolve (&kernel->plan, NULL, &resolved);
-  if (!enqueue_locked (kernel, queue, &resolved, &command, &command.event, err))
-    return FALSE;
-
-  ccl_command_deliver (&command, queue, kernel->plan.name, event_out);
-  return TRUE;
+  return ccl_command_begin (&command, err)
+         && launch (kernel, &command, range, &resolved, args, n_args, err);
 }
 
 /**
@@ -239,26 +249,12 @@ gboolean
 ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
               guint n_args, CCLEventWaitList *wait, CCLEvent **event_out, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new (queue, wait, event_out);
 
-  if (event_out != NULL)
-    *event_out = NULL;
-  if (!ccl_command_check (queue, err))
+  if (!ccl_command_begin (&command, err))
     return FALSE;
   g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
   g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);
 
-  if (!ccl_queue_prepare (queue, err))
-    return FALSE;
-
-  cl_event *event = ccl_command_event_if_needed (&command, queue, event_out);
-
-  g_mutex_lock (&kernel->parent.lock);
-  gboolean launched = launch_locked (kernel, queue, range, args, n_args, &command, event, err);
-  const char *name = kernel->plan.name;
-  g_mutex_unlock (&kernel->parent.lock);
-
-  if (event != NULL && launched)
-    ccl_command_deliver (&command, queue, name, event_out);
-  return launched;
+  return launch (kernel, &command, range, NULL, args, n_args, err);
 }

@@ -318,7 +318,7 @@ send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
 
   if (verdict == FITS && arg->kind == CCL_VALUE_OBJECT && ccl_is_kind (arg->data.v_object, CCL_SVM))
     {
-      if (!ccl_svm_use ((CCLSvm *) arg->data.v_object, queue, err))
+      if (!ccl_svm_check_queue ((CCLSvm *) arg->data.v_object, queue, err))
         {
           g_prefix_error (err, _ ("Cannot launch kernel '%s': argument %u: "), self->plan.name,
                           index);
@@ -332,7 +332,7 @@ send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
   if (status != CL_SUCCESS)
     explain (self, index, arg, verdict, status, err);
   else if (arg->kind == CCL_VALUE_OBJECT && arg->data.v_object != NULL)
-    ccl_kernel_note_arg_locked (self, index, ((const CCLWrapper *) arg->data.v_object)->block);
+    ccl_kernel_note_arg_locked (self, index, ccl_arg_get_usage (arg->data.v_object));
   return status == CL_SUCCESS;
 }
 
@@ -360,7 +360,7 @@ ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue 
           && ccl_is_kind (object, CCL_BUFFER)
           && g_atomic_pointer_get (&object->context) == queue->parent.context)
         {
-          ccl_kernel_note_arg_locked (self, i, object->block);
+          ccl_kernel_note_arg_locked (self, i, ((CCLMemory *) object)->usage);
           status = clSetKernelArg (ccl_handle (self), i, sizeof (cl_mem), &object->handle);
         }
       else if (param->kind == CCL_PARAM_NUMBER && args->kind <= CCL_VALUE_FLOAT
@@ -380,6 +380,6 @@ ccl_kernel_send_values_locked (CCLKernel *self, CCLQueue *queue, const CCLValue 
 
   /* These replace whatever was set before. */
   if (G_UNLIKELY (self->slots != NULL))
-    g_clear_pointer (&self->slots, g_array_unref);
-  return G_LIKELY (self->indirect == NULL) || ccl_kernel_use_indirect_locked (self, queue, err);
+    ccl_kernel_clear_args_locked (self);
+  return TRUE;
 }

@@ -2,7 +2,6 @@ sources += files(
   'ccl-arg.c',
   'ccl-exec-info.c',
   'ccl-kernel-args.c',
-  'ccl-kernel-blocks.c',
   'ccl-kernel-clone.c',
   'ccl-kernel-enqueue.c',
   'ccl-kernel.c',

@@ -3,7 +3,7 @@
 #include <coracle/ccl-buffer-pool.h>
 
 #include "device/ccl-traits-private.h"
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-allocation-private.h"
 
 /**
  * CCLBufferPool:
@@ -16,7 +16,7 @@
 
 #define SMALLEST_CLASS 256
 
-/* How many blocks a request tries at each end of a class, so that many busy ones cannot slow it. */
+/* A request tries this many allocations at each end of a class, so many busy ones cannot slow it. */
 #define MAX_TRIES 8
 
 struct ccl_buffer_pool
@@ -28,10 +28,10 @@ struct ccl_buffer_pool
   size_t largest;       /* no class is rounded up beyond this */
   CCLTraitFlags traits; /* of any of the devices */
 
-  /* The rest is under the lock. Both kinds of list have the latest block first. */
+  /* The rest is under the lock. Both kinds of list have the latest allocation first. */
   GMutex lock;
-  GHashTable *classes; /* capacity -> GQueue of blocks */
-  GQueue blocks;
+  GHashTable *classes; /* from a capacity to a GQueue of allocations */
+  GQueue allocations;
   size_t size;
 };
 
@@ -90,7 +90,7 @@ ccl_buffer_pool_new (CCLContext *ctx, size_t limit, GError **err)
   self->context = g_object_ref (ctx);
   self->limit = limit;
 
-  /* Without sub-buffers, a block can serve only its own size. */
+  /* Without sub-buffers, an allocation can serve only its own size. */
   self->largest = version >= 110 ? G_MAXSSIZE : 0;
   for (cl_uint i = 0; i < n_devices; i++)
     {
@@ -119,7 +119,7 @@ ccl_buffer_pool_destroy (CCLBufferPool *pool)
   g_clear_object (&pool);
 }
 
-/* There are four classes to each doubling, so less than a fifth of a block is wasted. */
+/* There are four classes to each doubling, so less than a fifth of an allocation is wasted. */
 static size_t
 round_to_class (CCLBufferPool *self, size_t size)
 {
@@ -139,20 +139,13 @@ get_class_locked (CCLBufferPool *self, size_t capacity)
   return g_hash_table_lookup (self->classes, GSIZE_TO_POINTER (capacity));
 }
 
-static CCLBlock *
-remove_locked (CCLBufferPool *self, CCLBlock *block)
+static CCLAllocation *
+remove_locked (CCLBufferPool *self, CCLAllocation *allocation)
 {
-  g_queue_unlink (get_class_locked (self, block->capacity), &block->by_class);
-  g_queue_unlink (&self->blocks, &block->by_age);
-  self->size -= block->capacity;
-  return block;
-}
-
-/* Outside the lock, as a driver may wait for its device before it frees anything. */
-static void
-discard_all (GSList *blocks)
-{
-  g_slist_free_full (blocks, (GDestroyNotify) ccl_block_discard);
+  g_queue_unlink (get_class_locked (self, allocation->capacity), &allocation->by_class);
+  g_queue_unlink (&self->allocations, &allocation->by_age);
+  self->size -= allocation->capacity;
+  return allocation;
 }
 
 static void
@@ -160,62 +153,82 @@ trim_and_unlock (CCLBufferPool *self, size_t keep)
 {
   GSList *dropped = NULL;
 
-  while (self->size > keep)
-    dropped = g_slist_prepend (dropped, remove_locked (self, self->blocks.tail->data));
+  for (GList *link = self->allocations.tail; link != NULL && self->size > keep;)
+    {
+      CCLAllocation *allocation = link->data;
+
+      link = link->prev;
+      if (!allocation->being_polled)
+        dropped = g_slist_prepend (dropped, remove_locked (self, allocation));
+    }
   g_mutex_unlock (&self->lock);
-  discard_all (dropped);
+  g_slist_free_full (dropped, (GDestroyNotify) ccl_allocation_free);
 }
 
-static void
-give_back (gpointer pool, CCLBlock *block)
+void
+ccl_buffer_pool_take_back (CCLBufferPool *self, CCLAllocation *allocation)
 {
-  CCLBufferPool *self = pool;
-
-  if (block->capacity > self->limit)
+  if (allocation->capacity > self->limit)
     {
-      ccl_block_discard (block);
+      ccl_allocation_free (allocation);
       return;
     }
 
   g_mutex_lock (&self->lock);
-  GQueue *class = get_class_locked (self, block->capacity);
+  GQueue *class = get_class_locked (self, allocation->capacity);
   if (class == NULL)
     {
       class = g_new0 (GQueue, 1);
-      g_hash_table_insert (self->classes, GSIZE_TO_POINTER (block->capacity), class);
+      g_hash_table_insert (self->classes, GSIZE_TO_POINTER (allocation->capacity), class);
     }
-  g_queue_push_head_link (class, &block->by_class);
-  g_queue_push_head_link (&self->blocks, &block->by_age);
-  self->size += block->capacity;
+  g_queue_push_head_link (class, &allocation->by_class);
+  g_queue_push_head_link (&self->allocations, &allocation->by_age);
+  self->size += allocation->capacity;
   trim_and_unlock (self, self->limit);
 }
 
-/* A block that was last used on @queue needs no marker, so it is tried before any other. */
-static CCLBlock *
+/* Polling calls the driver, so the lock is released meanwhile. @allocation keeps its place. */
+static CCLUsageState
+poll_locked (CCLBufferPool *self, CCLAllocation *allocation, CCLQueue *queue)
+{
+  if (allocation->being_polled)
+    return CCL_USAGE_BUSY;
+
+  allocation->being_polled = TRUE;
+  g_mutex_unlock (&self->lock);
+  CCLUsageState state = ccl_usage_poll (allocation->usage, queue);
+  g_mutex_lock (&self->lock);
+  allocation->being_polled = FALSE;
+  return state;
+}
+
+/* Memory that was last used on @queue needs no marker, so it is tried before any other. */
+static CCLAllocation *
 take_same_queue_locked (CCLBufferPool *self, GQueue *class, CCLQueue *queue)
 {
   GList *link = class->head;
 
   for (guint i = 0; i < 2 * MAX_TRIES && link != NULL; i++, link = link->next)
     {
-      CCLBlock *block = link->data;
+      CCLAllocation *allocation = link->data;
 
-      if (g_atomic_pointer_get (&block->latest) == ccl_handle (queue)
-          && ccl_block_poll (block, queue) == CCL_BLOCK_READY)
-        return remove_locked (self, block);
+      if (ccl_usage_is_on (allocation->usage, queue)
+          && poll_locked (self, allocation, queue) == CCL_USAGE_READY)
+        return remove_locked (self, allocation);
     }
   return NULL;
 }
 
-/* The latest blocks are the likeliest to be on the same queue, and the oldest to be finished. */
-static CCLBlock *
+/* The latest allocations are the likeliest to be on the same queue, and the oldest to be finished.
+ * Gives NULL if none is ready. */
+static CCLAllocation *
 take_ready (CCLBufferPool *self, CCLQueue *queue, size_t capacity)
 {
   GSList *dropped = NULL;
 
   g_mutex_lock (&self->lock);
   GQueue *class = get_class_locked (self, capacity);
-  CCLBlock *found =
+  CCLAllocation *found =
       class != NULL && queue != NULL ? take_same_queue_locked (self, class, queue) : NULL;
   guint n_tries = class != NULL ? MIN (class->length, 2 * MAX_TRIES) : 0;
   GList *next = class != NULL ? class->head : NULL;
@@ -223,24 +236,28 @@ take_ready (CCLBufferPool *self, CCLQueue *queue, size_t capacity)
   for (guint i = 0; i < n_tries && found == NULL; i++)
     {
       GList *link = i == MAX_TRIES ? class->tail : next;
-      CCLBlockState state = ccl_block_poll (link->data, queue);
+      if (link == NULL)
+        break;
+
+      CCLUsageState state = poll_locked (self, link->data, queue);
 
       next = i < MAX_TRIES ? link->next : link->prev;
-      if (state == CCL_BLOCK_READY)
+      if (state == CCL_USAGE_READY)
         found = remove_locked (self, link->data);
-      else if (state == CCL_BLOCK_LOST)
+      else if (state == CCL_USAGE_UNKNOWN)
         dropped = g_slist_prepend (dropped, remove_locked (self, link->data));
     }
-  g_mutex_unlock (&self->lock);
 
-  discard_all (dropped);
+  /* Another thread's trim may have had to pass over what this one was polling. */
+  trim_and_unlock (self, self->limit);
+  g_slist_free_full (dropped, (GDestroyNotify) ccl_allocation_free);
   return found;
 }
 
-/* Makes a driver that allocates at first use do so now, while the pool can still make room. It uses
- * a queue of its own, so that the block starts with no user. */
+/* Makes a driver that allocates at first use do so now, while the pool can still make room. A queue
+ * of its own spares this the wait for the caller's commands. */
 static cl_int
-claim (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
+force_allocation (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
 {
   CCLDevice *device = queue != NULL ? ccl_queue_get_device (queue, NULL)
                                     : ccl_context_get_device (self->context, 0, NULL);
@@ -248,30 +265,21 @@ claim (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
     return CL_SUCCESS;
 
   cl_int status;
-  cl_command_queue own =
-      clCreateCommandQueue (ccl_handle (self->context), ccl_handle (device), 0, &status);
+  g_autoptr (CCLQueue) own =
+      ccl_queue_new_internal (ccl_handle (self->context), ccl_handle (device), &status);
+  g_auto (CCLCommand) command = ccl_command_new (own, NULL, NULL);
+
+  if (own == NULL || !ccl_command_begin (&command, NULL))
+    return status;
+
+  status = clEnqueueMigrateMemObjects (ccl_handle (own), 1, &memory,
+                                       CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
+                                       CCL_COMMAND_EVENTS (&command));
   if (status != CL_SUCCESS)
     return status;
 
-  status = clEnqueueMigrateMemObjects (own, 1, &memory, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-                                       NULL, NULL);
-  if (status == CL_SUCCESS)
-    status = clFinish (own);
-  clReleaseCommandQueue (own);
-  return status;
-}
-
-/* Takes @block. */
-static CCLBuffer *
-lend (CCLBufferPool *self, CCLBlock *block, size_t size, cl_int *status)
-{
-  CCLBuffer *buffer = ccl_block_lend (block, size, status);
-
-  if (buffer == NULL)
-    ccl_block_discard (block);
-  else
-    ((CCLWrapper *) buffer)->context = ccl_handle (self->context);
-  return buffer;
+  ccl_command_submitted (&command);
+  return clFinish (ccl_handle (own));
 }
 
 static CCLBuffer *
@@ -283,18 +291,12 @@ allocate (CCLBufferPool *self, CCLQueue *queue, size_t size, size_t capacity, cl
     return NULL;
 
   if ((self->traits & CCL_TRAIT_LAZY_ALLOCATION)
-      && (*status = claim (self, queue, memory)) != CL_SUCCESS)
+      && (*status = force_allocation (self, queue, memory)) != CL_SUCCESS)
     {
       clReleaseMemObject (memory);
       return NULL;
     }
-
-  CCLBlock *block = ccl_block_new (memory, capacity);
-
-  block->traits = self->traits;
-  block->give_back = give_back;
-  g_weak_ref_init (&block->pool, self);
-  return lend (self, block, size, status);
+  return ccl_allocation_make_buffer (ccl_allocation_new (self, memory, capacity), size, status);
 }
 
 static gboolean
@@ -338,10 +340,10 @@ ccl_buffer_pool_acquire (CCLBufferPool *pool, CCLQueue *queue, size_t size, GErr
     }
 
   size_t capacity = round_to_class (pool, size);
-  CCLBlock *block = take_ready (pool, queue, capacity);
+  CCLAllocation *allocation = take_ready (pool, queue, capacity);
   cl_int status;
-  CCLBuffer *buffer = block != NULL ? lend (pool, block, size, &status)
-                                    : allocate (pool, queue, size, capacity, &status);
+  CCLBuffer *buffer = allocation != NULL ? ccl_allocation_make_buffer (allocation, size, &status)
+                                         : allocate (pool, queue, size, capacity, &status);
 
   if (is_out_of_memory (status))
     {
@@ -351,9 +353,11 @@ ccl_buffer_pool_acquire (CCLBufferPool *pool, CCLQueue *queue, size_t size, GErr
   if (is_out_of_memory (status) && size < capacity)
     buffer = allocate (pool, queue, size, size, &status);
 
-  return ccl_check_status (status, err, _ ("Cannot create a pooled buffer of %zu bytes"), size)
-             ? buffer
-             : NULL;
+  if (!ccl_check_status (status, err, _ ("Cannot create a pooled buffer of %zu bytes"), size))
+    return NULL;
+
+  ((CCLWrapper *) buffer)->context = ccl_handle (pool->context);
+  return buffer;
 }
 
 /**

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Moving whole arrays in and out of buffers, with no events to look after. */
+/* Reading and writing a run of a buffer's bytes. */
 
 #include <coracle/ccl-buffer.h>
 
@@ -23,23 +23,48 @@ ccl_buffer_new_copy (CCLContext *ctx, const void *data, size_t size, GError **er
   return ccl_buffer_new (ctx, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, (void *) data, err);
 }
 
-static gboolean
-transfer (CCLBuffer *buffer, CCLQueue *queue, gboolean reading, void *data, size_t size,
-          GError **err)
+gboolean
+ccl_transfer_submit (const CCLTransfer *transfer, CCLCommand *command, cl_bool blocking,
+                     size_t start, size_t size, void *host, GError **err)
 {
-  if (!ccl_memobj_check (buffer, queue, err) || !ccl_queue_prepare (queue, err))
+  if (!ccl_command_begin_with (command, err, CCL_TYPE_MEMOBJ, transfer->buffer))
     return FALSE;
-  if (size == 0)
-    return TRUE;
 
-  const CCLTransfer job = { buffer, queue, reading, data, size };
-  cl_int status = size >= CCL_STAGING_MIN_SIZE ? ccl_transfer_large (&job)
-                                               : ccl_transfer_directly (&job, 0, size);
+  cl_command_queue queue = ccl_handle (command->queue);
+  cl_mem buffer = ccl_handle (transfer->buffer);
+  size_t offset = transfer->offset + start;
+  gboolean reading = transfer->direction == CCL_TO_HOST;
+  cl_int status = reading ? clEnqueueReadBuffer (queue, buffer, blocking, offset, size, host,
+                                                 CCL_COMMAND_EVENTS (command))
+                          : clEnqueueWriteBuffer (queue, buffer, blocking, offset, size, host,
+                                                  CCL_COMMAND_EVENTS (command));
 
-  return ccl_check_status (status, err,
-                           reading ? _ ("Cannot read %zu bytes from a buffer of %zu")
-                                   : _ ("Cannot write %zu bytes to a buffer of %zu"),
-                           size, ccl_memobj_size (buffer));
+  command->n_bytes = size;
+  return ccl_command_end (command, status, err,
+                          reading ? _ ("Cannot read %zu bytes at offset %zu of a buffer of %zu")
+                                  : _ ("Cannot write %zu bytes at offset %zu of a buffer of %zu"),
+                          transfer->size, transfer->offset, ccl_memobj_size (transfer->buffer));
+}
+
+gboolean
+ccl_transfer_part (const CCLTransfer *transfer, size_t start, size_t size, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_new (transfer->queue, NULL, NULL);
+
+  return ccl_transfer_submit (transfer, &command, CL_TRUE, start, size,
+                              start > 0 ? transfer->data + start : transfer->data, err);
+}
+
+static gboolean
+transfer_and_wait (const CCLTransfer *transfer, GError **err)
+{
+  if (!ccl_queue_check (transfer->queue, err))
+    return FALSE;
+  g_return_val_if_fail (CCL_IS_MEMOBJ (transfer->buffer), FALSE);
+
+  if (transfer->size < CCL_STAGING_MIN_SIZE)
+    return transfer->size == 0 || ccl_transfer_part (transfer, 0, transfer->size, err);
+  return ccl_queue_prepare (transfer->queue, err) && ccl_transfer_large (transfer, err);
 }
 
 /**
@@ -61,7 +86,7 @@ transfer (CCLBuffer *buffer, CCLQueue *queue, gboolean reading, void *data, size
 gboolean
 ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *data, size_t size, GError **err)
 {
-  return transfer (buffer, queue, TRUE, data, size, err);
+  return transfer_and_wait (&(CCLTransfer){ buffer, queue, CCL_TO_HOST, 0, size, data }, err);
 }
 
 /**
@@ -80,5 +105,58 @@ ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *data, size_t size, GE
 gboolean
 ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data, size_t size, GError **err)
 {
-  return transfer (buffer, queue, FALSE, (void *) data, size, err);
+  return transfer_and_wait (&(CCLTransfer){ buffer, queue, CCL_TO_DEVICE, 0, size, (void *) data },
+                            err);
+}
+
+/**
+ * ccl_buffer_enqueue_read:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Reads from @buffer into host memory, as `clEnqueueReadBuffer()` does.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
+                         size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  const CCLTransfer transfer = { buffer, queue, CCL_TO_HOST, offset, size, ptr };
+
+  ccl_transfer_submit (&transfer, &command, blocking, 0, size, ptr, err);
+  return command.event;
+}
+
+/**
+ * ccl_buffer_enqueue_write:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @blocking: whether to return only when the command is done
+ * @offset: where to start, in bytes
+ * @size: the size in bytes
+ * @ptr: host memory
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @err: return location for an error
+ *
+ * Writes host memory into @buffer, as `clEnqueueWriteBuffer()` does.
+ *
+ * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ */
+CCLEvent *
+ccl_buffer_enqueue_write (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
+                          size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  const CCLTransfer transfer = { buffer, queue, CCL_TO_DEVICE, offset, size, ptr };
+
+  ccl_transfer_submit (&transfer, &command, blocking, 0, size, ptr, err);
+  return command.event;
 }

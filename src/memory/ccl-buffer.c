@@ -2,7 +2,7 @@
 
 #include <coracle/ccl-buffer.h>
 
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-allocation-private.h"
 
 /**
  * CCLBuffer:
@@ -140,82 +140,19 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
     return NULL;
 
   /* NVIDIA would make one that reaches past the end. */
-  cl_mem base =
-      origin <= whole && size <= whole - origin ? ccl_block_get_base (buffer, origin, size) : NULL;
   cl_int status = CL_INVALID_VALUE;
-  cl_mem handle =
-      base != NULL ? clCreateSubBuffer (base, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status)
-                   : NULL;
+  cl_mem handle = origin <= whole && size <= whole - origin
+                      ? clCreateSubBuffer (ccl_allocation_get_base (buffer), flags,
+                                           CL_BUFFER_CREATE_TYPE_REGION, &region, &status)
+                      : NULL;
 
   if (!ccl_check_status (
           status, err,
           _ ("Cannot create a sub-buffer of %zu bytes at offset %zu of a buffer of %zu"), size,
-          origin, ccl_memobj_size (buffer)))
+          origin, whole))
     return NULL;
 
-  return ccl_block_share (buffer, ccl_buffer_new_wrap (handle));
-}
-
-/**
- * ccl_buffer_enqueue_read:
- * @buffer: a buffer
- * @queue: a queue
- * @blocking: whether to return only when the command is done
- * @offset: where to start, in bytes
- * @size: the size in bytes
- * @ptr: host memory
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Reads from @buffer into host memory, as `clEnqueueReadBuffer()` does.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
-                         size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (buffer, queue, err))
-    return NULL;
-
-  cl_int status = clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, offset,
-                                       size, ptr, CCL_COMMAND_EVENTS (command));
-  command.n_bytes = size;
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot read %zu bytes at offset %zu of a buffer of %zu"), size,
-                          offset, ccl_memobj_size (buffer));
-}
-
-/**
- * ccl_buffer_enqueue_write:
- * @buffer: a buffer
- * @queue: a queue
- * @blocking: whether to return only when the command is done
- * @offset: where to start, in bytes
- * @size: the size in bytes
- * @ptr: host memory
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Writes host memory into @buffer, as `clEnqueueWriteBuffer()` does.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_buffer_enqueue_write (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, size_t offset,
-                          size_t size, void *ptr, CCLEventWaitList *wait, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (buffer, queue, err))
-    return NULL;
-
-  cl_int status = clEnqueueWriteBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, offset,
-                                        size, ptr, CCL_COMMAND_EVENTS (command));
-  command.n_bytes = size;
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot write %zu bytes at offset %zu of a buffer of %zu"), size,
-                          offset, ccl_memobj_size (buffer));
+  return ccl_allocation_share (buffer, ccl_buffer_new_wrap (handle));
 }
 
 /**
@@ -239,24 +176,18 @@ ccl_buffer_enqueue_map (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
                         cl_map_flags map_flags, size_t offset, size_t size, CCLEventWaitList *wait,
                         CCLEvent **event_out, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-
-  if (event_out != NULL)
-    *event_out = NULL;
-  if (!ccl_memobj_check (buffer, queue, err))
-    return NULL;
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer))
+    return ccl_map_result (&command, NULL, event_out);
 
   cl_int status;
   void *ptr = clEnqueueMapBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, map_flags,
-                                  offset, size, CCL_COMMAND_EVENTS (command), &status);
+                                  offset, size, CCL_COMMAND_EVENTS (&command), &status);
   command.n_bytes = size;
-  CCLEvent *event = ccl_command_end (&command, queue, status, err,
-                                     _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"),
-                                     size, offset, ccl_memobj_size (buffer));
-
-  if (event_out != NULL)
-    *event_out = event;
-  return event != NULL ? ptr : NULL;
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"), size, offset,
+                   ccl_memobj_size (buffer));
+  return ccl_map_result (&command, ptr, event_out);
 }
 
 /**
@@ -278,17 +209,18 @@ CCLEvent *
 ccl_buffer_enqueue_copy (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue, size_t src_offset,
                          size_t dst_offset, size_t size, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err))
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
     return NULL;
 
   cl_int status = clEnqueueCopyBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                       src_offset, dst_offset, size, CCL_COMMAND_EVENTS (command));
+                                       src_offset, dst_offset, size, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = size;
-  return ccl_command_end (
-      &command, queue, status, err,
+  ccl_command_end (
+      &command, status, err,
       _ ("Cannot copy %zu bytes from offset %zu of a buffer of %zu to offset %zu of one of %zu"),
       size, src_offset, ccl_memobj_size (src), dst_offset, ccl_memobj_size (dst));
+  return command.event;
 }
 
 /**
@@ -319,19 +251,20 @@ ccl_buffer_enqueue_read_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocki
                               size_t host_slice_pitch, void *ptr, CCLEventWaitList *wait,
                               GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (buffer, queue, err)
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
       || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
     return NULL;
 
-  cl_int status =
-      clEnqueueReadBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking, buffer_origin,
-                               host_origin, region, buffer_row_pitch, buffer_slice_pitch,
-                               host_row_pitch, host_slice_pitch, ptr, CCL_COMMAND_EVENTS (command));
+  cl_int status = clEnqueueReadBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking,
+                                           buffer_origin, host_origin, region, buffer_row_pitch,
+                                           buffer_slice_pitch, host_row_pitch, host_slice_pitch,
+                                           ptr, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = ccl_region_size (region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot read %zu x %zu x %zu bytes of a buffer of %zu"),
-                          CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot read %zu x %zu x %zu bytes of a buffer of %zu"),
+                   CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+  return command.event;
 }
 
 /**
@@ -362,19 +295,20 @@ ccl_buffer_enqueue_write_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool block
                                size_t host_slice_pitch, void *ptr, CCLEventWaitList *wait,
                                GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (buffer, queue, err)
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
       || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
     return NULL;
 
   cl_int status = clEnqueueWriteBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking,
                                             buffer_origin, host_origin, region, buffer_row_pitch,
                                             buffer_slice_pitch, host_row_pitch, host_slice_pitch,
-                                            ptr, CCL_COMMAND_EVENTS (command));
+                                            ptr, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = ccl_region_size (region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot write %zu x %zu x %zu bytes of a buffer of %zu"),
-                          CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot write %zu x %zu x %zu bytes of a buffer of %zu"),
+                   CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
+  return command.event;
 }
 
 /**
@@ -403,19 +337,20 @@ ccl_buffer_enqueue_copy_rect (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue,
                               size_t dst_row_pitch, size_t dst_slice_pitch, CCLEventWaitList *wait,
                               GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err)
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst)
       || !ccl_require_version (src, 110, N_ ("rectangle transfers"), err))
     return NULL;
 
-  cl_int status = clEnqueueCopyBufferRect (
-      ccl_handle (queue), ccl_handle (src), ccl_handle (dst), src_origin, dst_origin, region,
-      src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, CCL_COMMAND_EVENTS (command));
+  cl_int status =
+      clEnqueueCopyBufferRect (ccl_handle (queue), ccl_handle (src), ccl_handle (dst), src_origin,
+                               dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch,
+                               dst_slice_pitch, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = ccl_region_size (region);
-  return ccl_command_end (
-      &command, queue, status, err,
-      _ ("Cannot copy %zu x %zu x %zu bytes from a buffer of %zu to one of %zu"),
-      CCL_REGION_ARGS (region), ccl_memobj_size (src), ccl_memobj_size (dst));
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot copy %zu x %zu x %zu bytes from a buffer of %zu to one of %zu"),
+                   CCL_REGION_ARGS (region), ccl_memobj_size (src), ccl_memobj_size (dst));
+  return command.event;
 }
 
 /**
@@ -438,16 +373,17 @@ ccl_buffer_enqueue_fill (CCLBuffer *buffer, CCLQueue *queue, const void *pattern
                          size_t pattern_size, size_t offset, size_t size, CCLEventWaitList *wait,
                          GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (buffer, queue, err)
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
       || !ccl_require_version (buffer, 120, N_ ("fills"), err))
     return NULL;
 
   cl_int status = clEnqueueFillBuffer (ccl_handle (queue), ccl_handle (buffer), pattern,
-                                       pattern_size, offset, size, CCL_COMMAND_EVENTS (command));
+                                       pattern_size, offset, size, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = size;
-  return ccl_command_end (
-      &command, queue, status, err,
+  ccl_command_end (
+      &command, status, err,
       _ ("Cannot fill %zu bytes at offset %zu of a buffer of %zu with a pattern of %zu"), size,
       offset, ccl_memobj_size (buffer), pattern_size);
+  return command.event;
 }

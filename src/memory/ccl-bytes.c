@@ -7,7 +7,7 @@
 #include <coracle/ccl-svm.h>
 
 #include "memory/ccl-bytes-private.h"
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-transfer-private.h"
 
 gpointer
 ccl_allocate_to_read (size_t size, GError **err)
@@ -36,8 +36,9 @@ ccl_allocate_to_read (size_t size, GError **err)
 GBytes *
 ccl_buffer_read_bytes (CCLBuffer *buffer, CCLQueue *queue, GError **err)
 {
-  if (!ccl_memobj_check (buffer, queue, err))
+  if (!ccl_queue_check (queue, err))
     return NULL;
+  g_return_val_if_fail (CCL_IS_MEMOBJ (buffer), NULL);
 
   const CCLWrapperInfo *info = ccl_memobj_get_info (buffer, CL_MEM_SIZE, err);
   if (info == NULL)
@@ -138,59 +139,14 @@ ccl_image_new_with_format (CCLContext *ctx, cl_mem_flags flags, cl_channel_order
   return ccl_image_new_v (ctx, flags, &(cl_image_format){ order, type }, desc, NULL, err);
 }
 
-/* The region that is all of @image, and the bytes of its pixels; 0 on error. */
-static size_t
-measure_image (CCLImage *image, CCLQueue *queue, size_t region[3], GError **err)
-{
-  if (!ccl_memobj_check (image, queue, err))
-    return 0;
-
-  g_autoptr (GError) error = NULL;
-  cl_mem_object_type type =
-      ccl_memobj_get_info_scalar (image, CL_MEM_TYPE, cl_mem_object_type, &error);
-  size_t size = ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, &error);
-  const cl_image_info queries[] = {
-    CL_IMAGE_WIDTH,
-    type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT,
-    type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_DEPTH,
-  };
-
-  for (guint i = 0; i < 3; i++)
-    {
-      size_t extent = ccl_image_get_info_scalar (image, queries[i], size_t, &error);
-
-      region[i] = MAX (extent, 1);
-    }
-
-  if (error == NULL)
-    return size * ccl_region_size (region);
-  g_propagate_error (err, g_steal_pointer (&error));
-  return 0;
-}
-
 static gboolean
-transfer_image (CCLImage *image, CCLQueue *queue, gboolean reading, const size_t region[3],
-                void *data, size_t size, GError **err)
+transfer_image (CCLImage *image, CCLQueue *queue, CCLDirection direction, const size_t region[3],
+                void *data, GError **err)
 {
-  if (!ccl_queue_prepare (queue, err))
-    return FALSE;
+  g_auto (CCLCommand) command = ccl_command_new (queue, NULL, NULL);
 
-  const size_t origin[3] = { 0 };
-  CCLCommand command = { .n_bytes = size, .began = ccl_trace_now () };
-  cl_event *event = ccl_command_event_if_needed (&command, queue, NULL);
-  cl_int status = reading ? clEnqueueReadImage (ccl_handle (queue), ccl_handle (image), CL_TRUE,
-                                                origin, region, 0, 0, data, 0, NULL, event)
-                          : clEnqueueWriteImage (ccl_handle (queue), ccl_handle (image), CL_TRUE,
-                                                 origin, region, 0, 0, data, 0, NULL, event);
-
-  if (!ccl_check_status (status, err,
-                         reading ? _ ("Cannot read an image of %zu x %zu x %zu pixels")
-                                 : _ ("Cannot write an image of %zu x %zu x %zu pixels"),
-                         region[0], region[1], region[2]))
-    return FALSE;
-
-  ccl_command_deliver (&command, queue, NULL, NULL);
-  return TRUE;
+  return ccl_image_submit_transfer (image, &command, direction, CL_TRUE, (size_t[3]){ 0 }, region,
+                                    0, 0, data, err);
 }
 
 /**
@@ -208,10 +164,10 @@ GBytes *
 ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err)
 {
   size_t region[3];
-  size_t size = measure_image (image, queue, region, err);
+  size_t size = ccl_image_measure (image, region, err);
   g_autofree gpointer data = size > 0 ? ccl_allocate_to_read (size, err) : NULL;
 
-  if (data == NULL || !transfer_image (image, queue, TRUE, region, data, size, err))
+  if (data == NULL || !transfer_image (image, queue, CCL_TO_HOST, region, data, err))
     return NULL;
   return g_bytes_new_take (g_steal_pointer (&data), size);
 }
@@ -232,7 +188,7 @@ gboolean
 ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBytes *bytes, GError **err)
 {
   size_t region[3];
-  size_t size = measure_image (image, queue, region, err);
+  size_t size = ccl_image_measure (image, region, err);
   if (size == 0)
     return FALSE;
   g_return_val_if_fail (bytes != NULL, FALSE);
@@ -243,6 +199,6 @@ ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBytes *bytes, GError *
                      g_bytes_get_size (bytes), size);
       return FALSE;
     }
-  return transfer_image (image, queue, FALSE, region, (void *) g_bytes_get_data (bytes, NULL), size,
-                         err);
+  return transfer_image (image, queue, CCL_TO_DEVICE, region,
+                         (void *) g_bytes_get_data (bytes, NULL), err);
 }

@@ -4,7 +4,8 @@
 #include <coracle/ccl-image.h>
 #include <string.h>
 
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-allocation-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /**
  * CCLImage:
@@ -82,7 +83,7 @@ create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_
     .image_slice_pitch = desc->image_slice_pitch,
     .num_mip_levels = desc->num_mip_levels,
     .num_samples = desc->num_samples,
-    .buffer = desc->memobj != NULL ? ccl_block_get_base (desc->memobj, 0, 0) : NULL,
+    .buffer = desc->memobj != NULL ? ccl_allocation_get_base (desc->memobj) : NULL,
   };
   return props != NULL
              ? clCreateImageWithProperties (context, props, flags, format, &raw, host_ptr, status)
@@ -147,7 +148,7 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
           desc->image_type, desc->image_width, desc->image_height, desc->image_depth))
     return NULL;
 
-  return ccl_block_share (desc->memobj, ccl_image_new_wrap (handle));
+  return ccl_allocation_share (desc->memobj, ccl_image_new_wrap (handle));
 }
 
 static gboolean
@@ -223,6 +224,59 @@ count_bytes (CCLImage *image, const size_t *region)
          * ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, NULL);
 }
 
+size_t
+ccl_image_measure (CCLImage *image, size_t region[3], GError **err)
+{
+  if (ccl_failed (err))
+    return 0;
+  g_return_val_if_fail (CCL_IS_MEMOBJ (image), 0);
+
+  g_autoptr (GError) error = NULL;
+  cl_mem_object_type type =
+      ccl_memobj_get_info_scalar (image, CL_MEM_TYPE, cl_mem_object_type, &error);
+  size_t size = ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, &error);
+  const cl_image_info queries[] = {
+    CL_IMAGE_WIDTH,
+    type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT,
+    type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_DEPTH,
+  };
+
+  for (guint i = 0; i < 3; i++)
+    {
+      size_t extent = ccl_image_get_info_scalar (image, queries[i], size_t, &error);
+
+      region[i] = MAX (extent, 1);
+    }
+
+  if (error == NULL)
+    return size * ccl_region_size (region);
+  g_propagate_error (err, g_steal_pointer (&error));
+  return 0;
+}
+
+gboolean
+ccl_image_submit_transfer (CCLImage *image, CCLCommand *command, CCLDirection direction,
+                           cl_bool blocking, const size_t *origin, const size_t *region,
+                           size_t row_pitch, size_t slice_pitch, void *host, GError **err)
+{
+  if (!ccl_command_begin_with (command, err, CCL_TYPE_MEMOBJ, image))
+    return FALSE;
+
+  cl_command_queue queue = ccl_handle (command->queue);
+  gboolean reading = direction == CCL_TO_HOST;
+  cl_int status =
+      reading ? clEnqueueReadImage (queue, ccl_handle (image), blocking, origin, region, row_pitch,
+                                    slice_pitch, host, CCL_COMMAND_EVENTS (command))
+              : clEnqueueWriteImage (queue, ccl_handle (image), blocking, origin, region, row_pitch,
+                                     slice_pitch, host, CCL_COMMAND_EVENTS (command));
+
+  command->n_bytes = count_bytes (image, region);
+  return ccl_command_end (command, status, err,
+                          reading ? _ ("Cannot read %zu x %zu x %zu pixels of an image")
+                                  : _ ("Cannot write %zu x %zu x %zu pixels of an image"),
+                          CCL_REGION_ARGS (region));
+}
+
 /**
  * ccl_image_enqueue_read:
  * @image: an image
@@ -245,17 +299,11 @@ ccl_image_enqueue_read (CCLImage *image, CCLQueue *queue, cl_bool blocking, cons
                         const size_t *region, size_t row_pitch, size_t slice_pitch, void *ptr,
                         CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (image, queue, err))
-    return NULL;
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
-  cl_int status =
-      clEnqueueReadImage (ccl_handle (queue), ccl_handle (image), blocking, origin, region,
-                          row_pitch, slice_pitch, ptr, CCL_COMMAND_EVENTS (command));
-  command.n_bytes = count_bytes (image, region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot read %zu x %zu x %zu pixels of an image"),
-                          CCL_REGION_ARGS (region));
+  ccl_image_submit_transfer (image, &command, CCL_TO_HOST, blocking, origin, region, row_pitch,
+                             slice_pitch, ptr, err);
+  return command.event;
 }
 
 /**
@@ -280,17 +328,11 @@ ccl_image_enqueue_write (CCLImage *image, CCLQueue *queue, cl_bool blocking, con
                          const size_t *region, size_t row_pitch, size_t slice_pitch, void *ptr,
                          CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (image, queue, err))
-    return NULL;
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
-  cl_int status =
-      clEnqueueWriteImage (ccl_handle (queue), ccl_handle (image), blocking, origin, region,
-                           row_pitch, slice_pitch, ptr, CCL_COMMAND_EVENTS (command));
-  command.n_bytes = count_bytes (image, region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot write %zu x %zu x %zu pixels of an image"),
-                          CCL_REGION_ARGS (region));
+  ccl_image_submit_transfer (image, &command, CCL_TO_DEVICE, blocking, origin, region, row_pitch,
+                             slice_pitch, ptr, err);
+  return command.event;
 }
 
 /**
@@ -313,16 +355,17 @@ ccl_image_enqueue_copy (CCLImage *src, CCLImage *dst, CCLQueue *queue, const siz
                         const size_t *dst_origin, const size_t *region, CCLEventWaitList *wait,
                         GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err))
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
     return NULL;
 
-  cl_int status = clEnqueueCopyImage (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                      src_origin, dst_origin, region, CCL_COMMAND_EVENTS (command));
+  cl_int status =
+      clEnqueueCopyImage (ccl_handle (queue), ccl_handle (src), ccl_handle (dst), src_origin,
+                          dst_origin, region, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (src, region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot copy %zu x %zu x %zu pixels between images"),
-                          CCL_REGION_ARGS (region));
+  ccl_command_end (&command, status, err, _ ("Cannot copy %zu x %zu x %zu pixels between images"),
+                   CCL_REGION_ARGS (region));
+  return command.event;
 }
 
 /**
@@ -345,17 +388,18 @@ ccl_image_enqueue_copy_to_buffer (CCLImage *src, CCLBuffer *dst, CCLQueue *queue
                                   const size_t *src_origin, const size_t *region, size_t dst_offset,
                                   CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err))
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
     return NULL;
 
   cl_int status =
       clEnqueueCopyImageToBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                  src_origin, region, dst_offset, CCL_COMMAND_EVENTS (command));
+                                  src_origin, region, dst_offset, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (src, region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot copy %zu x %zu x %zu pixels to offset %zu of a buffer of %zu"),
-                          CCL_REGION_ARGS (region), dst_offset, ccl_memobj_size (dst));
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot copy %zu x %zu x %zu pixels to offset %zu of a buffer of %zu"),
+                   CCL_REGION_ARGS (region), dst_offset, ccl_memobj_size (dst));
+  return command.event;
 }
 
 /**
@@ -378,18 +422,18 @@ ccl_buffer_enqueue_copy_to_image (CCLBuffer *src, CCLImage *dst, CCLQueue *queue
                                   const size_t *dst_origin, const size_t *region,
                                   CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (src, queue, err) || !ccl_memobj_check (dst, queue, err))
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
     return NULL;
 
   cl_int status =
       clEnqueueCopyBufferToImage (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                  src_offset, dst_origin, region, CCL_COMMAND_EVENTS (command));
+                                  src_offset, dst_origin, region, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (dst, region);
-  return ccl_command_end (
-      &command, queue, status, err,
-      _ ("Cannot copy %zu x %zu x %zu pixels from offset %zu of a buffer of %zu"),
-      CCL_REGION_ARGS (region), src_offset, ccl_memobj_size (src));
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot copy %zu x %zu x %zu pixels from offset %zu of a buffer of %zu"),
+                   CCL_REGION_ARGS (region), src_offset, ccl_memobj_size (src));
+  return command.event;
 }
 
 /**
@@ -416,25 +460,18 @@ ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_ma
                        size_t *slice_pitch_out, CCLEventWaitList *wait, CCLEvent **event_out,
                        GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-
-  if (event_out != NULL)
-    *event_out = NULL;
-  if (!ccl_memobj_check (image, queue, err))
-    return NULL;
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, image))
+    return ccl_map_result (&command, NULL, event_out);
 
   cl_int status;
   void *ptr = clEnqueueMapImage (ccl_handle (queue), ccl_handle (image), blocking, map_flags,
                                  origin, region, row_pitch_out, slice_pitch_out,
-                                 CCL_COMMAND_EVENTS (command), &status);
+                                 CCL_COMMAND_EVENTS (&command), &status);
   command.n_bytes = count_bytes (image, region);
-  CCLEvent *event = ccl_command_end (&command, queue, status, err,
-                                     _ ("Cannot map %zu x %zu x %zu pixels of an image"),
-                                     CCL_REGION_ARGS (region));
-
-  if (event_out != NULL)
-    *event_out = event;
-  return event != NULL ? ptr : NULL;
+  ccl_command_end (&command, status, err, _ ("Cannot map %zu x %zu x %zu pixels of an image"),
+                   CCL_REGION_ARGS (region));
+  return ccl_map_result (&command, ptr, event_out);
 }
 
 /**
@@ -456,14 +493,15 @@ CCLEvent *
 ccl_image_enqueue_fill (CCLImage *image, CCLQueue *queue, const void *color, const size_t *origin,
                         const size_t *region, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  if (!ccl_memobj_check (image, queue, err) || !ccl_require_version (image, 120, N_ ("fills"), err))
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, image)
+      || !ccl_require_version (image, 120, N_ ("fills"), err))
     return NULL;
 
   cl_int status = clEnqueueFillImage (ccl_handle (queue), ccl_handle (image), color, origin, region,
-                                      CCL_COMMAND_EVENTS (command));
+                                      CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (image, region);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot fill %zu x %zu x %zu pixels of an image"),
-                          CCL_REGION_ARGS (region));
+  ccl_command_end (&command, status, err, _ ("Cannot fill %zu x %zu x %zu pixels of an image"),
+                   CCL_REGION_ARGS (region));
+  return command.event;
 }

@@ -5,26 +5,27 @@
 #include <coracle/ccl-memobj.h>
 
 #include "device/ccl-context-private.h"
-#include "memory/ccl-block-private.h"
 #include "queue/ccl-command-private.h"
 
+typedef struct CCLAllocation CCLAllocation;
+
+/* A cl_mem keeps the class that it was first wrapped as. So functions guard only that they have a
+ * CCLMemObj, and leave it to the driver to tell a buffer from an image. */
 struct ccl_memobj
 {
-  CCLWrapper parent;
+  CCLMemory memory;
+  CCLAllocation *allocation; /* the pool's memory under it, of which it is an owner; or NULL */
 };
 
 typedef CCLWrapperClass CCLMemObjClass;
 
-/* Looks for a sticky error, then guards @queue and @mem. A cl_mem keeps the class that it was first
- * wrapped as, so which it really is, is left to the driver. Pooled memory counts as used. */
-static inline gboolean
-ccl_memobj_check (gpointer mem, CCLQueue *queue, GError **err)
+/* What a function returns, and stores in @event_out, after a command that maps memory at @ptr. */
+static inline void *
+ccl_map_result (const CCLCommand *command, void *ptr, CCLEvent **event_out)
 {
-  if (!ccl_command_check (queue, err))
-    return FALSE;
-  g_return_val_if_fail (CCL_IS_MEMOBJ (mem), FALSE);
-  ccl_wrapper_note_use (mem, queue);
-  return TRUE;
+  if (event_out != NULL)
+    *event_out = command->event;
+  return command->event != NULL ? ptr : NULL;
 }
 
 /* The size in bytes, for a message; 0 if the driver does not say. */

@@ -3,6 +3,7 @@
 #include "memory/ccl-memobj-private.h"
 
 #include "device/ccl-traits-private.h"
+#include "memory/ccl-allocation-private.h"
 
 /**
  * CCLMemObj:
@@ -25,17 +26,20 @@ check_query (CCLWrapper *self, CCLWrapper *second G_GNUC_UNUSED, CCLInfo kind, G
 static void
 expose (CCLWrapper *self)
 {
-  if (self->block != NULL)
-    ccl_block_lose (self->block);
+  CCLUsage *usage = ((CCLMemory *) self)->usage;
+
+  if (usage != NULL)
+    ccl_usage_expose (usage);
 }
 
 static void
 ccl_memobj_finalize (GObject *object)
 {
-  CCLWrapper *self = (CCLWrapper *) object;
+  CCLMemObj *self = (CCLMemObj *) object;
 
-  if (self->block != NULL)
-    ccl_block_leave (self);
+  ccl_wrapper_release (self);
+  g_clear_pointer (&self->memory.usage, ccl_usage_unref);
+  g_clear_pointer (&self->allocation, ccl_allocation_remove_owner);
 
   G_OBJECT_CLASS (ccl_memobj_parent_class)->finalize (object);
 }
@@ -91,19 +95,21 @@ CCLEvent *
 ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCLEventWaitList *wait,
                           GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
   if (ccl_failed (err) && (mem == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
-  if (!ccl_memobj_check (mem, queue, ccl_failed (err) ? NULL : err))
+
+  GError **own_err = ccl_failed (err) ? NULL : err;
+
+  if (!ccl_command_begin_with (&command, own_err, CCL_TYPE_MEMOBJ, mem))
     return NULL;
 
   cl_int status = clEnqueueUnmapMemObject (ccl_handle (queue), ccl_handle (mem), mapped_ptr,
-                                           CCL_COMMAND_EVENTS (command));
-  CCLEvent *event =
-      ccl_command_end (&command, queue, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+                                           CCL_COMMAND_EVENTS (&command));
 
-  return ccl_failed (err) ? NULL : event;
+  ccl_command_end (&command, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+  return ccl_failed (err) ? NULL : command.event;
 }
 
 /**
@@ -126,7 +132,7 @@ ccl_memobj_set_destructor_callback (CCLMemObj *mem, ccl_memobj_destructor_callba
     return CL_FALSE;
 
   cl_int status =
-      clSetMemObjectDestructorCallback (ccl_wrapper_unwrap (&mem->parent), callback, data);
+      clSetMemObjectDestructorCallback (ccl_wrapper_unwrap (&mem->memory.wrapper), callback, data);
   return ccl_check_status (status, err, _ ("Cannot set a memory object's destructor callback"));
 }
 
@@ -154,26 +160,23 @@ CCLEvent *
 ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mems, CCLQueue *queue,
                             cl_mem_migration_flags flags, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
-  if (!ccl_command_check (queue, err))
+  if (!ccl_command_begin (&command, err))
     return NULL;
   g_return_val_if_fail (mems != NULL && n_mems > 0, NULL);
-  if (!ccl_require_version (mems[0], 120, N_ ("migration"), err))
+  if (!ccl_command_use (&command, CCL_TYPE_MEMOBJ, mems, n_mems, err)
+      || !ccl_require_version (mems[0], 120, N_ ("migration"), err))
     return NULL;
 
   g_autofree cl_mem *handles = ccl_handles (mems, n_mems);
-
-  for (cl_uint i = 0; i < n_mems; i++)
-    ccl_wrapper_note_use (mems[i], queue);
-
   cl_int status = clEnqueueMigrateMemObjects (ccl_handle (queue), n_mems, handles, flags,
-                                              CCL_COMMAND_EVENTS (command));
+                                              CCL_COMMAND_EVENTS (&command));
   CCLDevice *device = status == CL_SUCCESS ? ccl_queue_get_device (queue, NULL) : NULL;
 
   if (device != NULL && (ccl_traits_get (device)->flags & CCL_TRAIT_READS_LIST_LATE))
-    clSetEventCallback (command.event, CL_COMPLETE, free_list, g_steal_pointer (&handles));
+    clSetEventCallback (command.handle, CL_COMPLETE, free_list, g_steal_pointer (&handles));
 
-  return ccl_command_end (&command, queue, status, err, _ ("Cannot migrate %u memory objects"),
-                          n_mems);
+  ccl_command_end (&command, status, err, _ ("Cannot migrate %u memory objects"), n_mems);
+  return command.event;
 }

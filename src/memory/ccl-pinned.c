@@ -21,7 +21,7 @@ struct ccl_pinned
   GObject parent;
 
   CCLBuffer *buffer;
-  cl_command_queue queue; /* its own, so that mapping waits for nobody's commands */
+  CCLQueue *queue; /* its own, so that mapping waits for nobody's commands */
   char *data;
   size_t size;
 };
@@ -44,12 +44,11 @@ ccl_pinned_finalize (GObject *object)
       all_pinned = g_slist_remove (all_pinned, self);
       g_mutex_unlock (&all_pinned_lock);
 
-      clEnqueueUnmapMemObject (self->queue, ccl_handle (self->buffer), self->data, 0, NULL, NULL);
-      clFinish (self->queue);
+      ccl_buffer_enqueue_unmap (self->buffer, self->queue, self->data, NULL, NULL);
+      ccl_queue_finish (self->queue, NULL);
     }
   g_clear_object (&self->buffer);
-  if (self->queue != NULL)
-    clReleaseCommandQueue (self->queue);
+  g_clear_object (&self->queue);
 
   G_OBJECT_CLASS (ccl_pinned_parent_class)->finalize (object);
 }
@@ -96,13 +95,18 @@ ccl_pinned_new (CCLContext *ctx, size_t size, GError **err)
   if (status == CL_SUCCESS)
     {
       self->buffer = ccl_wrapper_new_unregistered (CCL_TYPE_BUFFER, handle);
-      self->queue = clCreateCommandQueue (ccl_handle (ctx), ccl_handle (device), 0, &status);
+      self->queue = ccl_queue_new_internal (ccl_handle (ctx), ccl_handle (device), &status);
     }
-  if (status == CL_SUCCESS)
-    self->data = clEnqueueMapBuffer (self->queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                     size, 0, NULL, NULL, &status);
   if (!ccl_check_status (status, err, _ ("Cannot pin %zu bytes of host memory"), size))
     return NULL;
+
+  self->data = ccl_buffer_enqueue_map (self->buffer, self->queue, CL_TRUE,
+                                       CL_MAP_READ | CL_MAP_WRITE, 0, size, NULL, NULL, err);
+  if (self->data == NULL)
+    {
+      g_prefix_error (err, _ ("Cannot pin %zu bytes of host memory: "), size);
+      return NULL;
+    }
 
   self->size = size;
   g_mutex_lock (&all_pinned_lock);

@@ -2,30 +2,18 @@
 
 #pragma once
 
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /* Below this, finding out whether to stage would cost more than 5% of a transfer that needs none. */
 #define CCL_STAGING_MIN_SIZE ((size_t) 32 << 20)
 
-/* Between the start of a buffer and host memory, on a prepared queue. */
-typedef struct
-{
-  CCLBuffer *buffer;
-  CCLQueue *queue;
-  gboolean reading;
-  char *data;
-  size_t size;
-} CCLTransfer;
-
-/* Leaves a part of @transfer to the driver, and waits for it. */
-cl_int ccl_transfer_directly (const CCLTransfer *transfer, size_t offset, size_t size);
-
-/* Does all of a transfer of at least CCL_STAGING_MIN_SIZE, through pinned chunks where that pays. */
-cl_int ccl_transfer_large (const CCLTransfer *transfer);
+/* Does a transfer of at least CCL_STAGING_MIN_SIZE on a prepared queue, through pinned chunks where
+ * that is faster. */
+gboolean ccl_transfer_large (const CCLTransfer *transfer, GError **err);
 
 typedef struct
 {
-  guint n_lanes; /* threads that copy, the caller's included; 0 never stages */
+  guint n_workers; /* threads that copy, the caller's included; 0 never stages */
 
   /* Chunks are pinned for one transfer of the first size, or after this many bytes without them. */
   size_t pin_at_once;

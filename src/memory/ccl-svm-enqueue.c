@@ -2,30 +2,33 @@
 
 /* The commands on shared virtual memory. Drivers take bare addresses, so bounds are checked here. */
 
+#include "memory/ccl-memobj-private.h"
 #include "memory/ccl-svm-private.h"
 
-/* The address of a range that a command on @queue is about to use; NULL on error. */
+/* Begins a command that uses a range of @svm, and gives the range's address; NULL on error. */
 static char *
-reach (CCLSvm *svm, CCLQueue *queue, size_t offset, size_t size, GError **err)
+begin (CCLCommand *command, CCLSvm *svm, size_t offset, size_t size, GError **err)
 {
-  return ccl_svm_use (svm, queue, err) && ccl_svm_check_range (svm, offset, size, err)
+  return ccl_svm_check_queue (svm, command->queue, err)
+                 && ccl_svm_check_range (svm, offset, size, err)
+                 && ccl_command_begin_with (command, err, CCL_TYPE_SVM, svm)
              ? (char *) ccl_handle (svm) + offset
              : NULL;
 }
 
 static CCLEvent *
-copy (CCLCommand *command, CCLQueue *queue, cl_bool blocking, void *to, const void *from,
-      size_t size, GError **err)
+copy (CCLCommand *command, cl_bool blocking, void *to, const void *from, size_t size, GError **err)
 {
   guintptr distance = MAX ((guintptr) to, (guintptr) from) - MIN ((guintptr) to, (guintptr) from);
   cl_int status = to == NULL || from == NULL ? CL_INVALID_VALUE
                   : distance < size          ? CL_MEM_COPY_OVERLAP
-                                    : clEnqueueSVMMemcpy (ccl_handle (queue), blocking, to, from,
-                                                          size, CCL_COMMAND_EVENTS (*command));
+                                    : clEnqueueSVMMemcpy (ccl_handle (command->queue), blocking, to,
+                                                          from, size, CCL_COMMAND_EVENTS (command));
 
   command->n_bytes = size;
-  return ccl_command_end (command, queue, status, err,
-                          _ ("Cannot copy %zu bytes of shared virtual memory"), size);
+  ccl_command_end (command, status, err, _ ("Cannot copy %zu bytes of shared virtual memory"),
+                   size);
+  return command->event;
 }
 
 /**
@@ -49,25 +52,18 @@ ccl_svm_enqueue_map (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, cl_map_flag
                      size_t offset, size_t size, CCLEventWaitList *wait, CCLEvent **event_out,
                      GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  char *address = begin (&command, svm, offset, size, err);
 
-  if (event_out != NULL)
-    *event_out = NULL;
-
-  char *address = reach (svm, queue, offset, size, err);
   if (address == NULL)
-    return NULL;
+    return ccl_map_result (&command, NULL, event_out);
 
   cl_int status = clEnqueueSVMMap (ccl_handle (queue), blocking, map_flags, address, size,
-                                   CCL_COMMAND_EVENTS (command));
+                                   CCL_COMMAND_EVENTS (&command));
   command.n_bytes = size;
-  CCLEvent *event = ccl_command_end (
-      &command, queue, status, err,
-      _ ("Cannot map %zu bytes at offset %zu of shared virtual memory"), size, offset);
-
-  if (event_out != NULL)
-    *event_out = event;
-  return event != NULL ? address : NULL;
+  ccl_command_end (&command, status, err,
+                   _ ("Cannot map %zu bytes at offset %zu of shared virtual memory"), size, offset);
+  return ccl_map_result (&command, address, event_out);
 }
 
 /**
@@ -89,21 +85,20 @@ CCLEvent *
 ccl_svm_enqueue_unmap (CCLSvm *svm, CCLQueue *queue, void *mapped_ptr, CCLEventWaitList *wait,
                        GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
   GError **own_err = ccl_failed (err) ? NULL : err;
 
   if (ccl_failed (err) && (svm == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
 
   size_t offset = (guintptr) mapped_ptr - (guintptr) ccl_svm_get_pointer (svm);
-  if (reach (svm, queue, offset, 1, own_err) == NULL)
+  if (begin (&command, svm, offset, 1, own_err) == NULL)
     return NULL;
 
-  cl_int status = clEnqueueSVMUnmap (ccl_handle (queue), mapped_ptr, CCL_COMMAND_EVENTS (command));
-  CCLEvent *event =
-      ccl_command_end (&command, queue, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+  cl_int status = clEnqueueSVMUnmap (ccl_handle (queue), mapped_ptr, CCL_COMMAND_EVENTS (&command));
 
-  return ccl_failed (err) ? NULL : event;
+  ccl_command_end (&command, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+  return ccl_failed (err) ? NULL : command.event;
 }
 
 /**
@@ -125,10 +120,10 @@ CCLEvent *
 ccl_svm_enqueue_read (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, size_t offset, size_t size,
                       void *ptr, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  const char *from = reach (svm, queue, offset, size, err);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  const char *from = begin (&command, svm, offset, size, err);
 
-  return from != NULL ? copy (&command, queue, blocking, ptr, from, size, err) : NULL;
+  return from != NULL ? copy (&command, blocking, ptr, from, size, err) : NULL;
 }
 
 /**
@@ -150,10 +145,10 @@ CCLEvent *
 ccl_svm_enqueue_write (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, size_t offset, size_t size,
                        const void *ptr, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  char *to = reach (svm, queue, offset, size, err);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  char *to = begin (&command, svm, offset, size, err);
 
-  return to != NULL ? copy (&command, queue, blocking, to, ptr, size, err) : NULL;
+  return to != NULL ? copy (&command, blocking, to, ptr, size, err) : NULL;
 }
 
 /**
@@ -175,11 +170,11 @@ CCLEvent *
 ccl_svm_enqueue_copy (CCLSvm *src, CCLSvm *dst, CCLQueue *queue, size_t src_offset,
                       size_t dst_offset, size_t size, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  const char *from = reach (src, queue, src_offset, size, err);
-  char *to = from != NULL ? reach (dst, queue, dst_offset, size, err) : NULL;
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  const char *from = begin (&command, src, src_offset, size, err);
+  char *to = from != NULL ? begin (&command, dst, dst_offset, size, err) : NULL;
 
-  return to != NULL ? copy (&command, queue, CL_FALSE, to, from, size, err) : NULL;
+  return to != NULL ? copy (&command, CL_FALSE, to, from, size, err) : NULL;
 }
 
 /**
@@ -202,8 +197,8 @@ CCLEvent *
 ccl_svm_enqueue_fill (CCLSvm *svm, CCLQueue *queue, const void *pattern, size_t pattern_size,
                       size_t offset, size_t size, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
-  char *address = reach (svm, queue, offset, size, err);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
+  char *address = begin (&command, svm, offset, size, err);
 
   if (address == NULL)
     return NULL;
@@ -211,12 +206,13 @@ ccl_svm_enqueue_fill (CCLSvm *svm, CCLQueue *queue, const void *pattern, size_t 
   cl_int status = pattern == NULL || pattern_size == 0
                       ? CL_INVALID_VALUE
                       : clEnqueueSVMMemFill (ccl_handle (queue), address, pattern, pattern_size,
-                                             size, CCL_COMMAND_EVENTS (command));
+                                             size, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = size;
-  return ccl_command_end (
-      &command, queue, status, err,
+  ccl_command_end (
+      &command, status, err,
       _ ("Cannot fill %zu bytes at offset %zu of shared virtual memory with a pattern of %zu"),
       size, offset, pattern_size);
+  return command.event;
 }
 
 /**
@@ -237,7 +233,7 @@ CCLEvent *
 ccl_svm_enqueue_migrate (CCLSvm *const *svms, cl_uint n_svms, CCLQueue *queue,
                          cl_mem_migration_flags flags, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
   CCLDevice *device = ccl_queue_get_device (queue, err);
 
   if (device == NULL || !ccl_device_require (device, CCL_FEATURE_SVM_MIGRATION, err))
@@ -248,15 +244,16 @@ ccl_svm_enqueue_migrate (CCLSvm *const *svms, cl_uint n_svms, CCLQueue *queue,
   g_autofree size_t *sizes = g_new (size_t, n_svms);
   for (cl_uint i = 0; i < n_svms; i++)
     {
-      if (!ccl_svm_use (svms[i], queue, err))
+      if (begin (&command, svms[i], 0, ccl_svm_get_size (svms[i]), err) == NULL)
         return NULL;
       sizes[i] = svms[i]->size;
     }
 
   cl_int status = clEnqueueSVMMigrateMem (ccl_handle (queue), n_svms, addresses, sizes, flags,
-                                          CCL_COMMAND_EVENTS (command));
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot migrate %u ranges of shared virtual memory"), n_svms);
+                                          CCL_COMMAND_EVENTS (&command));
+  ccl_command_end (&command, status, err, _ ("Cannot migrate %u ranges of shared virtual memory"),
+                   n_svms);
+  return command.event;
 }
 
 /**
@@ -277,9 +274,9 @@ ccl_svm_enqueue_migrate (CCLSvm *const *svms, cl_uint n_svms, CCLQueue *queue,
 CCLEvent *
 ccl_svm_enqueue_free (CCLSvm *svm, CCLQueue *queue, CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
 
-  if (!ccl_svm_use (svm, queue, err))
+  if (begin (&command, svm, 0, ccl_svm_get_size (svm), err) == NULL)
     return NULL;
   if (!svm->allocated || !g_atomic_int_compare_and_exchange (&svm->freed, FALSE, TRUE))
     {
@@ -290,9 +287,10 @@ ccl_svm_enqueue_free (CCLSvm *svm, CCLQueue *queue, CCLEventWaitList *wait, GErr
 
   void *address = ccl_handle (svm);
   cl_int status =
-      clEnqueueSVMFree (ccl_handle (queue), 1, &address, NULL, NULL, CCL_COMMAND_EVENTS (command));
+      clEnqueueSVMFree (ccl_handle (queue), 1, &address, NULL, NULL, CCL_COMMAND_EVENTS (&command));
 
   g_atomic_int_set (&svm->freed, status == CL_SUCCESS);
-  return ccl_command_end (&command, queue, status, err,
-                          _ ("Cannot free %zu bytes of shared virtual memory"), svm->size);
+  ccl_command_end (&command, status, err, _ ("Cannot free %zu bytes of shared virtual memory"),
+                   svm->size);
+  return command.event;
 }

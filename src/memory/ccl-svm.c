@@ -13,19 +13,9 @@
  * block, as in a callback or with a user event pending, call ccl_svm_enqueue_free() beforehand.
  */
 
-/* How many queues it remembers before it looks for those that are gone. */
-#define MAX_QUEUES 16
-
 typedef CCLWrapperClass CCLSvmClass;
 
 G_DEFINE_FINAL_TYPE (CCLSvm, ccl_svm, CCL_TYPE_WRAPPER)
-
-static void
-finish_all (GPtrArray *queues)
-{
-  for (guint i = 0; i < queues->len; i++)
-    clFinish (ccl_handle_ref_get (queues->pdata[i]));
-}
 
 static void
 ccl_svm_finalize (GObject *object)
@@ -34,12 +24,12 @@ ccl_svm_finalize (GObject *object)
   void *address = ccl_handle (self);
 
   ccl_wrapper_release (self);
-  if (!self->freed)
-    finish_all (self->queues);
+  if (self->whole == self && self->memory.usage != NULL)
+    ccl_usage_close (self->memory.usage, !self->freed);
   if (self->allocated && !self->freed)
-    clSVMFree (self->parent.context, address);
+    clSVMFree (self->memory.wrapper.context, address);
 
-  g_ptr_array_unref (self->queues);
+  ccl_usage_unref (self->memory.usage);
   g_clear_object (&self->context);
   if (self->whole != self)
     g_object_unref (self->whole);
@@ -59,21 +49,24 @@ static void
 ccl_svm_init (CCLSvm *self)
 {
   self->whole = self;
-  self->queues = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
 }
 
+/* @whole is NULL unless this is a region of it. */
 static CCLSvm *
-wrap (CCLContext *ctx, void *address, size_t size)
+wrap (CCLContext *ctx, CCLSvm *whole, void *address, size_t size)
 {
   CCLSvm *self = ccl_wrapper_new_unregistered (CCL_TYPE_SVM, address);
 
-  self->parent.context = ccl_handle (ctx);
+  self->memory.wrapper.context = ccl_handle (ctx);
   self->context = g_object_ref (ctx);
   self->size = size;
+  self->memory.usage = whole != NULL ? ccl_usage_ref (whole->memory.usage) : ccl_usage_new ();
+  if (whole != NULL)
+    self->whole = g_object_ref (whole);
   return self;
 }
 
-/* The driver gives no reason for a failed allocation. */
+/* Finds what is wrong with a request, since the driver gives no reason for a failed allocation. */
 static cl_int
 diagnose (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment, GError **err)
 {
@@ -133,7 +126,7 @@ ccl_svm_new (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment
       return NULL;
     }
 
-  CCLSvm *self = wrap (ctx, address, size);
+  CCLSvm *self = wrap (ctx, NULL, address, size);
   self->allocated = TRUE;
   return self;
 }
@@ -158,7 +151,8 @@ ccl_svm_new_from_host (CCLContext *ctx, void *ptr, size_t size, GError **err)
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
   g_return_val_if_fail (ptr != NULL && size > 0, NULL);
 
-  return ccl_context_require (ctx, CCL_FEATURE_SVM_SYSTEM, err) ? wrap (ctx, ptr, size) : NULL;
+  return ccl_context_require (ctx, CCL_FEATURE_SVM_SYSTEM, err) ? wrap (ctx, NULL, ptr, size)
+                                                                : NULL;
 }
 
 /**
@@ -183,9 +177,7 @@ ccl_svm_new_from_region (CCLSvm *svm, size_t origin, size_t size, GError **err)
   if (!ccl_svm_check_range (svm, origin, size, err))
     return NULL;
 
-  CCLSvm *self = wrap (svm->context, (char *) ccl_handle (svm) + origin, size);
-  self->whole = g_object_ref (svm->whole);
-  return self;
+  return wrap (svm->context, svm->whole, (char *) ccl_handle (svm) + origin, size);
 }
 
 /**
@@ -242,57 +234,26 @@ ccl_svm_check_range (CCLSvm *self, size_t offset, size_t size, GError **err)
   return FALSE;
 }
 
-static gboolean
-knows_queue (CCLSvm *self, CCLQueue *queue)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->parent.lock);
-
-  return g_ptr_array_find (self->queues, g_atomic_pointer_get (&queue->parent.handle_ref), NULL);
-}
-
-/* Also finishes and lets go of the queues that the caller has dropped, or they would pile up. */
-static void
-add_queue (CCLSvm *self, CCLQueue *queue)
-{
-  g_autoptr (GPtrArray) dropped =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_handle_ref_free);
-
-  g_mutex_lock (&self->parent.lock);
-  if (self->queues->len >= MAX_QUEUES)
-    for (guint i = self->queues->len; i-- > 0;)
-      if (ccl_handle_ref_is_orphan (self->queues->pdata[i]))
-        g_ptr_array_add (dropped, g_ptr_array_steal_index_fast (self->queues, i));
-  g_ptr_array_add (self->queues, ccl_handle_ref_new (&queue->parent));
-  g_mutex_unlock (&self->parent.lock);
-
-  finish_all (dropped);
-}
-
 gboolean
-ccl_svm_use (CCLSvm *self, CCLQueue *queue, GError **err)
+ccl_svm_check_queue (CCLSvm *self, CCLQueue *queue, GError **err)
 {
-  if (!ccl_command_check (queue, err))
+  if (!ccl_queue_check (queue, err))
     return FALSE;
   g_return_val_if_fail (ccl_is_kind (self, CCL_SVM), FALSE);
 
-  CCLSvm *whole = self->whole;
   if (!ccl_svm_check_range (self, 0, self->size, err))
     return FALSE;
-  if (knows_queue (whole, queue))
+  if (ccl_usage_is_on (self->memory.usage, queue))
     return TRUE;
 
   if (!ccl_queue_prepare (queue, err))
     return FALSE;
-  if (queue->parent.context != self->parent.context)
+  if (queue->parent.context != self->memory.wrapper.context)
     {
       ccl_set_error (err, CCL_ERROR_ARGS,
                      _ ("Cannot use shared virtual memory on a queue of another context"));
       return FALSE;
     }
-  if (!ccl_device_require (queue->device,
-                           whole->allocated ? CCL_FEATURE_SVM : CCL_FEATURE_SVM_SYSTEM, err))
-    return FALSE;
-
-  add_queue (whole, queue);
-  return TRUE;
+  return ccl_device_require (
+      queue->device, self->whole->allocated ? CCL_FEATURE_SVM : CCL_FEATURE_SVM_SYSTEM, err);
 }

@@ -1,5 +1,5 @@
 sources += files(
-  'ccl-block.c',
+  'ccl-allocation.c',
   'ccl-buffer-pool.c',
   'ccl-buffer-transfer.c',
   'ccl-buffer.c',
@@ -9,7 +9,7 @@ sources += files(
   'ccl-pinned.c',
   'ccl-pipe.c',
   'ccl-sampler.c',
+  'ccl-staging.c',
   'ccl-svm-enqueue.c',
   'ccl-svm.c',
-  'ccl-staging.c',
 )

@@ -1,93 +1,134 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* What every enqueue function does around its call to the driver:
+/* The one way to submit a command. Every function that enqueues has this shape:
  *
- *   g_auto (CCLCommand) command = ccl_command_begin (wait);
- *   if (!ccl_command_check (queue, err))
- *     return NULL;
- *   cl_int status = clEnqueue... (ccl_handle (queue), ..., CCL_COMMAND_EVENTS (command));
- *   return ccl_command_end (&command, queue, status, err, message);
- */
+ *   g_auto (CCLCommand) command = ccl_command_new (queue, wait, event_out);
+ *   if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
+ *     return FALSE;
+ *   cl_int status = clEnqueue... (ccl_handle (queue), ..., CCL_COMMAND_EVENTS (&command));
+ *   return ccl_command_end (&command, status, err, message);
+ *
+ * Beginning notes that the queue uses the command's memory, and decides whether there is to be an
+ * event. Ending traces the command, and gives the event to whoever wants it. All of it is inline,
+ * because a launch does little else. */
 
 #pragma once
 
-#include "queue/ccl-queue-private.h"
+#include <stdbool.h>
+
 #include "queue/ccl-trace-private.h"
+#include "queue/ccl-usage-private.h"
 
 typedef struct
 {
-  GPtrArray *wait;
-  cl_uint n_wait;
+  CCLQueue *queue;
+  GPtrArray *wait; /* owned, or NULL */
   const cl_event *wait_events;
+  cl_uint n_wait;
 
-  cl_event event;
-  size_t n_bytes; /* of a transfer; 0 if it is none */
-  gint64 began;   /* ccl_trace_now(); 0 unless it is traced */
+  bool queue_keeps_event; /* whether or not it profiles */
+  bool has_event;         /* set by ccl_command_begin() */
+  CCLEvent **event_out;   /* where the caller wants a reference, or NULL */
+  cl_event handle;        /* from the driver */
+  CCLEvent *event;        /* after a successful end, if @queue_keeps_event; borrowed */
+
+  gint64 began;     /* from ccl_trace_now(); 0 if it is not traced */
+  const char *name; /* of a kernel, or NULL */
+  size_t n_bytes;   /* of a transfer, or 0 */
 } CCLCommand;
 
-#define CCL_COMMAND_EVENTS(command) (command).n_wait, (command).wait_events, &(command).event
+/* The last three parameters of a clEnqueue function. */
+#define CCL_COMMAND_EVENTS(command)                                                                \
+  (command)->n_wait, (command)->wait_events, (command)->has_event ? &(command)->handle : NULL
 
-/* Appends what a binding gave, which may hold NULL. */
-gboolean ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint n_events,
-                                  GError **err);
-
-/* Takes the wait list, so that it is consumed however the function returns. */
+/* A command that has an event only if @event_out asks for one, @queue profiles or the trace is on.
+ * It takes the wait list and clears @event_out, so that both are right however the caller returns.
+ * Either may be NULL. */
 static inline CCLCommand
-ccl_command_begin (CCLEventWaitList *wait)
+ccl_command_new (CCLQueue *queue, CCLEventWaitList *wait, CCLEvent **event_out)
 {
-  CCLCommand command = { .n_wait = ccl_event_wait_list_get_num_events (wait),
-                         .wait_events = ccl_event_wait_list_get_clevents (wait),
-                         .began = ccl_trace_now () };
+  CCLCommand command = { .queue = queue, .event_out = event_out };
 
+  if (event_out != NULL)
+    *event_out = NULL;
   if (wait != NULL)
-    command.wait = g_steal_pointer (wait);
+    {
+      command.n_wait = ccl_event_wait_list_get_num_events (wait);
+      command.wait_events = ccl_event_wait_list_get_clevents (wait);
+      command.wait = g_steal_pointer (wait);
+    }
+  return command;
+}
+
+/* A command whose event @queue keeps, as the `enqueue` functions promise. */
+static inline CCLCommand
+ccl_command_new_with_event (CCLQueue *queue, CCLEventWaitList *wait)
+{
+  CCLCommand command = ccl_command_new (queue, wait, NULL);
+
+  command.queue_keeps_event = true;
   return command;
 }
 
 static inline void
-ccl_command_clear (CCLCommand *command)
+ccl_command_clear (CCLCommand *self)
 {
-  if (command->wait != NULL)
-    g_ptr_array_unref (command->wait);
+  if (self->wait != NULL)
+    g_ptr_array_unref (self->wait);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLCommand, ccl_command_clear)
 
-/* Looks for a sticky error, then guards @queue. */
+/* Begins a command that uses no memory, or that names it later. It takes care of sticky errors and
+ * of a NULL queue. */
 static inline gboolean
-ccl_command_check (CCLQueue *queue, GError **err)
+ccl_command_begin (CCLCommand *self, GError **err)
 {
-  if (ccl_failed (err))
+  CCLQueue *queue = self->queue;
+
+  if (!ccl_queue_check (queue, err)
+      || (!self->queue_keeps_event && !ccl_queue_prepare (queue, err)))
     return FALSE;
-  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), FALSE);
-  return ccl_queue_check_host (queue, err);
+
+  self->began = ccl_trace_now ();
+  self->has_event = self->queue_keeps_event || self->event_out != NULL
+                    || queue->mode == CCL_QUEUE_PROFILES || self->began != 0;
+  return TRUE;
 }
 
-/* Gives the event of a command that the driver took to @queue. The trace calls it @kernel, which
- * may be NULL. */
-static inline CCLEvent *
-ccl_command_submit (CCLCommand *command, CCLQueue *queue, const char *kernel)
+/* Names the objects that a command uses. Each must be of @type, whose instances start with a
+ * CCLMemory. */
+gboolean ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_objects,
+                          GError **err);
+
+/* Begins a command that uses the given objects. */
+#define ccl_command_begin_with(command, err, type, ...)                                            \
+  (ccl_command_begin ((command), (err))                                                            \
+   && ccl_command_use ((command), (type), (gconstpointer[]){ __VA_ARGS__ },                        \
+                       G_N_ELEMENTS (((gconstpointer[]){ __VA_ARGS__ })), (err)))
+
+void ccl_command_hand_out_event (CCLCommand *self);
+
+/* Ends a command that the driver has taken. No lock may be held. */
+static inline void
+ccl_command_submitted (CCLCommand *self)
 {
-  if (G_UNLIKELY (command->began != 0))
-    ccl_trace_add_command (queue, command->event, command->began, kernel, command->n_bytes);
-  return ccl_queue_add_event (queue, command->event);
+  if (!self->has_event)
+    return;
+
+  if (G_UNLIKELY (self->began != 0))
+    ccl_trace_add_command (self->queue, self->handle, self->began, self->name, self->n_bytes);
+  if (self->queue_keeps_event)
+    self->event = ccl_queue_add_event (self->queue, self->handle);
+  else
+    ccl_command_hand_out_event (self);
 }
 
-/* The command's event; or NULL, with the message, if @status is a failure. */
-#define ccl_command_end(command, queue, status, err, ...)                                          \
-  (ccl_check_status ((status), (err), __VA_ARGS__) ? ccl_command_submit ((command), (queue), NULL) \
-                                                   : NULL)
+/* The same, and TRUE, if @status is success. Otherwise it sets @err to the message. */
+#define ccl_command_end(command, status, err, ...)                                                 \
+  (ccl_check_status ((status), (err), __VA_ARGS__) ? (ccl_command_submitted (command), TRUE)       \
+                                                   : FALSE)
 
-/* The newer calls make an event only if the queue profiles, or the caller or the trace asks. This
- * gives the place for it, or NULL. @queue must be prepared. */
-static inline cl_event *
-ccl_command_event_if_needed (CCLCommand *command, CCLQueue *queue, CCLEvent **event_out)
-{
-  return event_out != NULL || queue->mode == CCL_QUEUE_PROFILES || command->began != 0
-             ? &command->event
-             : NULL;
-}
-
-/* Hands such an event, if there is one, to whoever wanted it. @name may be NULL. */
-void ccl_command_deliver (CCLCommand *command, CCLQueue *queue, const char *name,
-                          CCLEvent **event_out);
+/* Appends what a binding gave, which may hold NULL. */
+gboolean ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint n_events,
+                                  GError **err);

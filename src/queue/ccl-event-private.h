@@ -17,6 +17,6 @@ struct ccl_event
 /* The name of a command type, or NULL if it is not known. */
 const char *ccl_command_type_name (cl_command_type type);
 
-/* If the caller has the only reference and nobody has left a mark on @self, releases its handle and
- * returns TRUE. The wrapper can then be given another. */
+/* Releases the handle of @self, so that the wrapper can be given another, and returns TRUE. It does
+ * so only if the caller has the one reference, and @self has no name, data or signal handler. */
 gboolean ccl_event_recycle (CCLEvent *self);

@@ -3,7 +3,7 @@
 /* The events that a queue holds.
  *
  * Making a GObject costs several times as much as the rest of an enqueue. So when the queue lets go
- * of a wrapper that nobody has touched, it keeps it as a spare for a later command. */
+ * of a wrapper that the program has not used, it keeps it as a spare for a later command. */
 
 #include "queue/ccl-queue-private.h"
 
@@ -38,9 +38,9 @@ collect_locked (CCLQueue *self, guint count)
   return dropped;
 }
 
-/* Takes a reference to @event, and unlocks. */
+/* Takes over the caller's reference to @event, and unlocks. */
 static inline void
-hold_and_unlock (CCLQueue *self, CCLEvent *event)
+keep_and_unlock (CCLQueue *self, CCLEvent *event)
 {
   GPtrArray *dropped = NULL;
 
@@ -68,7 +68,7 @@ ccl_queue_add_event (CCLQueue *self, cl_event handle)
   else
     event = ccl_wrapper_new_unregistered (CCL_TYPE_EVENT, handle);
 
-  hold_and_unlock (self, event);
+  keep_and_unlock (self, event);
   return event;
 }
 
@@ -123,7 +123,7 @@ ccl_queue_produce_event (CCLQueue *queue, cl_event handle)
     }
   else
     {
-      hold_and_unlock (queue, event);
+      keep_and_unlock (queue, event);
       ccl_trace_add_foreign_command (queue, handle);
     }
   return event;
@@ -200,8 +200,8 @@ ccl_queue_iter_event_next (CCLQueue *queue)
 }
 
 void
-ccl_queue_hold_event (CCLQueue *self, CCLEvent *event)
+ccl_queue_keep_event (CCLQueue *self, CCLEvent *event)
 {
   g_mutex_lock (&self->parent.lock);
-  hold_and_unlock (self, event);
+  keep_and_unlock (self, event);
 }

@@ -8,19 +8,23 @@
 
 typedef enum
 {
-  CCL_QUEUE_UNPREPARED,
+  CCL_QUEUE_UNPREPARED, /* not known yet */
   CCL_QUEUE_PLAIN,
-  CCL_QUEUE_PROFILES
+  CCL_QUEUE_PROFILES /* the program profiles it, so it keeps an event for every command */
 } CCLQueueMode;
+
+typedef struct CCLQueueTrace CCLQueueTrace;
 
 struct ccl_queue
 {
   CCLWrapper parent;
 
-  CCLContext *context; /* atomic */
-  CCLDevice *device;   /* atomic */
-  int mode;            /* atomic; a CCLQueueMode */
-  gboolean on_device;  /* ccl_queue_new_full() made it for kernels to enqueue on */
+  CCLContext *context;  /* atomic */
+  CCLDevice *device;    /* atomic */
+  int mode;             /* atomic; a CCLQueueMode */
+  gboolean on_device;   /* ccl_queue_new_full() made it for kernels to enqueue on */
+  gboolean internal;    /* ccl_queue_new_internal() made it */
+  CCLQueueTrace *trace; /* atomic; NULL unless the trace has a track for it */
 
   /* The rest is under the wrapper's lock. */
   GPtrArray *events; /* owned, oldest first */
@@ -29,11 +33,15 @@ struct ccl_queue
   guint cursor;
 };
 
+/* An in-order queue for the library's own commands, which wait for none of the user's. It holds no
+ * other wrapper, and no trace shows it. */
+CCLQueue *ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status);
+
 /* Wraps a handle that the driver has just made, and gives the reference to @self. */
 CCLEvent *ccl_queue_add_event (CCLQueue *self, cl_event handle);
 
-/* Takes a reference to @event. */
-void ccl_queue_hold_event (CCLQueue *self, CCLEvent *event);
+/* Takes over the caller's reference to @event. */
+void ccl_queue_keep_event (CCLQueue *self, CCLEvent *event);
 
 /* A new array with a new reference to each event that @self holds, oldest first. */
 GPtrArray *ccl_queue_dup_events (CCLQueue *self);
@@ -41,20 +49,25 @@ GPtrArray *ccl_queue_dup_events (CCLQueue *self);
 gboolean ccl_queue_props_are_on_device (const cl_queue_properties *props);
 gboolean ccl_queue_is_on_device (CCLQueue *self, GError **err);
 
-/* Comes before every command: a driver may crash when the host uses an on-device queue. */
+/* Looks for a sticky error, guards @self, and refuses an on-device queue: a driver may crash when
+ * the host uses one. */
 static inline gboolean
-ccl_queue_check_host (CCLQueue *self, GError **err)
+ccl_queue_check (CCLQueue *self, GError **err)
 {
+  if (ccl_failed (err))
+    return FALSE;
+  g_return_val_if_fail (ccl_is_kind (self, CCL_QUEUE), FALSE);
+
   return ccl_check_status (self->on_device ? CL_INVALID_COMMAND_QUEUE : CL_SUCCESS, err,
                            _ ("Cannot use an on-device queue from the host"));
 }
 
-gboolean ccl_queue_learn (CCLQueue *self, GError **err);
+gboolean ccl_queue_query_mode (CCLQueue *self, GError **err);
 
 /* Makes sure that the device, the mode and the wrapper's context are known. */
 static inline gboolean
 ccl_queue_prepare (CCLQueue *self, GError **err)
 {
   return G_LIKELY (g_atomic_int_get (&self->mode) != CCL_QUEUE_UNPREPARED)
-         || ccl_queue_learn (self, err);
+         || ccl_queue_query_mode (self, err);
 }

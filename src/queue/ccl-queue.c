@@ -32,7 +32,7 @@ ccl_queue_finalize (GObject *object)
   g_ptr_array_unref (self->spares);
 
   ccl_wrapper_release (self);
-  ccl_trace_flush_queue (self);
+  ccl_trace_remove_queue (self);
   g_clear_object (&self->context);
   g_clear_object (&self->device);
 
@@ -85,7 +85,7 @@ ccl_queue_destroy (CCLQueue *queue)
   ccl_wrapper_drop (queue);
 }
 
-/* What OpenCL 1.x can take of a property list. */
+/* Turns a property list into the bit field that OpenCL 1.x takes. */
 static cl_command_queue_properties
 to_bit_field (const cl_queue_properties *props)
 {
@@ -184,6 +184,21 @@ ccl_queue_new (CCLContext *ctx, CCLDevice *device, cl_command_queue_properties p
   return ccl_queue_new_full (ctx, device, list, err);
 }
 
+CCLQueue *
+ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
+{
+  cl_command_queue handle = clCreateCommandQueue (context, device, 0, status);
+  if (*status != CL_SUCCESS)
+    return NULL;
+
+  CCLQueue *self = ccl_wrapper_new_unregistered (CCL_TYPE_QUEUE, handle);
+
+  self->parent.context = context;
+  self->mode = CCL_QUEUE_PLAIN;
+  self->internal = TRUE;
+  return self;
+}
+
 /* Gives the wrapper in @slot, filling it first with the queue's answer to @param. */
 static gpointer
 get_related (CCLQueue *self, gpointer slot, cl_uint param, GType (*get_type) (void), GError **err)
@@ -248,11 +263,7 @@ ccl_queue_get_device (CCLQueue *queue, GError **err)
 cl_bool
 ccl_queue_flush (CCLQueue *queue, GError **err)
 {
-  if (ccl_failed (err))
-    return CL_FALSE;
-  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
-
-  if (!ccl_queue_check_host (queue, err))
+  if (!ccl_queue_check (queue, err))
     return CL_FALSE;
 
   cl_int status = clFlush (ccl_handle (queue));
@@ -274,11 +285,9 @@ ccl_queue_flush (CCLQueue *queue, GError **err)
 cl_bool
 ccl_queue_finish (CCLQueue *queue, GError **err)
 {
-  if (ccl_failed (err) && (queue == NULL || ccl_forked))
+  if (ccl_failed (err) && queue == NULL)
     return CL_FALSE;
-  g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), CL_FALSE);
-
-  if (!ccl_queue_check_host (queue, err))
+  if (!ccl_queue_check (queue, ccl_failed (err) ? NULL : err))
     return CL_FALSE;
 
   cl_int status = clFinish (ccl_handle (queue));
@@ -307,7 +316,7 @@ ccl_queue_new_default (GError **err)
 }
 
 gboolean
-ccl_queue_learn (CCLQueue *self, GError **err)
+ccl_queue_query_mode (CCLQueue *self, GError **err)
 {
   if (ccl_queue_get_device (self, err) == NULL || ccl_wrapper_get_context (self, err) == NULL)
     return FALSE;

@@ -30,6 +30,9 @@ gboolean ccl_trace_amended_queue (CCLQueue *queue);
 /* Writes out the finished commands of @queue. */
 void ccl_trace_flush_queue (CCLQueue *queue);
 
+/* The same, for a queue that is being finalized. */
+void ccl_trace_remove_queue (CCLQueue *queue);
+
 /* @began is ccl_trace_now() from before the driver's call, and not 0. @kernel may be NULL. */
 void ccl_trace_add_command (CCLQueue *queue, cl_event event, gint64 began, const char *kernel,
                             size_t n_bytes);

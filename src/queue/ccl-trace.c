@@ -21,14 +21,15 @@
 #define SWEEP_COMMANDS 256
 #define SWEEP_INTERVAL 250000000
 
-/* A device counts from its boot, the epoch or anything else, and drifts. */
+/* How a device's clock relates to the host's. It may start anywhere, and it drifts. */
 typedef struct
 {
   guint64 offset; /* the host's time less the device's; it may wrap around */
   gboolean known;
 } Clock;
 
-typedef struct
+/* What the trace keeps for a queue. Commands that are still pending share it. */
+typedef struct CCLQueueTrace
 {
   CCLTraceTrack track;
   Clock *clock;
@@ -55,7 +56,6 @@ gboolean ccl_trace_may_be_on = TRUE;
 static struct
 {
   /* Set once. */
-  GQuark track_quark;
   gint64 origin;
   pid_t pid;
 
@@ -129,8 +129,9 @@ read_command (Command *command)
   command->queued = MIN (times.queued, times.start);
 }
 
-/* The newest go first. In an in-order queue the older ones have then ended too, though some drivers
- * are slow to say so. */
+/* Reads the times of @command if it has ended. A sweep goes from the newest command to the oldest:
+ * once one has ended in an in-order queue, so have all before it, even if the driver is slow to say
+ * so. */
 static void
 look_at (Command *command, guint sweep)
 {
@@ -253,7 +254,7 @@ sweep_locked (void)
 static void
 finish_at_exit (void)
 {
-  /* A forked child has neither the driver's threads nor a right to the file. */
+  /* A forked child cannot call the driver, and the file is its parent's. */
   if (getpid () != trace.pid)
     return;
 
@@ -282,7 +283,6 @@ start (gpointer data G_GNUC_UNUSED)
   trace.pid = getpid ();
   trace.clocks = g_hash_table_new (NULL, NULL);
   trace.pending = g_array_new (FALSE, FALSE, sizeof (Command));
-  trace.track_quark = g_quark_from_static_string ("ccl-trace-track");
 
   /* The drivers are loaded by now, so this runs before they clean up. */
   atexit (finish_at_exit);
@@ -330,7 +330,7 @@ ccl_trace_amend_properties (const cl_queue_properties *props)
 static Track *
 find_track (CCLQueue *queue)
 {
-  return has_started () ? g_object_get_qdata (G_OBJECT (queue), trace.track_quark) : NULL;
+  return g_atomic_pointer_get (&queue->trace);
 }
 
 static Track *
@@ -353,7 +353,7 @@ obtain_track_locked (CCLQueue *queue)
   track = g_atomic_rc_box_new0 (Track);
   track->clock = g_hash_table_lookup (trace.clocks, device);
   ccl_trace_writer_add_track (&trace.writer, &track->track, name, ccl_handle (queue));
-  g_object_set_qdata_full (G_OBJECT (queue), trace.track_quark, track, release_track);
+  g_atomic_pointer_set (&queue->trace, track);
   flush_locked ();
   return track;
 }
@@ -383,10 +383,17 @@ ccl_trace_flush_queue (CCLQueue *queue)
   if (track == NULL)
     return;
 
-  /* Not if other queues have so much unfinished that a sweep would be mostly wasted. */
+  /* A sweep looks at every pending command, so skip it if nearly all belong to other queues. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
   if (track->n_pending > trace.pending->len / SWEEP_COMMANDS)
     sweep_locked ();
+}
+
+void
+ccl_trace_remove_queue (CCLQueue *queue)
+{
+  ccl_trace_flush_queue (queue);
+  g_clear_pointer (&queue->trace, release_track);
 }
 
 static void
@@ -408,8 +415,9 @@ void
 ccl_trace_add_command (CCLQueue *queue, cl_event event, gint64 began, const char *kernel,
                        size_t n_bytes)
 {
-  add (queue,
-       &(Command){ event, .kernel = g_strdup (kernel), .began = began, .span.n_bytes = n_bytes });
+  if (!queue->internal)
+    add (queue,
+         &(Command){ event, .kernel = g_strdup (kernel), .began = began, .span.n_bytes = n_bytes });
 }
 
 void

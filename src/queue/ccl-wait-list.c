@@ -109,14 +109,16 @@ ccl_event_wait_list_clear (CCLEventWaitList *wait)
 cl_bool
 ccl_event_wait (CCLEventWaitList *wait, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_begin (wait);
+  g_auto (CCLEventWaitList) list = wait != NULL ? g_steal_pointer (wait) : NULL;
+  cl_uint n_events = ccl_event_wait_list_get_num_events (&list);
 
   if (ccl_failed (err))
     return CL_FALSE;
 
-  cl_int status =
-      command.n_wait > 0 ? clWaitForEvents (command.n_wait, command.wait_events) : CL_INVALID_VALUE;
-  return ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), command.n_wait);
+  cl_int status = n_events > 0
+                      ? clWaitForEvents (n_events, ccl_event_wait_list_get_clevents (&list))
+                      : CL_INVALID_VALUE;
+  return ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), n_events);
 }
 
 /**
@@ -158,7 +160,7 @@ ccl_queue_enqueue_wait (CCLQueue *queue, CCLEvent *const *events, guint n_events
 {
   g_auto (CCLEventWaitList) wait = NULL;
 
-  if (!ccl_command_check (queue, err) || !ccl_wait_list_add_array (&wait, events, n_events, err))
+  if (!ccl_queue_check (queue, err) || !ccl_wait_list_add_array (&wait, events, n_events, err))
     return NULL;
   return ccl_enqueue_barrier (queue, &wait, err);
 }

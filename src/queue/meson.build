@@ -4,8 +4,10 @@ sources += files(
   'ccl-event-async.c',
   'ccl-event-times.c',
   'ccl-event.c',
+  'ccl-marker.c',
   'ccl-queue-events.c',
   'ccl-queue.c',
   'ccl-trace.c',
+  'ccl-usage.c',
   'ccl-wait-list.c',
 )

@@ -41,20 +41,20 @@ get_part_kind (const CCLValue *arg)
   return arg->detail & ((1u << CCL_PART_BITS_) - 1);
 }
 
-CCLSpan
-ccl_team_array_get_span (const CCLTeamArray *self, CCLRows rows)
+CCLByteRange
+ccl_team_array_get_bytes (const CCLTeamArray *self, CCLRows rows)
 {
   if (rows.count == 0)
-    return (CCLSpan){ 0, 0 };
+    return (CCLByteRange){ 0, 0 };
   if (self->row_size == 0)
-    return (CCLSpan){ 0, self->size };
+    return (CCLByteRange){ 0, self->size };
 
   size_t start = (rows.first - MIN (rows.first, self->halo)) * self->row_size;
   size_t end = (rows.first + rows.count) * self->row_size;
 
   end = self->halo > (self->size - end) / self->row_size ? self->size
                                                          : end + self->halo * self->row_size;
-  return (CCLSpan){ start, end - start };
+  return (CCLByteRange){ start, end - start };
 }
 
 static gboolean
@@ -94,23 +94,23 @@ describe_array (const Check *check, const CCLValue *arg, CCLTeamArray *array)
     return refuse (check, _ ("has %zu bytes, too few for %zu rows of %zu"), array->size, n_rows,
                    array->row_size);
 
-  array->span = ccl_team_array_get_span (array, check->rows);
+  array->needed = ccl_team_array_get_bytes (array, check->rows);
   return TRUE;
 }
 
-/* Where the span starts: at an address, or at an offset in the outermost buffer, *@owner. */
+/* Where the needed bytes start: at an address, or at an offset in the outermost buffer, *@owner. */
 static guintptr
 locate (const CCLTeamArray *array, cl_mem *owner)
 {
   *owner = NULL;
   if (array->buffer == NULL)
-    return (guintptr) array->host + array->span.start;
+    return (guintptr) array->host + array->needed.start;
 
   *owner = ccl_memobj_get_info_scalar (array->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, NULL);
   if (*owner == NULL)
     *owner = ccl_handle (array->buffer);
   return ccl_memobj_get_info_scalar (array->buffer, CL_MEM_OFFSET, size_t, NULL)
-         + array->span.start;
+         + array->needed.start;
 }
 
 static gboolean
@@ -119,7 +119,8 @@ overlap (const CCLTeamArray *a, const CCLTeamArray *b)
   cl_mem owner_a, owner_b;
   guintptr start_a = locate (a, &owner_a), start_b = locate (b, &owner_b);
 
-  return owner_a == owner_b && start_a < start_b + b->span.size && start_b < start_a + a->span.size;
+  return owner_a == owner_b && start_a < start_b + b->needed.size
+         && start_b < start_a + a->needed.size;
 }
 
 static gboolean
@@ -222,12 +223,12 @@ ccl_team_args_init (CCLTeamArgs *self, const CCLTeam *team, CCLKernel *kernel, C
       CCLTeamArray *array = &self->arrays[i];
 
       check.position = array->position;
-      array->copy = g_try_malloc (MAX (array->span.size, 1));
+      array->copy = g_try_malloc (MAX (array->needed.size, 1));
       if (array->copy == NULL)
         return refuse (&check, _ ("needs a copy of %zu bytes, for which there is no memory"),
-                       array->span.size);
+                       array->needed.size);
       if (array->host != NULL && array->sent)
-        memcpy (array->copy, array->host + array->span.start, array->span.size);
+        memcpy (array->copy, array->host + array->needed.start, array->needed.size);
     }
   return TRUE;
 }
@@ -240,7 +241,7 @@ ccl_team_args_commit (const CCLTeamArgs *self)
       const CCLTeamArray *array = &self->arrays[i];
 
       if (array->host != NULL && array->fetched)
-        memcpy (array->host + array->span.start, array->copy, array->span.size);
+        memcpy (array->host + array->needed.start, array->copy, array->needed.size);
     }
 }
 

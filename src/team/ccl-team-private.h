@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   CCLRange range;  /* with the local size that every device uses */
-  gboolean ragged; /* that size was our choice, and need not divide the last part */
+  gboolean ragged; /* Coracle chose that size, and it need not divide the last part */
   guint n_parts;   /* one for each device */
   CCLRows *parts;  /* in the order of the range; some may be empty */
   double *seconds; /* how long each took */
@@ -40,22 +40,22 @@ void ccl_split_learn (const CCLSplit *self, double *shares);
 typedef struct
 {
   size_t start, size;
-} CCLSpan;
+} CCLByteRange;
 
-/* Memory that travels in parts. Threads that are given up on may outlive the caller's arrays, so
- * they see only @copy. */
+/* An argument whose memory is sent to the devices in parts. A thread that hangs may outlive the
+ * caller's arrays, so threads see only @copy. */
 typedef struct
 {
-  CCLBuffer *buffer; /* where it comes from, or else... */
-  guint8 *host;
+  CCLBuffer *buffer; /* the caller's buffer, or NULL */
+  guint8 *host;      /* the caller's host memory, or NULL */
   size_t size;
   size_t row_size; /* 0 if every device reads it whole */
   size_t halo;
   gboolean sent, fetched;
   guint position; /* of the first argument that names it */
 
-  CCLSpan span; /* what the whole range needs */
-  guint8 *copy; /* of the span */
+  CCLByteRange needed; /* by the whole range of work-items */
+  guint8 *copy;        /* of the needed bytes */
 } CCLTeamArray;
 
 typedef struct
@@ -75,7 +75,7 @@ void ccl_team_args_clear (CCLTeamArgs *self);
 void ccl_team_args_commit (const CCLTeamArgs *self);
 
 /* The bytes that a device needs to run @rows. */
-CCLSpan ccl_team_array_get_span (const CCLTeamArray *self, CCLRows rows);
+CCLByteRange ccl_team_array_get_bytes (const CCLTeamArray *self, CCLRows rows);
 
 /* The team: ccl-team.c */
 
@@ -91,7 +91,8 @@ typedef struct
 typedef struct
 {
   GWeakRef kernel;
-  GPtrArray *copies; /* NULL until a device needs its own */
+  gconstpointer address; /* of the kernel, only to compare */
+  GPtrArray *copies;     /* NULL until a device needs its own */
   double *shares;
 } CCLTeamKernel;
 
@@ -107,14 +108,16 @@ struct ccl_team
   guint home;    /* the member through which the caller's buffers are read and written */
   guint timeout; /* atomic; milliseconds, or 0 */
 
-  GMutex lock;        /* held for a whole launch */
+  GAsyncQueue *idle; /* one token, which a launch takes while it runs; it guards @loss */
+  GError *loss;      /* once set, the members belong to threads that were given up on */
+
+  GMutex lock;        /* guards the next, and the shares in it */
   GPtrArray *kernels; /* of CCLTeamKernel */
-  GError *loss;       /* once set, the members belong to threads that were given up on */
 };
 
 /* Running: ccl-team-run.c */
 
-/* Takes @stale, to free it under the time-out, since that calls the driver. */
-gboolean ccl_team_run_locked (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record,
-                              GPtrArray *stale, const CCLRange *range, const CCLValue *args,
-                              guint n_args, GError **err);
+/* The caller has the team's token. This takes @stale, the records of kernels that are gone, and frees
+ * it within the time-out, since a release may hang too. */
+gboolean ccl_team_run (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record, GPtrArray *stale,
+                       const CCLRange *range, const CCLValue *args, guint n_args, GError **err);

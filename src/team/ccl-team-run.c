@@ -9,6 +9,7 @@
 #include <gio/gio.h>
 #include <string.h>
 
+#include "memory/ccl-transfer-private.h"
 #include "team/ccl-team-private.h"
 
 /* How soon a lost device is noticed. */
@@ -31,7 +32,7 @@ struct Job
 {
   CCLTeam *team;
   CCLKernel *kernel;
-  CCLProgram *program; /* only held, for the sake of its other kernels */
+  CCLProgram *program; /* keeps its other kernels from being released, which may hang */
   const char *name;
   CCLTeamKernel *record;
   GPtrArray *stale; /* atomic */
@@ -73,27 +74,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_unref)
 
 /* What the threads do */
 
-/* Moves @span between @buffer and the array's copy. */
+/* Moves @bytes between @buffer and the array's copy. */
 static void
-transfer (CCLQueue *queue, CCLBuffer *buffer, gboolean reading, const CCLTeamArray *array,
-          CCLSpan span, GError **err)
+transfer (CCLQueue *queue, CCLBuffer *buffer, CCLDirection direction, const CCLTeamArray *array,
+          CCLByteRange bytes, GError **err)
 {
-  if (ccl_failed (err) || span.size == 0)
+  if (ccl_failed (err) || bytes.size == 0)
     return;
 
-  guint8 *bytes = array->copy + (span.start - array->span.start);
-  CCLCommand command = { .n_bytes = span.size, .began = ccl_trace_now () };
-  cl_event *event = ccl_command_event_if_needed (&command, queue, NULL);
-  cl_int status = reading ? clEnqueueReadBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
-                                                 span.start, span.size, bytes, 0, NULL, event)
-                          : clEnqueueWriteBuffer (ccl_handle (queue), ccl_handle (buffer), CL_TRUE,
-                                                  span.start, span.size, bytes, 0, NULL, event);
+  const CCLTransfer part = {
+    buffer,      queue,      direction,
+    bytes.start, bytes.size, (char *) array->copy + (bytes.start - array->needed.start)
+  };
 
-  if (ccl_check_status (status, err,
-                        reading ? _ ("Cannot read %zu bytes of argument %u")
-                                : _ ("Cannot write %zu bytes of argument %u"),
-                        span.size, array->position))
-    ccl_command_deliver (&command, queue, NULL, NULL);
+  if (!ccl_transfer_part (&part, 0, bytes.size, err))
+    g_prefix_error (err, _ ("argument %u: "), array->position);
 }
 
 static void
@@ -101,7 +96,7 @@ read_buffers (Job *job, guint member, GError **err)
 {
   for (CCLTeamArray *a = job->args.arrays; a < job->args.arrays + job->args.n_arrays; a++)
     if (a->buffer != NULL && a->sent)
-      transfer (job->team->members[member].queue, a->buffer, TRUE, a, a->span, err);
+      transfer (job->team->members[member].queue, a->buffer, CCL_TO_HOST, a, a->needed, err);
 }
 
 static void
@@ -109,7 +104,7 @@ write_buffers (Job *job, guint member, GError **err)
 {
   for (CCLTeamArray *a = job->args.arrays; a < job->args.arrays + job->args.n_arrays; a++)
     if (a->buffer != NULL && a->fetched)
-      transfer (job->team->members[member].queue, a->buffer, FALSE, a, a->span, err);
+      transfer (job->team->members[member].queue, a->buffer, CCL_TO_DEVICE, a, a->needed, err);
 
   /* A blocking write may return as soon as the driver has its own copy. */
   ccl_queue_finish (job->team->members[member].queue, err);
@@ -134,7 +129,7 @@ prepare_buffers (Job *job, GPtrArray *buffers, GError **err)
     }
 }
 
-/* A command that a server refuses completes like any other, but in no time at all. */
+/* A server gives no error for a command that it refuses. Its event completes, with all times equal. */
 static gboolean
 was_refused (CCLEvent *event)
 {
@@ -194,8 +189,8 @@ run_part (Job *job, guint member, GError **err)
 
   for (guint i = 0; i < job->args.n_arrays; i++)
     if (arrays[i].sent)
-      transfer (self->queue, self->buffers->pdata[i], FALSE, &arrays[i],
-                ccl_team_array_get_span (&arrays[i], rows), err);
+      transfer (self->queue, self->buffers->pdata[i], CCL_TO_DEVICE, &arrays[i],
+                ccl_team_array_get_bytes (&arrays[i], rows), err);
 
   CCLRange ranges[2];
   guint n_ranges = ccl_split_get_ranges (&job->split, member, ranges);
@@ -210,8 +205,8 @@ run_part (Job *job, guint member, GError **err)
 
   for (guint i = 0; i < job->args.n_arrays; i++)
     if (arrays[i].fetched)
-      transfer (self->queue, self->buffers->pdata[i], TRUE, &arrays[i],
-                ccl_team_array_get_span (&arrays[i], rows), err);
+      transfer (self->queue, self->buffers->pdata[i], CCL_TO_HOST, &arrays[i],
+                ccl_team_array_get_bytes (&arrays[i], rows), err);
 
   job->split.seconds[member] = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
 }
@@ -256,7 +251,7 @@ describe_member (CCLTeam *team, guint member)
       ccl_device_get_info_array (team->members[member].queue->device, CL_DEVICE_NAME, char, NULL));
 }
 
-/* Only this query tells the truth: the commands of a lost device may all seem to have completed. */
+/* Events do not show a lost device: its commands may all seem to have completed. */
 static gboolean
 is_lost (CCLDevice *device)
 {
@@ -405,8 +400,8 @@ split_range (Job *job, const CCLRange *range, GError **err)
 }
 
 gboolean
-ccl_team_run_locked (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record, GPtrArray *stale,
-                     const CCLRange *range, const CCLValue *args, guint n_args, GError **err)
+ccl_team_run (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record, GPtrArray *stale,
+              const CCLRange *range, const CCLValue *args, guint n_args, GError **err)
 {
   g_autoptr (Job) job = g_atomic_rc_box_new0 (Job);
   CCLRows rows = { range->offset[range->dims - 1], range->global[range->dims - 1] };
@@ -440,6 +435,8 @@ ccl_team_run_locked (CCLTeam *self, CCLKernel *kernel, CCLTeamKernel *record, GP
     return FALSE;
 
   ccl_team_args_commit (&job->args);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   ccl_split_learn (&job->split, record->shares);
   return TRUE;
 }

@@ -50,6 +50,7 @@ ccl_team_finalize (GObject *object)
   g_free (self->members);
   ccl_wrapper_drop (self->context);
   g_async_queue_unref (self->turns);
+  g_async_queue_unref (self->idle);
   g_clear_error (&self->loss);
   g_mutex_clear (&self->lock);
 
@@ -68,6 +69,8 @@ ccl_team_init (CCLTeam *self)
 {
   g_mutex_init (&self->lock);
   self->turns = g_async_queue_new ();
+  self->idle = g_async_queue_new ();
+  g_async_queue_push (self->idle, self);
   self->kernels = g_ptr_array_new_with_free_func (record_free);
 }
 
@@ -118,7 +121,7 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
  * @props: the properties of the queues, such as `CL_QUEUE_PROFILING_ENABLE`, or 0
  * @err: return location for an error
  *
- * Makes a team of all the devices of @ctx, in their order there, with a queue for each. 
+ * Makes a team of all the devices of @ctx, in their order there, with a queue for each.
  *
  * Returns: (transfer full): the team, or %NULL on error
  */
@@ -261,9 +264,10 @@ find_record_locked (CCLTeam *self, CCLKernel *kernel)
   for (guint i = 0; i < self->kernels->len; i++)
     {
       CCLTeamKernel *record = self->kernels->pdata[i];
-      g_autoptr (CCLKernel) known = g_weak_ref_get (&record->kernel);
+      g_autoptr (CCLKernel) known =
+          record->address == kernel ? g_weak_ref_get (&record->kernel) : NULL;
 
-      if (known == kernel)
+      if (known != NULL)
         return record;
     }
   return NULL;
@@ -275,6 +279,7 @@ add_record_locked (CCLTeam *self, CCLKernel *kernel)
   CCLTeamKernel *record = g_new (CCLTeamKernel, 1);
 
   g_weak_ref_init (&record->kernel, kernel);
+  record->address = kernel;
   record->copies = g_ptr_array_new_with_free_func (ccl_wrapper_drop);
   g_ptr_array_set_size (record->copies, (int) self->n_members);
   record->shares = g_new (double, self->n_members);
@@ -285,9 +290,10 @@ add_record_locked (CCLTeam *self, CCLKernel *kernel)
   return record;
 }
 
-/* Takes out the records of kernels that are gone. */
+/* Takes out the records of kernels that are gone. Only a launch changes the list, so it reads it
+ * without the lock. */
 static GPtrArray *
-steal_stale_records_locked (CCLTeam *self)
+steal_stale_records (CCLTeam *self)
 {
   GPtrArray *stale = g_ptr_array_new_with_free_func (record_free);
 
@@ -296,8 +302,12 @@ steal_stale_records_locked (CCLTeam *self)
       CCLTeamKernel *record = self->kernels->pdata[i];
       g_autoptr (CCLKernel) known = g_weak_ref_get (&record->kernel);
 
-      if (known == NULL)
-        g_ptr_array_add (stale, g_ptr_array_steal_index_fast (self->kernels, i));
+      if (known != NULL)
+        continue;
+
+      g_mutex_lock (&self->lock);
+      g_ptr_array_add (stale, g_ptr_array_steal_index_fast (self->kernels, i));
+      g_mutex_unlock (&self->lock);
     }
   return stale;
 }
@@ -349,6 +359,30 @@ check_launch (CCLTeam *self, CCLKernel *kernel, const CCLRange *range, GError **
   return TRUE;
 }
 
+static gboolean
+launch (CCLTeam *self, CCLKernel *kernel, const CCLRange *range, const CCLValue *args, guint n_args,
+        GError **err)
+{
+  if (self->loss != NULL)
+    {
+      g_propagate_prefixed_error (err, g_error_copy (self->loss),
+                                  _ ("The team has been out of use since this error: "));
+      return FALSE;
+    }
+  if (!check_launch (self, kernel, range, err))
+    return FALSE;
+
+  GPtrArray *stale = steal_stale_records (self);
+
+  g_mutex_lock (&self->lock);
+  CCLTeamKernel *record = find_record_locked (self, kernel);
+  if (record == NULL)
+    record = add_record_locked (self, kernel);
+  g_mutex_unlock (&self->lock);
+
+  return ccl_team_run (self, kernel, record, stale, range, args, n_args, err);
+}
+
 /**
  * ccl_team_launch_v: (skip)
  * @team: a team
@@ -379,26 +413,13 @@ ccl_team_launch_v (CCLTeam *team, CCLKernel *kernel, const CCLRange *range, cons
 {
   if (ccl_failed (err))
     return FALSE;
-  g_return_val_if_fail (CCL_IS_TEAM (team), FALSE);
+  g_return_val_if_fail (CCL_IS_TEAM (team) && team->n_members > 0, FALSE);
   g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
   g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);
   g_return_val_if_fail (args != NULL || n_args == 0, FALSE);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&team->lock);
-
-  if (team->loss != NULL)
-    {
-      g_propagate_prefixed_error (err, g_error_copy (team->loss),
-                                  _ ("The team has been out of use since this error: "));
-      return FALSE;
-    }
-  if (!check_launch (team, kernel, range, err))
-    return FALSE;
-
-  CCLTeamKernel *record = find_record_locked (team, kernel);
-
-  if (record == NULL)
-    record = add_record_locked (team, kernel);
-  return ccl_team_run_locked (team, kernel, record, steal_stale_records_locked (team), range, args,
-                              n_args, err);
+  g_async_queue_pop (team->idle);
+  gboolean done = launch (team, kernel, range, args, n_args, err);
+  g_async_queue_push (team->idle, team);
+  return done;
 }

@@ -6,7 +6,7 @@
 #include <coracle/ccl-image.h>
 #include <coracle/ccl-svm.h>
 
-#include "memory/ccl-memobj-private.h"
+#include "memory/ccl-transfer-private.h"
 
 typedef struct
 {
@@ -59,18 +59,11 @@ new_image_like (CCLContext *ctx, CCLImage *image, size_t region[3], GError **err
     .image_array_size = ccl_image_get_info_scalar (image, CL_IMAGE_ARRAY_SIZE, size_t, NULL),
   };
   g_autoptr (CCLBuffer) pixels = NULL;
-
-  region[0] = desc.image_width;
-  region[1] = desc.image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? desc.image_array_size
-                                                             : MAX (desc.image_height, 1);
-  region[2] = desc.image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? desc.image_array_size
-                                                             : MAX (desc.image_depth, 1);
+  size_t size = ccl_image_measure (image, region, err);
 
   if (desc.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
     {
-      size_t pixel = ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, err);
-
-      pixels = ccl_buffer_new (ctx, CL_MEM_READ_WRITE, desc.image_width * pixel, NULL, err);
+      pixels = ccl_buffer_new (ctx, CL_MEM_READ_WRITE, size, NULL, err);
       desc.memobj = (CCLMemObj *) pixels;
     }
   return ccl_image_new_v (ctx, CL_MEM_READ_WRITE, &format, &desc, NULL, err);

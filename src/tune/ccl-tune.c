@@ -395,7 +395,7 @@ ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCL
   size_t *local = memset (local_out != NULL ? local_out : room, 0, sizeof room);
   CCLLaunchPlan plan;
 
-  if (!ccl_command_check (queue, err))
+  if (!ccl_queue_check (queue, err))
     return FALSE;
   g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
   g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);

@@ -213,17 +213,17 @@ svm_launch (Rig *rig, GError **err)
   expect (err, x[0] == 6 && x[1] == 7);
 }
 
-/* A block goes from one queue to another, and from one size to another. */
+/* An allocation goes from one queue to another, and from one size to another. */
 static void
 pool (Rig *rig, GError **err)
 {
-  g_autoptr (CCLBufferPool) blocks = ccl_buffer_pool_new (rig->ctx, 1024, err);
+  g_autoptr (CCLBufferPool) source = ccl_buffer_pool_new (rig->ctx, 1024, err);
   g_autoptr (CCLQueue) other = ccl_queue_new (rig->ctx, NULL, 0, err);
 
   for (size_t i = 0; i < 4; i++)
     {
       g_autoptr (CCLBuffer) buffer =
-          ccl_buffer_pool_acquire (blocks, rig->queue, SIZE + i / 2, err);
+          ccl_buffer_pool_acquire (source, rig->queue, SIZE + i / 2, err);
       char got[SIZE];
 
       ccl_buffer_write (buffer, i == 1 ? other : rig->queue, data, SIZE, err);
@@ -263,13 +263,10 @@ staging (Rig *rig, GError **err)
 
   if (!ccl_buffer_write (buffer, queue, data, SIZE, err))
     return;
-  ccl_staging_set_policy (queue, &(CCLStagingPolicy){ .n_lanes = 2, .pinned_rate = G_MAXDOUBLE });
+  ccl_staging_set_policy (queue, &(CCLStagingPolicy){ .n_workers = 2, .pinned_rate = G_MAXDOUBLE });
 
-  cl_int status = ccl_transfer_large (&(CCLTransfer){ buffer, queue, FALSE, sent, size });
-  if (status == CL_SUCCESS)
-    status = ccl_transfer_large (&(CCLTransfer){ buffer, queue, TRUE, got, size });
-  if (status != CL_SUCCESS)
-    g_set_error_literal (err, CCL_OCL_ERROR, status, "Cannot transfer");
+  if (ccl_transfer_large (&(CCLTransfer){ buffer, queue, CCL_TO_DEVICE, 0, size, sent }, err))
+    ccl_transfer_large (&(CCLTransfer){ buffer, queue, CCL_TO_HOST, 0, size, got }, err);
   expect (err, memcmp (got, sent, size) == 0);
 }
 

@@ -28,7 +28,7 @@ queue_new (Fixture *f, cl_command_queue_properties props, CCLStagingPolicy polic
   CCLQueue *queue = ccl_queue_new (f->ctx, f->device, props, &f->err);
 
   /* Threads cannot share a queue there. */
-  policy.n_lanes = test_driver_is (f, "Oclgrind") ? 1 : 3;
+  policy.n_workers = test_driver_is (f, "Oclgrind") ? 1 : 3;
   ccl_staging_set_policy (queue, &policy);
   return queue;
 }
