@@ -159,6 +159,20 @@ foreign_sampler (Rig *rig, GError **err)
   expect (err, mode == CL_FILTER_LINEAR);
 }
 
+/* No public call retains a buffer either. */
+static void
+foreign_buffer (Rig *rig, GError **err)
+{
+  cl_mem handle = clCreateBuffer (ccl_context_unwrap (rig->ctx), 0, SIZE, NULL, NULL);
+  if (handle == NULL)
+    return;
+
+  g_autoptr (CCLBuffer) wrapper = ccl_wrapper_obtain (CCL_TYPE_BUFFER, handle);
+  clReleaseMemObject (handle);
+  size_t size = ccl_memobj_get_info_scalar (wrapper, CL_MEM_SIZE, size_t, err);
+  expect (err, size == SIZE);
+}
+
 static void
 properties (Rig *rig, GError **err)
 {
@@ -291,6 +305,7 @@ const Scenario memory_scenarios[] = {
   { "images", images, 100, SCENARIO_PLAIN },
   { "sampler", sampler, 100, SCENARIO_PLAIN },
   { "foreign-sampler", foreign_sampler, 100, SCENARIO_PLAIN },
+  { "foreign-buffer", foreign_buffer, 100, SCENARIO_PLAIN },
   { "properties", properties, 300, SCENARIO_PLAIN },
   { "pipes", pipes, 200, SCENARIO_PLAIN },
   { "svm", svm, 210, SCENARIO_SILENT_FAULTS },

@@ -12,21 +12,7 @@ static const size_t one = 1;
 static CCLProgram *
 build (Fixture *f)
 {
-  return test_build (
-      f,
-      "kernel void pair (global int *x, int a, int b) { x[0] = a; x[1] = b; }\n"
-      "kernel void place (global int *x) { x[get_global_id (0)] = get_local_size (0); }\n"
-      "typedef struct { int a; int b; } Pair;\n"
-      "kernel void mixed (global int *x, int2 v, Pair p, local int *room, global int *none)\n"
-      "{ room[3] = v.y; x[0] = room[3]; x[1] = p.b; x[2] = none == 0; }\n"
-      "kernel void sample (global int *x, read_only image2d_t image, sampler_t sampler)\n"
-      "{ *x = read_imageui (image, sampler, (int2) (5, 0)).x; }\n"
-      "#define FOUR(p) int p##0, int p##1, int p##2, int p##3\n"
-      "kernel void many (global int *x, FOUR (a), FOUR (b), FOUR (c), FOUR (d), FOUR (e),\n"
-      "  FOUR (f), FOUR (g), FOUR (h), FOUR (i)) { x[0] = a0; x[1] = i3; }\n"
-      "kernel __attribute__ ((reqd_work_group_size (4, 1, 1))) void fixed (global int *x) { *x = "
-      "1; }\n",
-      "-cl-kernel-arg-info");
+  return test_build (f, test_read_kernels ("kernel/kernels/enqueue.cl"), "-cl-kernel-arg-info");
 }
 
 static CCLKernel *

@@ -7,46 +7,6 @@
 
 #include "ccl-test.h"
 
-#define P4(a) "int " #a "0, int " #a "1, int " #a "2, int " #a "3"
-#define S4(a) #a "0 + " #a "1 + " #a "2 + " #a "3"
-
-static const char source[] =
-    "typedef struct { int x, y; } Point;\n"
-    "typedef float real;\n"
-    "kernel void none (void) {}\n"
-    "kernel void saxpy (float alpha, global const float *x, global float *y)\n"
-    "{ size_t i = get_global_id (0); y[i] += alpha * x[i]; }\n"
-    "kernel void ints (global long *out, char c, uchar uc, short s, ushort us, int i,\n"
-    "                  unsigned int count, long l, ulong ul)\n"
-    "{ out[0] = c; out[1] = uc; out[2] = s; out[3] = us; out[4] = i; out[5] = count;\n"
-    "  out[6] = l; out[7] = ul; }\n"
-    "kernel void mixed (global float *out, float3 v, Point p, global Point *points, real r,\n"
-    "                   global int *absent, local int *scratch)\n"
-    "{ scratch[1] = p.y; out[0] = v.z; out[1] = scratch[1]; out[2] = points[0].x; out[3] = r;\n"
-    "  out[4] = absent == 0; }\n"
-    "kernel void pixel (read_only image2d_t picture, sampler_t how, global uint *out)\n"
-    "{ out[0] = read_imageui (picture, how, (int2) (1, 0)).x; }\n"
-    "kernel void shape (global uint *out)\n"
-    "{ if (get_global_id (0) != get_global_offset (0) || get_global_id (1) != get_global_offset "
-    "(1))\n"
-    "    return;\n"
-    "  for (int i = 0; i < 2; i++) { out[i] = get_global_size (i); out[2 + i] = get_local_size "
-    "(i);\n"
-    "                                out[4 + i] = get_global_offset (i); } }\n"
-    "kernel __attribute__ ((reqd_work_group_size (4, 1, 1))) void fixed (global uint *out)\n"
-    "{ if (get_global_id (0) == 0) out[0] = get_global_size (0); }\n"
-    "kernel void add (global int *total, int n) { total[0] += n; }\n"
-    "kernel void many (global int *out, int x, int y, int z, " P4 (a) "," P4 (b) "," P4 (c) "," P4 (
-        d) "," P4 (e) "," P4 (f) "," P4 (g) ")\n"
-                                            "{ out[0] = x + y + z + " S4 (a) "+" S4 (b) "+" S4 (
-                                                c) "+" S4 (d) "+" S4 (e) "+" S4 (f) "+" S4 (g) "; "
-                                                                                               "out"
-                                                                                               "[1]"
-                                                                                               " = "
-                                                                                               "g3;"
-                                                                                               " }"
-                                                                                               "\n";
-
 typedef struct
 {
   cl_int x, y;
@@ -55,7 +15,8 @@ typedef struct
 static CCLKernel *
 new_kernel (Fixture *f, const char *name)
 {
-  CCLKernel *kernel = ccl_kernel_new_from_source (f->ctx, source, name, &f->err);
+  CCLKernel *kernel = ccl_kernel_new_from_source (
+      f->ctx, test_read_kernels ("kernel/kernels/launch.cl"), name, &f->err);
 
   g_assert_no_error (f->err);
   return kernel;

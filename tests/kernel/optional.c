@@ -7,19 +7,7 @@
 static const char plain_source[] =
     "kernel void store (global int *out, int a, int b) { *out = 100 * a + b; }\n";
 
-static const char newer_source[] =
-    "kernel void produce (write_only pipe int p, int n)\n"
-    "{ for (int i = 1; i <= n; i++) write_pipe (p, &i); }\n"
-    "kernel void consume (read_only pipe int p, global int *out)\n"
-    "{ for (int i; read_pipe (p, &i) == 0;) *out = *out * 10 + i; }\n"
-    "kernel void spawn (queue_t q, global int *out)\n"
-    "{ enqueue_kernel (q, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D (1), ^{ *out += 5; }); }\n"
-    "kernel void spawn_default (global int *out)\n"
-    "{\n"
-    "  enqueue_kernel (get_default_queue (), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D (1),\n"
-    "                  ^{ *out += 30; });\n"
-    "}\n";
-
+#define NEWER_KERNELS "kernel/kernels/opencl-2.cl"
 #define NEWER_OPTIONS "-cl-std=CL2.0 -cl-kernel-arg-info"
 #define ON_DEVICE (CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
 
@@ -124,7 +112,7 @@ test_pipe (Fixture *f)
       return;
     }
 
-  g_autoptr (CCLProgram) program = test_build (f, newer_source, NEWER_OPTIONS);
+  g_autoptr (CCLProgram) program = test_build (f, test_read_kernels (NEWER_KERNELS), NEWER_OPTIONS);
   g_autoptr (CCLBuffer) out = new_int (f);
   g_autoptr (CCLPipe) same = ccl_pipe_new_wrap (ccl_memobj_unwrap (fifo));
   CCLKernel *consume = ccl_program_get_kernel (program, "consume", &f->err);
@@ -163,7 +151,7 @@ test_device_queue (Fixture *f)
       return;
     }
 
-  g_autoptr (CCLProgram) program = test_build (f, newer_source, NEWER_OPTIONS);
+  g_autoptr (CCLProgram) program = test_build (f, test_read_kernels (NEWER_KERNELS), NEWER_OPTIONS);
   g_autoptr (CCLBuffer) out = new_int (f);
   g_autoptr (CCLQueue) first =
       ccl_queue_new (f->ctx, NULL, ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, &f->err);

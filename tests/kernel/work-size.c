@@ -5,12 +5,7 @@
 static CCLProgram *
 build (Fixture *f)
 {
-  return test_build (
-      f,
-      "kernel void loose (global int *x) { *x = 1; }\n"
-      "kernel __attribute__ ((reqd_work_group_size (4, 2, 1))) void fixed (global int *x)\n"
-      "{ *x = get_local_size (0) * 10 + get_local_size (1); }\n",
-      NULL);
+  return test_build (f, test_read_kernels ("kernel/kernels/work-size.cl"), NULL);
 }
 
 static gboolean

@@ -15,10 +15,11 @@ typedef struct
 
 /* One locale with a decimal comma serves both catalogues. */
 static const Language languages[] = {
-  { "C", "", "Cannot read 8 bytes from a buffer of 4", "Describe each parameter" },
-  { "de_DE.UTF-8", "", "8 Bytes können nicht aus einem Puffer der Größe 4 gelesen werden",
+  { "C", "", "Cannot read 8 bytes at offset 0 of a buffer of 4", "Describe each parameter" },
+  { "de_DE.UTF-8", "",
+    "8 Bytes ab Position 0 eines Puffers der Größe 4 können nicht gelesen werden",
     "Jeden Parameter beschreiben" },
-  { "de_DE.UTF-8", "pt", "Não é possível ler 8 bytes de um buffer de 4",
+  { "de_DE.UTF-8", "pt", "Não é possível ler 8 bytes na posição 0 de um buffer de 4",
     "Descrever cada parâmetro" },
 };
 static const Language *const english = &languages[0], *const german = &languages[1];

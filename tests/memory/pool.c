@@ -303,6 +303,36 @@ test_raw_handles (Fixture *f)
     }
 }
 
+static gpointer
+unwrap (gpointer buffer)
+{
+  return ccl_buffer_unwrap (buffer);
+}
+
+/* A thread waits for an earlier owner's command, which is held back. The buffer must stay usable,
+ * or the thread that is to let the command go would hang too. */
+static void
+test_unwrap_does_not_block_buffer (Fixture *f)
+{
+  if (test_skip_unless (!test_driver_is (f, "Oclgrind"), "a driver that threads can share"))
+    return;
+
+  g_autoptr (CCLBufferPool) pool = pool_new (f);
+  g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, f->device, 0, &f->err);
+  g_autoptr (CCLEvent) gate = close_gate (f, f->queue);
+
+  use (f, BY_FILL, NULL, ccl_buffer_pool_acquire (pool, f->queue, SIZE, &f->err), f->queue);
+
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_pool_acquire (pool, f->queue, SIZE, &f->err);
+  GThread *thread = g_thread_new ("unwrap", unwrap, buffer);
+
+  g_usleep (20000);
+  ccl_buffer_enqueue_fill (buffer, other, &(cl_int){ 9 }, sizeof (cl_int), 0, SIZE, NULL, &f->err);
+  ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
+  g_assert_nonnull (g_thread_join (thread));
+  assert_holds (f, other, buffer, 9);
+}
+
 static void
 test_limit (Fixture *f)
 {
@@ -424,6 +454,7 @@ main (int argc, char **argv)
   test_add ("/pool/out-of-order", test_out_of_order);
   test_add ("/pool/change-of-queue", test_change_of_queue);
   test_add ("/pool/raw-handles", test_raw_handles);
+  test_add ("/pool/unwrap-does-not-block-buffer", test_unwrap_does_not_block_buffer);
   test_add ("/pool/limit", test_limit);
   test_add ("/pool/lifetimes", test_lifetimes);
   test_add ("/pool/errors", test_errors);

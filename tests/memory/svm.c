@@ -7,16 +7,6 @@
 #define N 64
 #define SIZE (N * sizeof (cl_int))
 
-static const char source[] =
-    "kernel void add (global int *x, int n) { x[get_global_id (0)] += n; }\n"
-    "kernel void follow (global const ulong *link)\n"
-    "{ ((global int *) *link)[get_global_id (0)] *= 2; }\n"
-    "kernel void slow (global int *x, global int *out)\n"
-    "{\n"
-    "  for (int i = 0; i < 1000000; i++) ((volatile global int *) x)[0]++;\n"
-    "  *out = x[0];\n"
-    "}\n";
-
 static gboolean
 has (Fixture *f, cl_device_svm_capabilities bits)
 {
@@ -35,7 +25,8 @@ skipped (Fixture *f)
 static CCLKernel *
 build (Fixture *f, const char *name)
 {
-  g_autoptr (CCLProgram) program = test_build (f, source, "-cl-kernel-arg-info");
+  g_autoptr (CCLProgram) program =
+      test_build (f, test_read_kernels ("memory/kernels/svm.cl"), "-cl-kernel-arg-info");
 
   return ccl_kernel_new (program, name, &f->err);
 }
@@ -312,6 +303,77 @@ test_outlives_commands (Fixture *f)
   g_assert_cmpint (at (f, out, 0), ==, 1000039);
 }
 
+/* The driver keeps an argument, so a launch on another queue uses it without naming it. */
+static void
+test_outlives_launch_with_old_argument (Fixture *f)
+{
+  if (skipped (f))
+    return;
+
+  g_autoptr (CCLKernel) kernel = build (f, "slow");
+  g_autoptr (CCLSvm) out = new_ramp (f);
+  g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  CCLSvm *svm = new_ramp (f);
+
+  ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, svm, out);
+  ccl_queue_finish (f->queue, &f->err);
+
+  CCLEvent *event =
+      ccl_kernel_enqueue_ndrange (kernel, other, 1, NULL, &(size_t){ 1 }, NULL, NULL, &f->err);
+  ccl_svm_destroy (svm);
+  g_assert_cmpint (
+      ccl_event_get_info_scalar (event, CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int, &f->err), ==,
+      CL_COMPLETE);
+  g_assert_cmpint (at (f, out, 0), ==, 2000000);
+}
+
+typedef struct
+{
+  CCLKernel *kernel;
+  CCLSvm *svm;
+} Replacement;
+
+static gpointer
+replace_argument (gpointer data)
+{
+  const Replacement *replacement = data;
+
+  ccl_kernel_set_arg (replacement->kernel, 0, replacement->svm);
+  return NULL;
+}
+
+/* A thread drops a kernel's last reference to memory, and so waits for a launch that is held back.
+ * The kernel must stay usable, or the thread that is to let the launch go would hang too. */
+static void
+test_drop_does_not_block_kernel (Fixture *f)
+{
+  if (skipped (f))
+    return;
+
+  g_autoptr (CCLKernel) kernel = build (f, "add");
+  g_autoptr (CCLSvm) next = new_ramp (f);
+  g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  CCLSvm *old = new_ramp (f);
+  CCLEventWaitList wait = NULL;
+  cl_int amount = 5;
+
+  ccl_kernel_set_args_and_enqueue_ndrange (kernel, other, 1, NULL, &(size_t){ 1 }, NULL,
+                                           ccl_ewl (&wait, gate, NULL), &f->err, old,
+                                           ccl_arg_priv (amount, cl_int), NULL);
+  ccl_svm_destroy (old);
+
+  Replacement replacement = { kernel, next };
+  GThread *thread = g_thread_new ("replace", replace_argument, &replacement);
+
+  while (ccl_wrapper_ref_count (CCL_WRAPPER (next)) == 1)
+    g_usleep (1000);
+  ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, next, 7);
+  ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
+  g_thread_join (thread);
+  g_assert_cmpint (at (f, next, 0), ==, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -325,5 +387,7 @@ main (int argc, char **argv)
   test_add ("/svm/system", test_system);
   test_add ("/svm/enqueued-free", test_enqueued_free);
   test_add ("/svm/outlives-commands", test_outlives_commands);
+  test_add ("/svm/outlives-launch-with-old-argument", test_outlives_launch_with_old_argument);
+  test_add ("/svm/drop-does-not-block-kernel", test_drop_does_not_block_kernel);
   return g_test_run ();
 }

@@ -7,34 +7,6 @@
 
 #include "ccl-test.h"
 
-static const char source[] =
-    "kernel void saxpy (float a, global const float *x, global float *y, uint end)"
-    "{ size_t i = get_global_id (0); if (i < end) y[i] += a * x[i] + i; }\n"
-
-    "kernel void blur (global const uchar *in, global uchar *out, constant uchar *table,"
-    "                  int width, int height, int halo)"
-    "{ int x = get_global_id (0), y = get_global_id (1); uint sum = 0;"
-    "  if (x >= width || y >= height) return;"
-    "  for (int r = max (y - halo, 0); r <= min (y + halo, height - 1); r++)"
-    "    sum = sum * 31 + in[r * width + x];"
-    "  out[y * width + x] = table[sum % 251]; }\n"
-
-    "kernel __attribute__ ((reqd_work_group_size (2, 1, 3)))"
-    "void mirror (global int *a, local int *tile, int2 size)"
-    "{ size_t i = (get_global_id (2) * size.y + get_global_id (1)) * size.x + get_global_id (0);"
-    "  size_t l = get_local_id (2) * 2 + get_local_id (0);"
-    "  tile[l] = a[i]; barrier (CLK_LOCAL_MEM_FENCE); a[i] = tile[5 - l]; }\n"
-
-    "kernel void copy_row (read_only image2d_t image, sampler_t sampler, global uint *out)"
-    "{ int x = get_global_id (0); out[x] = read_imageui (image, sampler, (int2) (x, 0)).x; }\n"
-
-    /* Gives the part's first id and size, and the first and last row in which it finds @mark. */
-    "kernel void survey (global const int *rows, global int4 *seen, int n, int mark, int spin)"
-    "{ int4 v = (int4) (get_global_offset (0), get_global_size (0), n, -1);"
-    "  for (int i = 0; i < n; i++) if (rows[i] == mark) v.z = min (v.z, i), v.w = i;"
-    "  for (volatile int i = 0; v.x > 0 && i < spin; i++);"
-    "  seen[get_global_id (0)] = v; }\n";
-
 typedef struct
 {
   CCLTeam *team;
@@ -59,7 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Crew, crew_clear)
 static Crew
 crew_new (void)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new_static (source, sizeof source - 1);
+  const char *source = test_read_kernels ("team/kernels/team.cl");
+  g_autoptr (GBytes) bytes = g_bytes_new_static (source, strlen (source));
   Crew c = { 0 };
 
   c.team = ccl_team_new_default (&c.err);
@@ -325,8 +298,8 @@ test_sub_devices (Fixture *f)
     clRetainDevice (kept[i] = ccl_device_unwrap (devices[i]));
 
   g_autoptr (CCLTeam) team = ccl_team_new_from_devices (devices, 2, 0, &f->err);
-  g_autoptr (CCLKernel) survey =
-      ccl_kernel_new_from_source (ccl_team_get_context (team), source, "survey", &f->err);
+  g_autoptr (CCLKernel) survey = ccl_kernel_new_from_source (
+      ccl_team_get_context (team), test_read_kernels ("team/kernels/team.cl"), "survey", &f->err);
   cl_int4 seen[10];
 
   ccl_team_launch (team, survey, CCL_RANGE (10), &f->err, NULL,
@@ -477,6 +450,48 @@ test_timeout (void)
   g_assert_cmpmem (y, sizeof y, x, sizeof x);
 }
 
+static gpointer
+open_later (gpointer gate)
+{
+  g_usleep (300000);
+  ccl_user_event_set_status (gate, CL_COMPLETE, NULL);
+  return NULL;
+}
+
+/* The memory's earlier owner still has a command for it, on a queue that is not the team's. */
+static void
+test_pooled_buffer (void)
+{
+  g_auto (Crew) c = crew_new ();
+  g_autoptr (CCLQueue) queue = ccl_queue_new (c.ctx, NULL, 0, &c.err);
+  g_autoptr (CCLBufferPool) pool = ccl_buffer_pool_new (c.ctx, G_MAXSIZE, &c.err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (c.ctx, &c.err);
+  CCLEventWaitList wait = NULL;
+  cl_int rows[64] = { 0 };
+  cl_int4 seen[64];
+
+  /* A first launch compiles, which could take longer than the gate stays closed. */
+  ccl_team_launch (c.team, get (&c, "survey"), CCL_RANGE (64), &c.err, CCL_WHOLE (HOST (rows)),
+                   CCL_SPLIT_OUT (HOST (seen), sizeof *seen), 64, 0, 0);
+
+  CCLBuffer *old = ccl_buffer_pool_acquire (pool, queue, sizeof seen, &c.err);
+  ccl_buffer_enqueue_fill (old, queue, "\xFF", 1, 0, sizeof seen, ccl_ewl (&wait, gate, NULL),
+                           &c.err);
+  ccl_buffer_destroy (old);
+
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_pool_acquire (pool, queue, sizeof seen, &c.err);
+  g_assert_cmpuint (ccl_buffer_pool_get_size (pool), ==, 0);
+
+  GThread *thread = g_thread_new ("gate", open_later, gate);
+  ccl_team_launch (c.team, get (&c, "survey"), CCL_RANGE (64), &c.err, CCL_WHOLE (HOST (rows)),
+                   CCL_SPLIT_OUT (buffer, sizeof *seen), 64, 0, 0);
+  g_thread_join (thread);
+
+  ccl_buffer_read (buffer, queue, seen, sizeof seen, &c.err);
+  for (int i = 0; i < 64; i++)
+    g_assert_cmpint (seen[i].s[3], ==, 63);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -494,5 +509,6 @@ main (int argc, char **argv)
   test_add_bare ("/team/profiling", test_profiling);
   test_add_bare ("/team/timeout", test_timeout);
   test_add_bare ("/team/kernels-are-let-go", test_kernels_are_let_go);
+  test_add_bare ("/team/pooled-buffer", test_pooled_buffer);
   return g_test_run ();
 }
