@@ -5,6 +5,7 @@
 #include <coracle/ccl-version.h>
 
 #include <coracle/ccl-arg.h>
+#include <coracle/ccl-array.h>
 #include <coracle/ccl-binary.h>
 #include <coracle/ccl-async.h>
 #include <coracle/ccl-buffer-pool.h>

@@ -13,6 +13,7 @@ subdir('kernel')
 subdir('symbol')
 subdir('tune')
 subdir('team')
+subdir('array')
 subdir('profile')
 subdir('bindings')
 

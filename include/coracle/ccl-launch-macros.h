@@ -83,6 +83,7 @@ ccl_value_local_ (size_t count, size_t size)
   CCL_VECTOR_TYPES_ (X, int) CCL_VECTOR_TYPES_ (X, uint) \
   CCL_VECTOR_TYPES_ (X, long) CCL_VECTOR_TYPES_ (X, ulong) \
   CCL_VECTOR_TYPES_ (X, float) CCL_VECTOR_TYPES_ (X, double) \
+  X (CCLArray *, CCLArray, ARRAY, v_object = *x) \
   CCL_OBJECT_TYPE_ (X, CCLBuffer) \
   CCL_OBJECT_TYPE_ (X, CCLImage) \
   CCL_OBJECT_TYPE_ (X, CCLMemObj) \

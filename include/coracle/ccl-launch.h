@@ -35,6 +35,10 @@ typedef struct
  * @CCL_VALUE_BYTES: `size` bytes at `data.v_bytes`, of any type
  * @CCL_VALUE_VECTOR: the same, of the OpenCL vector type in `type_name`
  * @CCL_VALUE_HOST: an array for a team, from CCL_HOST()
+ * @CCL_VALUE_ARRAY: a #CCLArray or %NULL, in `data.v_object`. Since: 3.1
+ * @CCL_VALUE_NAMED: an argument of an array operation, from CCL_AS(). Since: 3.1
+ * @CCL_VALUE_COUNT: the range of an array operation, from CCL_COUNT(). Since: 3.1
+ * @CCL_VALUE_PRELUDE: source for an array operation, from CCL_PRELUDE(). Since: 3.1
  *
  * What a #CCLValue holds.
  */
@@ -47,7 +51,11 @@ typedef enum
   CCL_VALUE_LOCAL,
   CCL_VALUE_BYTES,
   CCL_VALUE_VECTOR,
-  CCL_VALUE_HOST
+  CCL_VALUE_HOST,
+  CCL_VALUE_ARRAY,
+  CCL_VALUE_NAMED,
+  CCL_VALUE_COUNT,
+  CCL_VALUE_PRELUDE
 } CCLValueKind;
 
 /**
@@ -168,9 +176,9 @@ CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLR
  * Checks the arguments against the kernel's parameters and launches it, as ccl_launch_v() does. An
  * error starts with the caller's file, line and function.
  *
- * An argument is a buffer, an image, a sampler, shared virtual memory, a pipe, an on-device queue,
- * %NULL (`nullptr` in C++) for a null buffer, a number, an OpenCL vector, CCL_LOCAL() or
- * CCL_VALUE(). Anything else, a host pointer above all, does not compile.
+ * An argument is a buffer, an array, an image, a sampler, shared virtual memory, a pipe, an
+ * on-device queue, %NULL (`nullptr` in C++) for a null buffer, a number, an OpenCL vector,
+ * CCL_LOCAL() or CCL_VALUE(). Anything else, a host pointer above all, does not compile.
  * Put parentheses around a compound literal, as its commas would split it.
  *
  * Returns: whether the kernel was enqueued

@@ -164,7 +164,8 @@ ccl_value_host_ (const CCLHost_ *host)
 static inline CCLValue
 ccl_value_part_ (CCLValue value, CCLPartKind kind, size_t row_size, size_t halo)
 {
-  if (value.kind == CCL_VALUE_OBJECT || value.kind == CCL_VALUE_HOST)
+  if (value.kind == CCL_VALUE_OBJECT || value.kind == CCL_VALUE_HOST
+      || value.kind == CCL_VALUE_ARRAY || value.kind == CCL_VALUE_NAMED)
     {
       value.detail = (guint) kind | (guint) MIN (halo, CCL_ENDLESS_HALO_) << CCL_PART_BITS_;
       value.size = row_size;

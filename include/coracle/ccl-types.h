@@ -80,6 +80,7 @@ G_BEGIN_DECLS
 typedef struct ccl_wrapper CCLWrapper;
 typedef struct ccl_dev_container CCLDevContainer;
 typedef struct ccl_memobj CCLMemObj;
+typedef struct ccl_array CCLArray;
 typedef struct ccl_buffer CCLBuffer;
 typedef struct ccl_context CCLContext;
 typedef struct ccl_device CCLDevice;

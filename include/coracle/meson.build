@@ -13,6 +13,8 @@ version_header = configure_file(
 
 public_headers = files(
   'ccl-arg.h',
+  'ccl-array-macros.h',
+  'ccl-array.h',
   'ccl-binary.h',
   'ccl-async.h',
   'ccl-buffer-pool.h',

@@ -50,6 +50,14 @@ typedef enum
   CCL_SCALAR_DOUBLE,
 } CCLScalar;
 
+/* The number or vector that a pointer leads to. */
+typedef struct
+{
+  size_t size; /* 0 for any other type, and for one that is not known */
+  CCLScalar scalar;
+  gboolean signless;
+} CCLPointee;
+
 /* A parameter, with what a launch needs to check an argument against it. */
 typedef struct
 {
@@ -58,8 +66,9 @@ typedef struct
   size_t size;      /* of a number or vector */
   gint64 min;       /* of an integer */
   guint64 max;
-  gboolean signless; /* SPIR-V does not say whether an integer has a sign */
-  char *type;        /* with its address space, such as "global float*" */
+  gboolean signless;  /* SPIR-V does not say whether an integer has a sign */
+  char *type;         /* with its address space, such as "global float*" */
+  CCLPointee pointee; /* of a buffer */
   CCLArgInfo reported;
 } CCLParam;
 

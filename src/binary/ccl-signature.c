@@ -79,6 +79,19 @@ parse_numeric (CCLParam *param, const char *type, gboolean from_spirv)
   return FALSE;
 }
 
+static CCLPointee
+parse_pointee (const char *type, gboolean from_spirv)
+{
+  g_autofree char *name = g_strdup (type);
+  char *star = strrchr (name, '*');
+  CCLParam element = { 0 };
+
+  if (star != NULL)
+    *star = '\0';
+  parse_numeric (&element, g_strchomp (name), from_spirv);
+  return (CCLPointee){ element.size, element.scalar, element.signless };
+}
+
 static gboolean
 is_image (const char *type, cl_uint access)
 {
@@ -118,6 +131,7 @@ classify (CCLParam *param, gboolean from_spirv)
   else if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE)
     {
       param->kind = CCL_PARAM_BUFFER;
+      param->pointee = parse_pointee (type, from_spirv);
       prefix = address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant " : "global ";
     }
   else if (!parse_numeric (param, type, from_spirv))

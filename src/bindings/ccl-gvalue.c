@@ -4,7 +4,7 @@
 
 #include "bindings/ccl-gvalue-private.h"
 
-#include <coracle/ccl-memobj.h>
+#include <coracle/ccl-array.h>
 
 #include "kernel/ccl-kernel-private.h"
 
@@ -143,6 +143,8 @@ convert_pointer (const GValue *value, CCLValue *out)
 
   if (pointer == NULL || (G_VALUE_HOLDS_OBJECT (value) && CCL_IS_WRAPPER (pointer)))
     *out = (CCLValue){ .kind = CCL_VALUE_OBJECT, .data.v_object = pointer };
+  else if (G_VALUE_HOLDS_OBJECT (value) && CCL_IS_ARRAY (pointer))
+    *out = (CCLValue){ .kind = CCL_VALUE_ARRAY, .data.v_object = pointer };
   else if (G_VALUE_HOLDS (value, G_TYPE_BYTES))
     *out = (CCLValue){ .kind = CCL_VALUE_BYTES,
                        .size = g_bytes_get_size (pointer),

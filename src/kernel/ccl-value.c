@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "memory/ccl-svm-private.h"
+#include "memory/ccl-view-private.h"
 
 typedef enum
 {
@@ -207,6 +208,14 @@ describe_object (const CCLWrapper *object)
 }
 
 static char *
+describe_array (const CCLView *view)
+{
+  g_autofree char *type = view != NULL ? ccl_element_type_describe (&view->type) : NULL;
+
+  return type != NULL ? g_strdup_printf (_ ("an array of %s"), type) : describe_object (NULL);
+}
+
+static char *
 describe_value (const CCLValue *arg)
 {
   char real[G_ASCII_DTOSTR_BUF_SIZE];
@@ -228,6 +237,12 @@ describe_value (const CCLValue *arg)
       return g_strdup_printf (_ ("%zu bytes of local memory"), arg->size);
     case CCL_VALUE_HOST:
       return g_strdup (_ ("CCL_HOST (), which only a team takes"));
+    case CCL_VALUE_ARRAY:
+      return describe_array (arg->data.v_object);
+    case CCL_VALUE_NAMED:
+    case CCL_VALUE_COUNT:
+    case CCL_VALUE_PRELUDE:
+      return g_strdup (_ ("a value that only the operations on arrays take"));
     case CCL_VALUE_VECTOR:
       return g_strdup_printf (_ ("a %s"), arg->type_name != NULL ? arg->type_name : "vector");
     default:
@@ -302,11 +317,44 @@ explain_count (CCLKernel *self, const CCLValue *args, guint n_args, GError **err
       self->plan.name, signature->n_params, n_args, index, what);
 }
 
+/* Checks an array against its parameter, and gives in @buffer the argument to send in its place. */
+static gboolean
+unwrap_array (CCLKernel *self, guint index, const CCLValue *arg, CCLValue *buffer, GError **err)
+{
+  const CCLParam *param = &self->signature->params[index];
+  CCLView *view = (CCLView *) arg->data.v_object;
+
+  if ((param->kind != CCL_PARAM_BUFFER && param->kind != CCL_PARAM_UNKNOWN)
+      || (view != NULL && !ccl_element_type_fits (&view->type, param)))
+    {
+      explain (self, index, arg, WRONG_TYPE, CL_SUCCESS, err);
+      return FALSE;
+    }
+
+  *buffer = (CCLValue){ .kind = CCL_VALUE_OBJECT,
+                        .data.v_object = view != NULL ? ccl_view_get_buffer (view, err) : NULL };
+  if (view != NULL && buffer->data.v_object == NULL)
+    {
+      g_prefix_error (err, _ ("Cannot launch kernel '%s': argument %u: "), self->plan.name, index);
+      return FALSE;
+    }
+  return TRUE;
+}
+
 /* Checks and sends an argument of any kind. */
 static G_GNUC_NO_INLINE gboolean
 send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
             cl_ulong *local_left, GError **err)
 {
+  CCLValue buffer;
+
+  if (arg->kind == CCL_VALUE_ARRAY)
+    {
+      if (!unwrap_array (self, index, arg, &buffer, err))
+        return FALSE;
+      arg = &buffer;
+    }
+
   const CCLParam *param = &self->signature->params[index];
   Converted converted;
   Verdict verdict =

@@ -12,4 +12,5 @@ sources += files(
   'ccl-staging.c',
   'ccl-svm-enqueue.c',
   'ccl-svm.c',
+  'ccl-view.c',
 )

@@ -175,6 +175,9 @@ add_value (CCLTeamArgs *self, const Check *check, const CCLValue *arg)
   CCLValue value = *arg;
   gpointer object = arg->kind == CCL_VALUE_OBJECT ? (gpointer) arg->data.v_object : NULL;
 
+  if (arg->kind == CCL_VALUE_ARRAY)
+    return refuse (check, _ ("is an array, which belongs to one queue; pass its buffer"));
+
   if (arg->kind == CCL_VALUE_HOST || ccl_is_kind (object, CCL_BUFFER)
       || ccl_is_kind (object, CCL_IMAGE))
     {

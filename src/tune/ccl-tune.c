@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "kernel/ccl-launch-private.h"
+#include "memory/ccl-view-private.h"
 #include "tune/ccl-snapshot-private.h"
 #include "tune/ccl-tuning-file-private.h"
 
@@ -265,6 +266,9 @@ list_objects (const Search *search)
   for (guint i = 0; i < search->n_args; i++)
     if (search->args[i].kind == CCL_VALUE_OBJECT)
       g_ptr_array_add (objects, (gpointer) search->args[i].data.v_object);
+    else if (search->args[i].kind == CCL_VALUE_ARRAY && search->args[i].data.v_object != NULL)
+      g_ptr_array_add (objects,
+                       ccl_view_get_buffer ((CCLView *) search->args[i].data.v_object, NULL));
   if (search->kernel->indirect != NULL)
     g_ptr_array_extend (objects, search->kernel->indirect, NULL, NULL);
   return objects;

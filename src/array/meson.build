@@ -1,0 +1,5 @@
+sources += files(
+  'ccl-array.c',
+  'ccl-element.c',
+  'ccl-submit.c',
+)
