@@ -30,48 +30,47 @@ name_type (cl_program_binary_type type)
 }
 
 static void
-put_image (GVariantDict *dict, const CCLBinaryFacts *facts)
+put_binary (GVariantDict *dict, const CCLBinaryInfo *info)
 {
-  guint version = facts->version;
-  g_autofree char *version_text = facts->kind == CCL_BINARY_SPIRV || facts->kind == CCL_BINARY_PTX
+  guint version = info->version;
+  g_autofree char *version_text = info->kind == CCL_BINARY_SPIRV || info->kind == CCL_BINARY_PTX
                                       ? g_strdup_printf ("%u.%u", version / 100, version / 10 % 10)
                                       : g_strdup_printf ("%u", version);
 
-  put_text (dict, "format", ccl_binary_kind_get_nick (facts->kind));
+  put_text (dict, "format", ccl_binary_kind_get_nick (info->kind));
   put_text (dict, "version", version > 0 ? version_text : NULL);
-  put_text (dict, "target", facts->target);
-  put_text (dict, "type", name_type (facts->type));
-  put_text (dict, "producer", facts->producer);
+  put_text (dict, "target", info->target);
+  put_text (dict, "type", name_type (info->type));
+  put_text (dict, "producer", info->producer);
 
-  if (facts->kernels != NULL)
+  if (info->kernels != NULL)
     g_variant_dict_insert_value (
         dict, "kernels",
-        g_variant_new_strv ((const char *const *) facts->kernels->pdata, facts->kernels->len));
-  if (facts->signatures != NULL)
+        g_variant_new_strv ((const char *const *) info->kernels->pdata, info->kernels->len));
+  if (info->signatures != NULL)
     {
-      g_variant_dict_insert_value (dict, "parameters",
-                                   ccl_signature_table_pack (facts->signatures));
+      g_variant_dict_insert_value (dict, "parameters", ccl_signature_table_pack (info->signatures));
       g_variant_dict_insert_value (dict, "declarations",
-                                   ccl_signature_table_declare (facts->signatures));
+                                   ccl_signature_table_declare (info->signatures));
     }
-  if (facts->spec_constants != NULL)
+  if (info->spec_constants != NULL)
     g_variant_dict_insert_value (
         dict, "spec-constants",
-        g_variant_new_fixed_array (G_VARIANT_TYPE ("(uu)"), facts->spec_constants->data,
-                                   facts->spec_constants->len, sizeof (CCLSpecConstant)));
-  if (facts->variables == NULL)
+        g_variant_new_fixed_array (G_VARIANT_TYPE ("(uu)"), info->spec_constants->data,
+                                   info->spec_constants->len, sizeof (CCLSpecConstant)));
+  if (info->variables == NULL)
     return;
 
   GVariantBuilder variables = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(stb)"));
-  for (guint i = 0; i < facts->variables->len; i++)
+  for (guint i = 0; i < info->variables->len; i++)
     {
-      const CCLBinaryVariable *variable = &g_array_index (facts->variables, CCLBinaryVariable, i);
+      const CCLBinaryVariable *variable = &g_array_index (info->variables, CCLBinaryVariable, i);
 
       g_variant_builder_add (&variables, "(stb)", variable->name, variable->size,
                              variable->is_constant);
     }
   g_variant_dict_insert (dict, "variables", "a(stb)", &variables);
-  g_variant_dict_insert (dict, "variables-complete", "b", !facts->variables_partial);
+  g_variant_dict_insert (dict, "variables-complete", "b", !info->variables_partial);
 }
 
 static GVariant *
@@ -118,11 +117,11 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
  * @size: its size in bytes, at most 1 GiB
  * @err: return location for an error
  *
- * Tells what a program image holds, from its bytes alone. It needs no OpenCL driver. An image that
+ * Tells what a binary contains, from its bytes alone. It needs no OpenCL driver. A binary that
  * is damaged, or in no format that Coracle knows, fails with %CCL_ERROR_INVALID_DATA.
  *
  * The result is a dictionary. Only the first two keys are always there: the others are left out
- * where the image does not tell. Later releases may add keys and formats. No text is translated.
+ * where the binary does not tell. Later releases may add keys and formats. No text is translated.
  *
  * | Key | Type | Value |
  * |---|---|---|
@@ -157,23 +156,23 @@ ccl_binary_inspect (const void *data, size_t size, GError **err)
     return NULL;
   g_return_val_if_fail (data != NULL || size == 0, NULL);
 
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, err);
-  if (facts == NULL)
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, err);
+  if (info == NULL)
     return NULL;
 
-  if (facts->kind == CCL_BINARY_UNKNOWN || facts->kind == CCL_BINARY_TEXT)
+  if (info->kind == CCL_BINARY_UNKNOWN || info->kind == CCL_BINARY_TEXT)
     {
       ccl_set_error (err, CCL_ERROR_INVALID_DATA,
                      _ ("Cannot inspect %zu bytes of %s: that is no binary that Coracle knows"),
-                     size, ccl_binary_kind_describe (facts->kind));
+                     size, ccl_binary_kind_describe (info->kind));
       return NULL;
     }
 
   g_auto (GVariantDict) dict = G_VARIANT_DICT_INIT (NULL);
 
   g_variant_dict_insert (&dict, "size", "t", (guint64) size);
-  put_image (&dict, facts);
-  if (facts->bundle != NULL)
-    put_bundle (&dict, facts->bundle);
+  put_binary (&dict, info);
+  if (info->bundle != NULL)
+    put_bundle (&dict, info->bundle);
   return g_variant_ref_sink (g_variant_dict_end (&dict));
 }

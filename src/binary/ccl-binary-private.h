@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Program images: bytes in, facts out. Nothing here calls OpenCL. The bytes may have any alignment,
- * and time and memory are linear in their number. */
+/* Parsing binaries, which here means a driver's own format, SPIR-V or a bundle. Nothing here calls
+ * OpenCL. The bytes may have any alignment, and time and memory are linear in their number. */
 
 #pragma once
 
@@ -12,8 +12,8 @@
 
 typedef enum
 {
-  CCL_BINARY_UNKNOWN, /* none of the below, nor text: it has a NUL before its end */
-  CCL_BINARY_TEXT,    /* none of the below; OpenCL C is this, and so are no bytes at all */
+  CCL_BINARY_UNKNOWN, /* no format below, and not text: it has a NUL before its end */
+  CCL_BINARY_TEXT,    /* no format below: OpenCL C, other text, or empty */
   CCL_BINARY_POCL,
   CCL_BINARY_INTEL, /* of Intel's CPU runtime */
   CCL_BINARY_ELF,   /* any other ELF file, such as a cubin */
@@ -24,7 +24,7 @@ typedef enum
   CCL_BINARY_BUNDLE,
 } CCLBinaryKind;
 
-/* A program-scope variable that the image defines. */
+/* A program-scope variable that the binary defines. */
 typedef struct
 {
   char *name;
@@ -39,14 +39,15 @@ typedef struct
   guint32 size; /* as clSetProgramSpecializationConstant() wants it */
 } CCLSpecConstant;
 
-/* What is not known, or does not apply to the kind, is 0 or NULL. Texts are valid UTF-8. */
+/* What a binary says about itself. A field that is unknown, or does not apply to its kind, is 0 or
+ * NULL. Strings are valid UTF-8. */
 typedef struct
 {
   CCLBinaryKind kind;
   cl_program_binary_type type;
-  char *target; /* for people */
+  char *target; /* what it was made for, to show to users */
 
-  /* Of the format. PoCL, Intel, Rusticl and bundles count up; SPIR-V 1.2 and PTX 1.2 are 120. */
+  /* The format's version: a plain number, except that SPIR-V 1.2 and PTX 1.2 are 120. */
   guint version;
   guint address_bits;
 
@@ -57,31 +58,31 @@ typedef struct
   char level_suffix;        /* PTX: 'a' for sm_90a */
   gboolean big_endian;      /* SPIR-V */
 
-  /* Of bitcode, bare or embedded. */
+  /* From LLVM bitcode, which may be embedded in another format. */
   char *triple, *producer;
   guint llvm_major;
 
-  /* Each is NULL where the image does not tell, which differs from empty. */
+  /* For each of these, NULL means unknown, and empty means none. */
   GPtrArray *kernels;            /* of names */
   GArray *variables;             /* of CCLBinaryVariable */
-  gboolean variables_partial;    /* it has more, whose names are gone */
+  gboolean variables_partial;    /* there are more, but the driver dropped their names */
   CCLSignatureTable *signatures; /* SPIR-V, Rusticl and bundles */
   GArray *spec_constants;        /* of CCLSpecConstant; SPIR-V */
 
   /* A bundle's contents. The symbols above are those of its first entry, or else of its SPIR-V. */
   CCLBundle *bundle;
-} CCLBinaryFacts;
+} CCLBinaryInfo;
 
-/* Tells the kind from the first bytes, so a damaged image keeps its kind. */
+/* Looks only at the first bytes, so it also recognises a damaged binary. */
 CCLBinaryKind ccl_binary_detect (const void *data, gsize size);
 
-/* Fails with CCL_ERROR_INVALID_DATA if the image is empty, too large or not whole. For text and
- * unknown bytes the facts hold only the kind. They keep no pointer into @data.
+/* Fails with CCL_ERROR_INVALID_DATA if the binary is empty, too large or damaged. For text and
+ * unknown formats, only the kind is set. The result keeps no pointer into @data.
  *
  * In the signatures of a SPIR-V module that does not name its parameters' types, integers have no
  * sign and are called "i8", "i16", "i32" and "i64", their vectors "i32x4", and pointers "i32*". */
-CCLBinaryFacts *ccl_binary_parse (const void *data, gsize size, GError **err);
-void ccl_binary_facts_free (CCLBinaryFacts *self);
+CCLBinaryInfo *ccl_binary_parse (const void *data, gsize size, GError **err);
+void ccl_binary_info_free (CCLBinaryInfo *self);
 
 /* A word for scripts, such as "spirv"; and a translated phrase, such as "a SPIR-V module". */
 const char *ccl_binary_kind_get_nick (CCLBinaryKind kind);
@@ -90,4 +91,4 @@ const char *ccl_binary_kind_describe (CCLBinaryKind kind);
 /* The id that PoCL gives the device whose CL_DEVICE_VERSION has @text after "HSTR: ". */
 guint64 ccl_pocl_device_id (const char *text);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLBinaryFacts, ccl_binary_facts_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLBinaryInfo, ccl_binary_info_free)

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Tells the formats apart, and hands an image to its parser. */
+/* Tells the formats apart, and hands a binary to its parser. */
 
 #include "binary/ccl-parser-private.h"
 
-/* A bundle holds a remote binary, which holds the server's, which holds bitcode. */
+/* The deepest real case is bitcode in a server's binary, in a remote device's binary, in a bundle. */
 #define MAX_DEPTH 6
 
 static const struct
 {
   const char *nick, *description;
-  gboolean (*claims) (CCLSpan image);
-  gboolean (*parse) (CCLParser *parser, CCLSpan image);
+  gboolean (*claims) (CCLByteView binary);
+  gboolean (*parse) (CCLParser *parser, CCLByteView binary);
 } formats[] = {
   [CCL_BINARY_UNKNOWN] = { "unknown", N_ ("data in an unknown format"), NULL, NULL },
   [CCL_BINARY_TEXT] = { "text", N_ ("text"), NULL, NULL },
@@ -44,13 +44,13 @@ ccl_binary_detect (const void *data, gsize size)
     return CCL_BINARY_TEXT;
 
   for (gsize kind = 0; kind < G_N_ELEMENTS (formats); kind++)
-    if (formats[kind].claims != NULL && formats[kind].claims ((CCLSpan){ data, size }))
+    if (formats[kind].claims != NULL && formats[kind].claims ((CCLByteView){ data, size }))
       return (CCLBinaryKind) kind;
   return memchr (data, 0, size - 1) == NULL ? CCL_BINARY_TEXT : CCL_BINARY_UNKNOWN;
 }
 
 void
-ccl_binary_facts_free (CCLBinaryFacts *self)
+ccl_binary_info_free (CCLBinaryInfo *self)
 {
   if (self == NULL)
     return;
@@ -66,41 +66,41 @@ ccl_binary_facts_free (CCLBinaryFacts *self)
   g_free (self);
 }
 
-static CCLBinaryFacts *
-read_image (CCLParser *self, CCLBinaryKind kind, CCLSpan image)
+static CCLBinaryInfo *
+read_binary (CCLParser *self, CCLBinaryKind kind, CCLByteView binary)
 {
-  g_autoptr (CCLBinaryFacts) facts = g_new0 (CCLBinaryFacts, 1);
-  CCLBinaryFacts *outer = self->facts;
+  g_autoptr (CCLBinaryInfo) info = g_new0 (CCLBinaryInfo, 1);
+  CCLBinaryInfo *outer = self->info;
 
-  facts->kind = kind;
-  self->facts = facts;
+  info->kind = kind;
+  self->info = info;
   self->depth++;
-  gboolean whole = formats[kind].parse == NULL || formats[kind].parse (self, image);
+  gboolean intact = formats[kind].parse == NULL || formats[kind].parse (self, binary);
   self->depth--;
-  self->facts = outer;
+  self->info = outer;
 
-  return whole ? g_steal_pointer (&facts) : NULL;
+  return intact ? g_steal_pointer (&info) : NULL;
 }
 
-CCLBinaryFacts *
-ccl_parser_read_inner (CCLParser *self, CCLSpan image, const char *name)
+CCLBinaryInfo *
+ccl_parser_read_inner (CCLParser *self, CCLByteView binary, const char *name)
 {
-  CCLBinaryKind kind = ccl_binary_detect (image.data, image.size);
-  CCLBinaryFacts *facts = NULL;
+  CCLBinaryKind kind = ccl_binary_detect (binary.data, binary.size);
+  CCLBinaryInfo *info = NULL;
 
-  if (ccl_span_is_blank ((CCLSpan){ image.data, MIN (image.size, 16) }))
+  if (ccl_byte_view_is_blank ((CCLByteView){ binary.data, MIN (binary.size, 16) }))
     ccl_parser_fail (self, _ ("it is blank"));
   else if (self->depth >= MAX_DEPTH || kind == CCL_BINARY_BUNDLE)
     ccl_parser_fail (self, _ ("it is nested too deeply"));
   else
-    facts = read_image (self, kind, image);
+    info = read_binary (self, kind, binary);
 
-  if (facts == NULL)
+  if (info == NULL)
     g_prefix_error (self->err, _ ("in its part '%s': "), name);
-  return facts;
+  return info;
 }
 
-CCLBinaryFacts *
+CCLBinaryInfo *
 ccl_binary_parse (const void *data, gsize size, GError **err)
 {
   if (ccl_failed (err))
@@ -127,10 +127,10 @@ ccl_binary_parse (const void *data, gsize size, GError **err)
     .name_bytes = CCL_BINARY_MAX_NAME_BYTES,
     .err = &reason,
   };
-  CCLBinaryFacts *facts = read_image (&parser, kind, (CCLSpan){ data, size });
+  CCLBinaryInfo *info = read_binary (&parser, kind, (CCLByteView){ data, size });
 
-  if (facts == NULL)
+  if (info == NULL)
     ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot read %s of %zu bytes: %s"),
                    ccl_binary_kind_describe (kind), size, reason->message);
-  return facts;
+  return info;
 }

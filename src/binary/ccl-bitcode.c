@@ -8,7 +8,7 @@
 #define WRAPPER_MAGIC "\xde\xc0\x17\x0b"
 #define WRAPPER_SIZE 20
 
-/* Later types have no known size. */
+/* Types past this number are not stored, so their sizes are unknown. */
 #define MAX_TYPES (1u << 20)
 
 enum
@@ -70,14 +70,15 @@ typedef struct
   CCLParser *parser;
   gboolean present;
   gboolean has_string_table; /* from LLVM 5 on; before that, names lie elsewhere */
-  CCLSpan strings;
+  CCLByteView strings;
   GArray *types, *symbols;
 } Module;
 
 gboolean
-ccl_is_bitcode (CCLSpan image)
+ccl_is_bitcode (CCLByteView binary)
 {
-  return ccl_span_has_prefix (image, MAGIC) || ccl_span_has_prefix (image, WRAPPER_MAGIC);
+  return ccl_byte_view_has_prefix (binary, MAGIC)
+         || ccl_byte_view_has_prefix (binary, WRAPPER_MAGIC);
 }
 
 static guint64
@@ -95,7 +96,7 @@ read_text (const CCLRecord *record, char **text)
   for (gsize i = 0; i < size; i++)
     bytes[i] = record->operands[i];
   if (*text == NULL)
-    *text = ccl_span_dup ((CCLSpan){ bytes, size });
+    *text = ccl_byte_view_dup ((CCLByteView){ bytes, size });
 }
 
 static CCLLayout
@@ -190,12 +191,12 @@ static gboolean
 read_record (const CCLRecord *record, gpointer user_data)
 {
   Module *module = user_data;
-  CCLBinaryFacts *facts = module->parser->facts;
+  CCLBinaryInfo *info = module->parser->info;
 
   if (record->block == BLOCK_TYPES && record->depth == 2)
     read_type (module, record);
   else if (record->block == BLOCK_IDENTIFICATION && record->code == IDENTIFICATION_PRODUCER)
-    read_text (record, &facts->producer);
+    read_text (record, &info->producer);
   else if (record->block == BLOCK_STRINGS && record->code == STRINGS_BLOB)
     module->strings = record->blob;
   else if (record->block == BLOCK_MODULE && record->depth == 1)
@@ -204,7 +205,7 @@ read_record (const CCLRecord *record, gpointer user_data)
       if (record->code == MODULE_VERSION)
         module->has_string_table = operand (record, 0) >= 2;
       else if (record->code == MODULE_TRIPLE)
-        read_text (record, &facts->triple);
+        read_text (record, &info->triple);
       else if (module->has_string_table
                && (record->code == MODULE_VARIABLE || record->code == MODULE_FUNCTION))
         return read_symbol (module, record);
@@ -219,24 +220,24 @@ list_symbols (const Module *module)
   gboolean in_runtime = FALSE;
 
   /* Other targets may mark their kernels in metadata alone. */
-  if (g_str_has_prefix (parser->facts->triple != NULL ? parser->facts->triple : "", "spir"))
+  if (g_str_has_prefix (parser->info->triple != NULL ? parser->info->triple : "", "spir"))
     ccl_parser_begin_kernels (parser);
   ccl_parser_begin_variables (parser);
 
   for (guint i = 0; i < module->symbols->len; i++)
     {
       const Symbol *symbol = &g_array_index (module->symbols, Symbol, i);
-      CCLSpan name;
+      CCLByteView name;
 
-      if (!ccl_span_slice (module->strings, symbol->name_offset, symbol->name_size, &name))
+      if (!ccl_byte_view_slice (module->strings, symbol->name_offset, symbol->name_size, &name))
         return ccl_parser_fail (parser, _ ("its table of names is damaged"));
 
       /* The runtime's variables start with those that it declares, such as "_local_id_x". */
-      in_runtime |=
-          parser->linked_with_runtime && !symbol->is_defined && ccl_span_has_prefix (name, "_");
+      in_runtime |= parser->linked_with_runtime && !symbol->is_defined
+                    && ccl_byte_view_has_prefix (name, "_");
 
       CCLBinaryVariable variable = {
-        .size = get_layout (module, symbol->type, parser->facts->address_bits).size,
+        .size = get_layout (module, symbol->type, parser->info->address_bits).size,
         .is_constant = symbol->is_constant,
         .is_static = symbol->is_static,
       };
@@ -260,33 +261,33 @@ get_address_bits (const char *triple)
 }
 
 gboolean
-ccl_parse_bitcode (CCLParser *parser, CCLSpan image)
+ccl_parse_bitcode (CCLParser *parser, CCLByteView binary)
 {
-  CCLBinaryFacts *facts = parser->facts;
+  CCLBinaryInfo *info = parser->info;
 
-  if (ccl_span_has_prefix (image, WRAPPER_MAGIC)
-      && (image.size < WRAPPER_SIZE
-          || !ccl_span_slice (image, ccl_span_get (image, 8, 4), ccl_span_get (image, 12, 4),
-                              &image)))
+  if (ccl_byte_view_has_prefix (binary, WRAPPER_MAGIC)
+      && (binary.size < WRAPPER_SIZE
+          || !ccl_byte_view_slice (binary, ccl_byte_view_get (binary, 8, 4),
+                                   ccl_byte_view_get (binary, 12, 4), &binary)))
     return ccl_parser_fail_short (parser);
-  if (!ccl_span_has_prefix (image, MAGIC))
+  if (!ccl_byte_view_has_prefix (binary, MAGIC))
     return ccl_parser_fail (parser, _ ("its header is damaged"));
 
   g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (Type));
   g_autoptr (GArray) symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
   Module module = { .parser = parser, .types = types, .symbols = symbols };
 
-  if (!ccl_bitstream_walk (parser, (CCLSpan){ image.data + 4, image.size - 4 }, read_record,
+  if (!ccl_bitstream_walk (parser, (CCLByteView){ binary.data + 4, binary.size - 4 }, read_record,
                            &module))
     return FALSE;
   if (!module.present || (module.has_string_table && module.strings.data == NULL))
     return ccl_parser_fail_short (parser);
 
-  if (facts->producer != NULL && g_str_has_prefix (facts->producer, "LLVM"))
-    facts->llvm_major = g_ascii_strtoull (facts->producer + strlen ("LLVM"), NULL, 10);
-  if (facts->triple != NULL)
-    facts->address_bits = get_address_bits (facts->triple);
-  facts->target = g_strdup (facts->triple);
+  if (info->producer != NULL && g_str_has_prefix (info->producer, "LLVM"))
+    info->llvm_major = g_ascii_strtoull (info->producer + strlen ("LLVM"), NULL, 10);
+  if (info->triple != NULL)
+    info->address_bits = get_address_bits (info->triple);
+  info->target = g_strdup (info->triple);
 
   return !module.has_string_table || list_symbols (&module);
 }

@@ -6,7 +6,7 @@
 
 #include "binary/ccl-parser-private.h"
 
-/* A record may have more; the rest are checked and dropped. */
+/* Operands past this number are checked, but not stored. */
 #define CCL_RECORD_MAX_OPERANDS 4096
 
 typedef struct
@@ -16,11 +16,11 @@ typedef struct
   guint64 code;
   guint64 n_operands;
   guint64 operands[CCL_RECORD_MAX_OPERANDS];
-  CCLSpan blob;
+  CCLByteView blob;
 } CCLRecord;
 
 typedef gboolean (*CCLRecordFunc) (const CCLRecord *record, gpointer user_data);
 
 /* Checks all of @stream, which follows the magic number, and calls @func for each record. */
-gboolean ccl_bitstream_walk (CCLParser *parser, CCLSpan stream, CCLRecordFunc func,
+gboolean ccl_bitstream_walk (CCLParser *parser, CCLByteView stream, CCLRecordFunc func,
                              gpointer user_data);

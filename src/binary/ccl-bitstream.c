@@ -34,7 +34,7 @@ typedef enum
 typedef struct
 {
   FieldKind kind;
-  guint64 value; /* a literal's, or a width */
+  guint64 value; /* the literal, or the field's width in bits */
 } Field;
 
 typedef struct
@@ -46,7 +46,7 @@ typedef struct
 typedef struct
 {
   CCLParser *parser;
-  CCLSpan stream;
+  CCLByteView stream;
   CCLRecordFunc func;
   gpointer user_data;
 
@@ -73,8 +73,8 @@ read_fixed (Walker *self, guint64 width)
 
   gsize byte = self->position / 8;
   guint64 bits = G_LIKELY (self->stream.size - byte >= 8)
-                     ? ccl_span_get (self->stream, byte, 8)
-                     : ccl_span_get (self->stream, byte, self->stream.size - byte);
+                     ? ccl_byte_view_get (self->stream, byte, 8)
+                     : ccl_byte_view_get (self->stream, byte, self->stream.size - byte);
 
   bits >>= self->position % 8;
   self->position += width;
@@ -188,7 +188,7 @@ read_blob (Walker *self)
       return;
     }
 
-  self->record.blob = (CCLSpan){ self->stream.data + self->position / 8, size };
+  self->record.blob = (CCLByteView){ self->stream.data + self->position / 8, size };
   self->position += size * 8;
   skip_to_word (self);
 }
@@ -200,7 +200,7 @@ read_record (Walker *self, const Abbrev *abbrev)
   CCLRecord *record = &self->record;
 
   record->n_operands = 0;
-  record->blob = (CCLSpan){ NULL, 0 };
+  record->blob = (CCLByteView){ NULL, 0 };
 
   if (abbrev == NULL)
     {
@@ -231,7 +231,7 @@ typedef struct
   GPtrArray *described; /* in BLOCK_INFO, where definitions go */
 } Block;
 
-/* Reads what follows ENTER_BLOCK. Gives FALSE, with nothing to free, if that cannot be right. */
+/* Reads what follows ENTER_BLOCK. Returns FALSE, with nothing to free, if it is invalid. */
 static gboolean
 enter_block (Walker *self, Block *block, guint depth)
 {
@@ -295,10 +295,10 @@ static gboolean
 walk_block (Walker *self)
 {
   Block blocks[MAX_DEPTH + 1];
-  gboolean whole = enter_block (self, &blocks[0], 0);
-  guint depth = whole ? 1 : 0;
+  gboolean intact = enter_block (self, &blocks[0], 0);
+  guint depth = intact ? 1 : 0;
 
-  while (whole && depth > 0)
+  while (intact && depth > 0)
     {
       Block *block = &blocks[depth - 1];
       guint64 id = read_fixed (self, block->width);
@@ -306,29 +306,29 @@ walk_block (Walker *self)
       if (id == END_BLOCK)
         {
           skip_to_word (self);
-          whole = self->position == self->end;
+          intact = self->position == self->end;
           self->end = block->outer_end;
           g_ptr_array_unref (block->own);
           depth--;
         }
       else if (id == ENTER_BLOCK)
         {
-          whole = enter_block (self, &blocks[depth], depth);
-          depth += whole ? 1 : 0;
+          intact = enter_block (self, &blocks[depth], depth);
+          depth += intact ? 1 : 0;
         }
       else if (id == DEFINE_ABBREV)
         define_abbrev (self, block->id == BLOCK_INFO ? block->described : block->own);
       else
-        whole = visit_record (self, block, depth, id);
+        intact = visit_record (self, block, depth, id);
 
-      whole = whole && !self->damaged;
+      intact = intact && !self->damaged;
     }
 
   while (depth > 0)
     g_ptr_array_unref (blocks[--depth].own);
 
-  /* An earlier, more exact error stays. */
-  return whole
+  /* If a more exact error is already set, this leaves it. */
+  return intact
          || ccl_parser_fail (self->parser, _ ("it is damaged near byte %zu"),
                              (gsize) (self->position / 8 + 4));
 }
@@ -338,10 +338,10 @@ walk_stream (Walker *self)
 {
   for (;;)
     {
-      CCLSpan rest = { self->stream.data + self->position / 8,
-                       self->stream.size - self->position / 8 };
+      CCLByteView rest = { self->stream.data + self->position / 8,
+                           self->stream.size - self->position / 8 };
 
-      if (rest.size <= MAX_PADDING && ccl_span_is_blank (rest))
+      if (rest.size <= MAX_PADDING && ccl_byte_view_is_blank (rest))
         return TRUE;
       if (read_fixed (self, 2) != ENTER_BLOCK)
         return ccl_parser_fail_long (self->parser, rest.size);
@@ -351,7 +351,7 @@ walk_stream (Walker *self)
 }
 
 gboolean
-ccl_bitstream_walk (CCLParser *parser, CCLSpan stream, CCLRecordFunc func, gpointer user_data)
+ccl_bitstream_walk (CCLParser *parser, CCLByteView stream, CCLRecordFunc func, gpointer user_data)
 {
   g_autofree Walker *self = g_new0 (Walker, 1);
 
@@ -361,9 +361,9 @@ ccl_bitstream_walk (CCLParser *parser, CCLSpan stream, CCLRecordFunc func, gpoin
   self->user_data = user_data;
   self->end = (guint64) stream.size * 8;
 
-  gboolean whole = walk_stream (self);
+  gboolean intact = walk_stream (self);
 
   for (gsize i = 0; i < G_N_ELEMENTS (self->shared); i++)
     g_clear_pointer (&self->shared[i], g_ptr_array_unref);
-  return whole;
+  return intact;
 }

@@ -6,14 +6,15 @@
 
 #include "binary/ccl-signature-private.h"
 
-/* Of any image, bundles included. */
+/* The limit for any binary, bundles included. */
 #define CCL_BINARY_MAX_SIZE ((gsize) 1 << 30)
 
 #define CCL_BUNDLE_VERSION 1
 #define CCL_BUNDLE_HEADER_SIZE 56
 #define CCL_BUNDLE_MAX_ENTRIES 65536
 
-/* For each stretch of a text: its first line there, that line in its file, and the file's name. */
+/* Maps a joined source back to its files. Each item is a line of the joined text, the number of
+ * that line in its file, and the file's name. */
 #define CCL_LINES_TYPE "a(uus)"
 
 /* The device and driver that made a binary. The texts are valid UTF-8, and never NULL. */
@@ -25,8 +26,9 @@ typedef struct
 } CCLDeviceIdentity;
 
 /* A bundle owns all that the members of these structs point to. Variants are not floating. Decoding
- * sets every member, but for those of an absent fallback; encoding takes NULL for empty. */
+ * sets every member, except those of an absent fallback. Encoding treats NULL as empty. */
 
+/* The binary for one device. */
 typedef struct
 {
   CCLDeviceIdentity identity;
@@ -43,12 +45,13 @@ typedef enum
   CCL_FALLBACK_SPIRV,
 } CCLFallbackKind;
 
+/* What to build on a device that has no entry. */
 typedef struct
 {
   CCLFallbackKind kind;
-  GBytes *code;    /* no NUL need follow it */
-  char *options;   /* in any encoding */
-  GVariant *lines; /* CCL_LINES_TYPE */
+  GBytes *contents; /* not terminated by a NUL */
+  char *options;    /* in any encoding */
+  GVariant *lines;  /* CCL_LINES_TYPE */
 } CCLBundleFallback;
 
 typedef struct
@@ -60,17 +63,17 @@ typedef struct
 
 void ccl_device_identity_clear (CCLDeviceIdentity *self);
 
-/* All six texts on one line, for a message. */
+/* All six strings on one line, for a message. */
 char *ccl_device_identity_describe (const CCLDeviceIdentity *self);
 
 CCLBundle *ccl_bundle_new (void);
 void ccl_bundle_free (CCLBundle *self);
 
 /* Both copy or reference their arguments, sinking floating variants. @options and the variants may
- * be NULL. An entry takes the place of one with the same identity. */
+ * be NULL. A new entry replaces one with the same identity. */
 void ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, const char *options,
                            GVariant *signatures, GBytes *binary, GVariant *extras);
-void ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *code,
+void ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *contents,
                               const char *options, GVariant *lines);
 
 /* Unpacks the signatures of the entry's kernels. */
@@ -79,12 +82,14 @@ CCLSignatureTable *ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry)
 /* NULL if there is none. */
 CCLBundleEntry *ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity);
 
-/* Equal bundles give equal bytes. Both fail with CCL_ERROR_INVALID_DATA, the first only past the
- * limits. The second keeps no pointer into @data, and does not look inside the binaries. */
+/* Equal bundles give equal bytes. Fails with CCL_ERROR_INVALID_DATA if @self is past the limits. */
 GBytes *ccl_bundle_encode (const CCLBundle *self, GError **err);
+
+/* Fails with CCL_ERROR_INVALID_DATA. It does not look inside the binaries, and the result keeps no
+ * pointer into @data. */
 CCLBundle *ccl_bundle_decode (const void *data, gsize size, GError **err);
 
-/* Writes the header in front of the payload that ends @size bytes after @file. */
+/* Fills in the header of @file, whose @size counts the header and the payload after it. */
 void ccl_bundle_seal (guint8 *file, gsize size);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLDeviceIdentity, ccl_device_identity_clear)

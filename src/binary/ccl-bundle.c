@@ -14,7 +14,7 @@
 #define FALLBACK_TYPE "(uayay" CCL_LINES_TYPE ")"
 #define PAYLOAD_TYPE "(a" ENTRY_TYPE FALLBACK_TYPE "a{sv})"
 
-/* The same, as formats that pass the containers as variants. */
+/* The same, as formats that pass the containers as GVariant pointers. */
 #define ENTRY_FORMAT "(ssssss^ay@" CCL_SIGNATURES_VARIANT "@ay@a{sv})"
 #define FALLBACK_FORMAT "(u@ay^ay@" CCL_LINES_TYPE ")"
 
@@ -55,7 +55,7 @@ static void
 clear_fallback (CCLBundleFallback *fallback)
 {
   fallback->kind = CCL_FALLBACK_NONE;
-  g_clear_pointer (&fallback->code, g_bytes_unref);
+  g_clear_pointer (&fallback->contents, g_bytes_unref);
   g_clear_pointer (&fallback->options, g_free);
   g_clear_pointer (&fallback->lines, g_variant_unref);
 }
@@ -113,7 +113,7 @@ ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry)
   return ccl_signature_table_unpack (entry->signatures, from_spirv);
 }
 
-/* @array itself, or for NULL a floating one of @type that is empty. */
+/* Returns @array, or a floating empty array of @type if it is NULL. */
 static GVariant *
 or_empty (GVariant *array, const char *type)
 {
@@ -147,12 +147,12 @@ ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, const 
 }
 
 void
-ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *code, const char *options,
-                         GVariant *lines)
+ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *contents,
+                         const char *options, GVariant *lines)
 {
   CCLBundleFallback fallback = {
     kind,
-    code != NULL ? g_bytes_ref (code) : NULL,
+    contents != NULL ? g_bytes_ref (contents) : NULL,
     g_strdup (options != NULL ? options : ""),
     g_variant_ref_sink (or_empty (lines, CCL_LINES_TYPE)),
   };
@@ -191,7 +191,7 @@ pack_bundle (const CCLBundle *self)
 
   return g_variant_new (
       "(a" ENTRY_TYPE FALLBACK_FORMAT "@a{sv})", &entries, fallback->kind,
-      pack_bytes (fallback->code), fallback->options != NULL ? fallback->options : "",
+      pack_bytes (fallback->contents), fallback->options != NULL ? fallback->options : "",
       or_empty (fallback->lines, CCL_LINES_TYPE), or_empty (self->extras, "a{sv}"));
 }
 
@@ -257,18 +257,19 @@ ccl_bundle_encode (const CCLBundle *self, GError **err)
 
 /* A bundle whose magic is cut, or has a byte changed, must not pass for some driver's binary. */
 gboolean
-ccl_is_bundle (CCLSpan image)
+ccl_is_bundle (CCLByteView binary)
 {
   guint n_equal = 0;
 
-  for (gsize i = 0; i < MIN (image.size, MAGIC_SIZE); i++)
-    n_equal += image.data[i] == (guint8) MAGIC[i];
+  for (gsize i = 0; i < MIN (binary.size, MAGIC_SIZE); i++)
+    n_equal += binary.data[i] == (guint8) MAGIC[i];
   return n_equal >= MAGIC_SIZE - 1
-         || (image.size > 0 && memcmp (image.data, MAGIC, MIN (image.size, MAGIC_NAME_SIZE)) == 0);
+         || (binary.size > 0
+             && memcmp (binary.data, MAGIC, MIN (binary.size, MAGIC_NAME_SIZE)) == 0);
 }
 
 static gboolean
-check_header (CCLParser *parser, CCLSpan file)
+check_header (CCLParser *parser, CCLByteView file)
 {
   guint8 digest[DIGEST_SIZE];
 
@@ -279,8 +280,8 @@ check_header (CCLParser *parser, CCLSpan file)
   if (file.size > CCL_BINARY_MAX_SIZE)
     return ccl_parser_fail (parser, _ ("the limit is %zu"), CCL_BINARY_MAX_SIZE);
 
-  guint32 version = ccl_span_get (file, VERSION_OFFSET, 4);
-  guint64 length = ccl_span_get (file, LENGTH_OFFSET, 8);
+  guint32 version = ccl_byte_view_get (file, VERSION_OFFSET, 4);
+  guint64 length = ccl_byte_view_get (file, LENGTH_OFFSET, 8);
   gsize present = file.size - CCL_BUNDLE_HEADER_SIZE;
 
   if (memcmp (file.data, MAGIC, MAGIC_SIZE) != 0 || version == 0)
@@ -314,8 +315,8 @@ unpack_entry (GVariant *entries, gsize index)
   return entry;
 }
 
-/* Whether @self, unpacked from @bytes, packs to them again. That is to say that they are in normal
- * form, which GLib would check byte by byte, at several times the cost of the checksum. */
+/* Whether @bytes, from which @self was unpacked, are in normal form. Packing @self again and
+ * comparing is several times faster than GLib's check, which visits each byte of the binaries. */
 static gboolean
 is_normal (const CCLBundle *self, GBytes *bytes)
 {
@@ -337,7 +338,7 @@ is_normal (const CCLBundle *self, GBytes *bytes)
 }
 
 static CCLBundle *
-read_bundle (CCLParser *parser, CCLSpan file)
+read_bundle (CCLParser *parser, CCLByteView file)
 {
   if (!check_header (parser, file))
     return NULL;
@@ -349,13 +350,13 @@ read_bundle (CCLParser *parser, CCLSpan file)
   g_autoptr (GVariant) value = swap_to_little_endian (payload);
   g_autoptr (CCLBundle) self = ccl_bundle_new ();
   g_autoptr (GVariant) entries = NULL;
-  g_autoptr (GVariant) code = NULL;
+  g_autoptr (GVariant) contents = NULL;
   guint32 kind;
 
-  g_variant_get (value, "(@a" ENTRY_TYPE FALLBACK_FORMAT "@a{sv})", &entries, &kind, &code,
+  g_variant_get (value, "(@a" ENTRY_TYPE FALLBACK_FORMAT "@a{sv})", &entries, &kind, &contents,
                  &self->fallback.options, &self->fallback.lines, &self->extras);
   self->fallback.kind = (CCLFallbackKind) kind;
-  self->fallback.code = g_variant_get_data_as_bytes (code);
+  self->fallback.contents = g_variant_get_data_as_bytes (contents);
 
   gsize n_entries = g_variant_n_children (entries);
   if (n_entries > CCL_BUNDLE_MAX_ENTRIES)
@@ -373,7 +374,7 @@ read_bundle (CCLParser *parser, CCLSpan file)
       return NULL;
     }
 
-  /* A kind of fallback that only a later writer knows is no fallback here. */
+  /* Ignore a kind of fallback that a later release added. */
   if (kind != CCL_FALLBACK_SOURCE && kind != CCL_FALLBACK_SPIRV)
     clear_fallback (&self->fallback);
   return g_steal_pointer (&self);
@@ -386,7 +387,7 @@ ccl_bundle_decode (const void *data, gsize size, GError **err)
     return NULL;
 
   g_autoptr (GError) reason = NULL;
-  CCLBundle *self = read_bundle (&(CCLParser){ .err = &reason }, (CCLSpan){ data, size });
+  CCLBundle *self = read_bundle (&(CCLParser){ .err = &reason }, (CCLByteView){ data, size });
 
   if (self == NULL)
     ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot read %s of %zu bytes: %s"),
@@ -394,13 +395,13 @@ ccl_bundle_decode (const void *data, gsize size, GError **err)
   return self;
 }
 
-/* A part that does not parse only tells nothing: another may serve the device. */
+/* Takes the symbols of @part. If it is damaged, that is no error: another part may suit the device. */
 static void
 inherit_from (CCLParser *parser, GBytes *part)
 {
   GError **err = g_steal_pointer (&parser->err);
-  CCLSpan image = { g_bytes_get_data (part, NULL), g_bytes_get_size (part) };
-  g_autoptr (CCLBinaryFacts) inner = ccl_parser_read_inner (parser, image, "");
+  CCLByteView binary = { g_bytes_get_data (part, NULL), g_bytes_get_size (part) };
+  g_autoptr (CCLBinaryInfo) inner = ccl_parser_read_inner (parser, binary, "");
 
   parser->err = err;
   if (inner != NULL)
@@ -408,14 +409,14 @@ inherit_from (CCLParser *parser, GBytes *part)
 }
 
 gboolean
-ccl_parse_bundle (CCLParser *parser, CCLSpan image)
+ccl_parse_bundle (CCLParser *parser, CCLByteView binary)
 {
-  CCLBinaryFacts *facts = parser->facts;
-  const CCLBundle *bundle = facts->bundle = read_bundle (parser, image);
+  CCLBinaryInfo *info = parser->info;
+  const CCLBundle *bundle = info->bundle = read_bundle (parser, binary);
 
   if (bundle == NULL)
     return FALSE;
-  facts->version = CCL_BUNDLE_VERSION;
+  info->version = CCL_BUNDLE_VERSION;
 
   if (bundle->entries->len > 0)
     {
@@ -425,18 +426,18 @@ ccl_parse_bundle (CCLParser *parser, CCLSpan image)
 
       for (guint i = 0; i < n_kernels; i++)
         if (!ccl_parser_add_kernel (
-                parser, ccl_span_of_string (ccl_signature_table_get_kernel (signatures, i))))
+                parser, ccl_byte_view_of_string (ccl_signature_table_get_kernel (signatures, i))))
           return FALSE;
       if (n_kernels > 0)
-        facts->signatures = g_steal_pointer (&signatures);
+        info->signatures = g_steal_pointer (&signatures);
       inherit_from (parser, entry->binary);
     }
   else if (bundle->fallback.kind == CCL_FALLBACK_SPIRV)
-    inherit_from (parser, bundle->fallback.code);
+    inherit_from (parser, bundle->fallback.contents);
 
   /* These belong to one binary, not to the bundle. */
-  g_clear_pointer (&facts->triple, g_free);
-  g_clear_pointer (&facts->producer, g_free);
-  facts->llvm_major = 0;
+  g_clear_pointer (&info->triple, g_free);
+  g_clear_pointer (&info->producer, g_free);
+  info->llvm_major = 0;
   return TRUE;
 }

@@ -9,57 +9,58 @@
 #include "binary/ccl-binary-private.h"
 #include "core/ccl-error-private.h"
 
+/* Borrowed bytes of the input. */
 typedef struct
 {
   const guint8 *data;
   gsize size;
-} CCLSpan;
+} CCLByteView;
 
-static inline CCLSpan
-ccl_span_of_string (const char *text)
+static inline CCLByteView
+ccl_byte_view_of_string (const char *text)
 {
-  return (CCLSpan){ (const guint8 *) text, strlen (text) };
+  return (CCLByteView){ (const guint8 *) text, strlen (text) };
 }
 
 /* The little-endian number of @width bytes at @offset, which the caller knows to be in range. */
 static inline guint64
-ccl_span_get (CCLSpan span, gsize offset, guint width)
+ccl_byte_view_get (CCLByteView view, gsize offset, guint width)
 {
   guint64 value = 0;
 
-  memcpy (&value, span.data + offset, width);
+  memcpy (&value, view.data + offset, width);
   return GUINT64_FROM_LE (value);
 }
 
 static inline gboolean
-ccl_span_slice (CCLSpan span, guint64 offset, guint64 size, CCLSpan *slice)
+ccl_byte_view_slice (CCLByteView view, guint64 offset, guint64 size, CCLByteView *slice)
 {
-  if (offset > span.size || size > span.size - offset)
+  if (offset > view.size || size > view.size - offset)
     return FALSE;
 
-  *slice = (CCLSpan){ span.data + offset, size };
+  *slice = (CCLByteView){ view.data + offset, size };
   return TRUE;
 }
 
 static inline gboolean
-ccl_span_has_prefix (CCLSpan span, const char *prefix)
+ccl_byte_view_has_prefix (CCLByteView view, const char *prefix)
 {
-  return span.size >= strlen (prefix) && memcmp (span.data, prefix, strlen (prefix)) == 0;
+  return view.size >= strlen (prefix) && memcmp (view.data, prefix, strlen (prefix)) == 0;
 }
 
 static inline gboolean
-ccl_span_is (CCLSpan span, const char *text)
+ccl_byte_view_is (CCLByteView view, const char *text)
 {
-  return span.size == strlen (text) && ccl_span_has_prefix (span, text);
+  return view.size == strlen (text) && ccl_byte_view_has_prefix (view, text);
 }
 
 /* Whether every byte is 0. */
-gboolean ccl_span_is_blank (CCLSpan span);
+gboolean ccl_byte_view_is_blank (CCLByteView view);
 
 /* A copy that is valid UTF-8. */
-char *ccl_span_dup (CCLSpan span);
+char *ccl_byte_view_dup (CCLByteView view);
 
-/* The room that a type takes on the device. The size is 0 if it is not known. */
+/* The size and alignment of a type on the device. The size is 0 if it is unknown. */
 typedef struct
 {
   guint64 size, align;
@@ -69,65 +70,66 @@ CCLLayout ccl_layout_number (guint64 bits);
 CCLLayout ccl_layout_vector (CCLLayout element, guint64 count);
 CCLLayout ccl_layout_array (CCLLayout element, guint64 count);
 
-/* A struct starts as CCL_LAYOUT_NO_MEMBERS, takes each member, and is then closed. */
+/* To lay out a struct, start with CCL_LAYOUT_NO_MEMBERS, add each member, and close the result. */
 #define CCL_LAYOUT_NO_MEMBERS ((CCLLayout){ 0, 1 })
 CCLLayout ccl_layout_add_member (CCLLayout whole, CCLLayout member, gboolean packed);
 CCLLayout ccl_layout_close (CCLLayout whole);
 
 typedef struct
 {
-  CCLBinaryFacts *facts; /* of the image being read, which may lie within another */
+  CCLBinaryInfo *info; /* of the binary being read, which may be embedded in another */
   guint depth;
   gboolean linked_with_runtime; /* in bitcode, a driver's library follows the user's code */
 
-  /* What the whole job may still use. */
+  /* The budgets that remain, shared by a binary and all that it embeds. */
   guint64 steps, symbols, name_bytes;
 
   GError **err;
 } CCLParser;
 
-/* These set the error, as a clause in lower case, and give FALSE. */
+/* These set the error and return FALSE. The message is a clause in lower case. */
 gboolean ccl_parser_fail (CCLParser *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 gboolean ccl_parser_fail_short (CCLParser *self);
 gboolean ccl_parser_fail_long (CCLParser *self, gsize extra);
 gboolean ccl_parser_fail_symbols (CCLParser *self);
 
-/* Pays for work that does not move on in the input, which keeps the time linear. */
+/* Takes @steps from the budget, and fails if it runs out. Work that consumes no input calls this,
+ * which keeps the total time linear. */
 gboolean ccl_parser_spend (CCLParser *self, guint64 steps);
 
-/* Pays for a symbol that the facts will hold. */
+/* The same for the budgets of symbols and their names. */
 gboolean ccl_parser_spend_symbol (CCLParser *self, gsize name_bytes);
 
-/* After these, having none is a fact. */
+/* These create the empty list: NULL means unknown, and empty means none. */
 void ccl_parser_begin_kernels (CCLParser *self);
 void ccl_parser_begin_variables (CCLParser *self);
 
-gboolean ccl_parser_add_kernel (CCLParser *self, CCLSpan name);
+gboolean ccl_parser_add_kernel (CCLParser *self, CCLByteView name);
 
-/* Passes over what a compiler made up, such as ".str": its name is no identifier. */
-gboolean ccl_parser_add_variable (CCLParser *self, CCLSpan name, CCLBinaryVariable variable);
+/* Skips a variable whose name is not an identifier, such as ".str", which a compiler generated. */
+gboolean ccl_parser_add_variable (CCLParser *self, CCLByteView name, CCLBinaryVariable variable);
 
-/* Reads an image that lies within the current one, where it is called @name. */
-CCLBinaryFacts *ccl_parser_read_inner (CCLParser *self, CCLSpan image, const char *name);
+/* Parses a binary that is embedded in the current one. Messages call it @name. */
+CCLBinaryInfo *ccl_parser_read_inner (CCLParser *self, CCLByteView binary, const char *name);
 
-/* Takes from @inner the symbols, and the facts of bitcode, that the current image lacks. */
-void ccl_parser_inherit (CCLParser *self, CCLBinaryFacts *inner);
+/* Moves the symbols and the bitcode's details out of @inner, where the current binary has none. */
+void ccl_parser_inherit (CCLParser *self, CCLBinaryInfo *inner);
 
-/* For each format: whether an image claims to be of it, and its parser. */
-gboolean ccl_is_pocl (CCLSpan image);
-gboolean ccl_is_intel (CCLSpan image);
-gboolean ccl_is_elf (CCLSpan image);
-gboolean ccl_is_bitcode (CCLSpan image);
-gboolean ccl_is_rusticl (CCLSpan image);
-gboolean ccl_is_spirv (CCLSpan image);
-gboolean ccl_is_ptx (CCLSpan image);
-gboolean ccl_is_bundle (CCLSpan image);
+/* For each format: whether a binary starts as that format does, and the parser. */
+gboolean ccl_is_pocl (CCLByteView binary);
+gboolean ccl_is_intel (CCLByteView binary);
+gboolean ccl_is_elf (CCLByteView binary);
+gboolean ccl_is_bitcode (CCLByteView binary);
+gboolean ccl_is_rusticl (CCLByteView binary);
+gboolean ccl_is_spirv (CCLByteView binary);
+gboolean ccl_is_ptx (CCLByteView binary);
+gboolean ccl_is_bundle (CCLByteView binary);
 
-gboolean ccl_parse_pocl (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_intel (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_elf (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_bitcode (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_rusticl (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_spirv (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_ptx (CCLParser *parser, CCLSpan image);
-gboolean ccl_parse_bundle (CCLParser *parser, CCLSpan image);
+gboolean ccl_parse_pocl (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_intel (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_elf (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_bitcode (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_rusticl (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_spirv (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_ptx (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_bundle (CCLParser *parser, CCLByteView binary);

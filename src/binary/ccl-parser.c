@@ -6,18 +6,18 @@
 #define MAX_LAYOUT ((guint64) 1 << 48)
 
 gboolean
-ccl_span_is_blank (CCLSpan span)
+ccl_byte_view_is_blank (CCLByteView view)
 {
-  for (gsize i = 0; i < span.size; i++)
-    if (span.data[i] != 0)
+  for (gsize i = 0; i < view.size; i++)
+    if (view.data[i] != 0)
       return FALSE;
   return TRUE;
 }
 
 char *
-ccl_span_dup (CCLSpan span)
+ccl_byte_view_dup (CCLByteView view)
 {
-  return span.size > 0 ? g_utf8_make_valid ((const char *) span.data, (gssize) span.size)
+  return view.size > 0 ? g_utf8_make_valid ((const char *) view.data, (gssize) view.size)
                        : g_strdup ("");
 }
 
@@ -123,8 +123,8 @@ ccl_parser_spend_symbol (CCLParser *self, gsize name_bytes)
 void
 ccl_parser_begin_kernels (CCLParser *self)
 {
-  if (self->facts->kernels == NULL)
-    self->facts->kernels = g_ptr_array_new_with_free_func (g_free);
+  if (self->info->kernels == NULL)
+    self->info->kernels = g_ptr_array_new_with_free_func (g_free);
 }
 
 static void
@@ -136,21 +136,21 @@ clear_variable (gpointer variable)
 void
 ccl_parser_begin_variables (CCLParser *self)
 {
-  if (self->facts->variables != NULL)
+  if (self->info->variables != NULL)
     return;
 
-  self->facts->variables = g_array_new (FALSE, FALSE, sizeof (CCLBinaryVariable));
-  g_array_set_clear_func (self->facts->variables, clear_variable);
+  self->info->variables = g_array_new (FALSE, FALSE, sizeof (CCLBinaryVariable));
+  g_array_set_clear_func (self->info->variables, clear_variable);
 }
 
 static gboolean
-is_text (CCLSpan name)
+is_text (CCLByteView name)
 {
   return name.size > 0 && g_utf8_validate_len ((const char *) name.data, name.size, NULL);
 }
 
 gboolean
-ccl_parser_add_kernel (CCLParser *self, CCLSpan name)
+ccl_parser_add_kernel (CCLParser *self, CCLByteView name)
 {
   if (!ccl_parser_spend_symbol (self, name.size))
     return FALSE;
@@ -158,12 +158,12 @@ ccl_parser_add_kernel (CCLParser *self, CCLSpan name)
     return ccl_parser_fail (self, _ ("the name of a kernel is damaged"));
 
   ccl_parser_begin_kernels (self);
-  g_ptr_array_add (self->facts->kernels, ccl_span_dup (name));
+  g_ptr_array_add (self->info->kernels, ccl_byte_view_dup (name));
   return TRUE;
 }
 
 static gboolean
-is_identifier (CCLSpan name)
+is_identifier (CCLByteView name)
 {
   for (gsize i = 0; i < name.size; i++)
     if (!g_ascii_isalnum (name.data[i]) && name.data[i] != '_' && name.data[i] < 0x80)
@@ -172,37 +172,37 @@ is_identifier (CCLSpan name)
 }
 
 gboolean
-ccl_parser_add_variable (CCLParser *self, CCLSpan name, CCLBinaryVariable variable)
+ccl_parser_add_variable (CCLParser *self, CCLByteView name, CCLBinaryVariable variable)
 {
   if (!ccl_parser_spend_symbol (self, name.size))
     return FALSE;
 
   if (is_identifier (name))
     {
-      variable.name = ccl_span_dup (name);
+      variable.name = ccl_byte_view_dup (name);
       ccl_parser_begin_variables (self);
-      g_array_append_val (self->facts->variables, variable);
+      g_array_append_val (self->info->variables, variable);
     }
   return TRUE;
 }
 
 void
-ccl_parser_inherit (CCLParser *self, CCLBinaryFacts *inner)
+ccl_parser_inherit (CCLParser *self, CCLBinaryInfo *inner)
 {
-  CCLBinaryFacts *facts = self->facts;
+  CCLBinaryInfo *info = self->info;
 
-  if (facts->kernels == NULL)
-    facts->kernels = g_steal_pointer (&inner->kernels);
-  if (facts->signatures == NULL)
-    facts->signatures = g_steal_pointer (&inner->signatures);
-  if (facts->variables == NULL)
-    facts->variables = g_steal_pointer (&inner->variables);
-  facts->variables_partial |= inner->variables_partial;
+  if (info->kernels == NULL)
+    info->kernels = g_steal_pointer (&inner->kernels);
+  if (info->signatures == NULL)
+    info->signatures = g_steal_pointer (&inner->signatures);
+  if (info->variables == NULL)
+    info->variables = g_steal_pointer (&inner->variables);
+  info->variables_partial |= inner->variables_partial;
 
-  if (facts->producer == NULL && facts->triple == NULL)
+  if (info->producer == NULL && info->triple == NULL)
     {
-      facts->triple = g_steal_pointer (&inner->triple);
-      facts->producer = g_steal_pointer (&inner->producer);
-      facts->llvm_major = inner->llvm_major;
+      info->triple = g_steal_pointer (&inner->triple);
+      info->producer = g_steal_pointer (&inner->producer);
+      info->llvm_major = inner->llvm_major;
     }
 }

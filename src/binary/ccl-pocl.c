@@ -4,7 +4,7 @@
 
 #include "binary/ccl-parser-private.h"
 
-/* Of other versions, only the device id and the version are read. */
+/* Outside this range of versions, only the device id and the version are read. */
 #define OLDEST_VERSION 9
 #define NEWEST_VERSION 11
 
@@ -23,65 +23,65 @@ ccl_pocl_device_id (const char *text)
 }
 
 gboolean
-ccl_is_pocl (CCLSpan image)
+ccl_is_pocl (CCLByteView binary)
 {
-  return image.size >= 8 && memcmp (image.data, "poclbin", 8) == 0;
+  return binary.size >= 8 && memcmp (binary.data, "poclbin", 8) == 0;
 }
 
 static gboolean
-take (CCLSpan *rest, guint64 size, CCLSpan *taken)
+take (CCLByteView *rest, guint64 size, CCLByteView *taken)
 {
-  return ccl_span_slice (*rest, 0, size, taken)
-         && ccl_span_slice (*rest, size, rest->size - size, rest);
+  return ccl_byte_view_slice (*rest, 0, size, taken)
+         && ccl_byte_view_slice (*rest, size, rest->size - size, rest);
 }
 
 /* Takes a length of @width bytes, and then that many bytes. */
 static gboolean
-take_counted (CCLSpan *rest, guint width, CCLSpan *taken)
+take_counted (CCLByteView *rest, guint width, CCLByteView *taken)
 {
-  CCLSpan length;
+  CCLByteView length;
 
-  return take (rest, width, &length) && take (rest, ccl_span_get (length, 0, width), taken);
+  return take (rest, width, &length) && take (rest, ccl_byte_view_get (length, 0, width), taken);
 }
 
 static gboolean
-has_suffix (CCLSpan name, const char *suffix)
+has_suffix (CCLByteView name, const char *suffix)
 {
-  CCLSpan end;
+  CCLByteView end;
 
-  return ccl_span_slice (name, name.size - strlen (suffix), strlen (suffix), &end)
-         && ccl_span_is (end, suffix);
+  return ccl_byte_view_slice (name, name.size - strlen (suffix), strlen (suffix), &end)
+         && ccl_byte_view_is (end, suffix);
 }
 
 static gboolean
-read_file (CCLParser *parser, CCLSpan name, CCLSpan content)
+read_file (CCLParser *parser, CCLByteView name, CCLByteView content)
 {
-  gboolean is_program = ccl_span_is (name, "/program.bc");
+  gboolean is_program = ccl_byte_view_is (name, "/program.bc");
 
   /* PoCL packs whole folders, and with them any file that another process is still writing. */
   if (!has_suffix (name, ".bc") && !has_suffix (name, ".so") && !has_suffix (name, ".spv"))
     return TRUE;
 
-  g_autofree char *label = ccl_span_dup ((CCLSpan){ name.data, MIN (name.size, 200) });
-  parser->linked_with_runtime = parser->facts->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-  g_autoptr (CCLBinaryFacts) inner = ccl_parser_read_inner (parser, content, label);
+  g_autofree char *label = ccl_byte_view_dup ((CCLByteView){ name.data, MIN (name.size, 200) });
+  parser->linked_with_runtime = parser->info->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  g_autoptr (CCLBinaryInfo) inner = ccl_parser_read_inner (parser, content, label);
   parser->linked_with_runtime = FALSE;
 
   if (inner != NULL && is_program)
     {
       /* On a remote device this is the server's own binary. */
-      parser->facts->server_device_id = inner->device_id;
+      parser->info->server_device_id = inner->device_id;
       ccl_parser_inherit (parser, inner);
     }
   return inner != NULL;
 }
 
 static gboolean
-read_files (CCLParser *parser, CCLSpan files)
+read_files (CCLParser *parser, CCLByteView files)
 {
   while (files.size > 0)
     {
-      CCLSpan name, content;
+      CCLByteView name, content;
 
       if (!take_counted (&files, 4, &name) || !take_counted (&files, 4, &content) || name.size == 0
           || memchr (name.data, 0, name.size) != NULL)
@@ -93,47 +93,49 @@ read_files (CCLParser *parser, CCLSpan files)
 }
 
 static gboolean
-read_kernel (CCLParser *parser, CCLSpan *rest)
+read_kernel (CCLParser *parser, CCLByteView *rest)
 {
-  CCLSpan record, header, name;
+  CCLByteView record, header, name;
 
-  if (rest->size < 8 || !take (rest, ccl_span_get (*rest, 0, 8), &record))
+  if (rest->size < 8 || !take (rest, ccl_byte_view_get (*rest, 0, 8), &record))
     return ccl_parser_fail_short (parser);
 
   if (!take (&record, KERNEL_HEADER_SIZE, &header) || !take_counted (&record, 4, &name)
-      || ccl_span_get (header, 8, 8) > record.size
-      || ccl_span_get (header, 16, 4) > record.size - ccl_span_get (header, 8, 8))
+      || ccl_byte_view_get (header, 8, 8) > record.size
+      || ccl_byte_view_get (header, 16, 4) > record.size - ccl_byte_view_get (header, 8, 8))
     return ccl_parser_fail (parser, _ ("the record of a kernel is damaged"));
 
-  gsize files_size = ccl_span_get (header, 8, 8);
+  gsize files_size = ccl_byte_view_get (header, 8, 8);
   return ccl_parser_add_kernel (parser, name)
-         && read_files (parser, (CCLSpan){ record.data + record.size - files_size, files_size });
+         && read_files (parser,
+                        (CCLByteView){ record.data + record.size - files_size, files_size });
 }
 
 static gboolean
-read_body (CCLParser *parser, CCLSpan rest)
+read_body (CCLParser *parser, CCLByteView rest)
 {
-  CCLBinaryFacts *facts = parser->facts;
-  CCLSpan header, part;
+  CCLBinaryInfo *info = parser->info;
+  CCLByteView header, part;
 
   if (!take (&rest, HEADER_SIZE, &header))
     return ccl_parser_fail_short (parser);
 
-  guint32 n_kernels = ccl_span_get (header, 20, 4), n_roots = ccl_span_get (header, 32, 4);
-  guint32 type = ccl_span_get (header, 28, 4);
+  guint32 n_kernels = ccl_byte_view_get (header, 20, 4),
+          n_roots = ccl_byte_view_get (header, 32, 4);
+  guint32 type = ccl_byte_view_get (header, 28, 4);
 
   /* The header ends in the name of a folder. */
   if (n_roots == 0 || header.data[HEADER_SIZE - 1] != 0 || type == 3
       || type > CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
     return ccl_parser_fail (parser, _ ("its header is damaged"));
-  facts->type = type;
+  info->type = type;
 
-  if (ccl_span_get (header, 24, 4) & FLAG_HAS_GLOBALS_SIZE)
+  if (ccl_byte_view_get (header, 24, 4) & FLAG_HAS_GLOBALS_SIZE)
     {
       if (!take (&rest, 8, &part))
         return ccl_parser_fail_short (parser);
       /* The mutable variables were merged into one buffer of that size. */
-      facts->variables_partial = !ccl_span_is_blank (part);
+      info->variables_partial = !ccl_byte_view_is_blank (part);
     }
 
   /* Without records, as in an object, the bitcode names the kernels. */
@@ -155,23 +157,23 @@ read_body (CCLParser *parser, CCLSpan rest)
 }
 
 gboolean
-ccl_parse_pocl (CCLParser *parser, CCLSpan image)
+ccl_parse_pocl (CCLParser *parser, CCLByteView binary)
 {
-  CCLBinaryFacts *facts = parser->facts;
+  CCLBinaryInfo *info = parser->info;
 
-  if (image.size < HEADER_SIZE)
+  if (binary.size < HEADER_SIZE)
     return ccl_parser_fail_short (parser);
 
-  facts->device_id = ccl_span_get (image, 8, 8);
-  facts->version = ccl_span_get (image, 16, 4);
-  if (facts->version == 0)
+  info->device_id = ccl_byte_view_get (binary, 8, 8);
+  info->version = ccl_byte_view_get (binary, 16, 4);
+  if (info->version == 0)
     return ccl_parser_fail (parser, _ ("its header is damaged"));
-  if (facts->version >= OLDEST_VERSION && facts->version <= NEWEST_VERSION
-      && !read_body (parser, image))
+  if (info->version >= OLDEST_VERSION && info->version <= NEWEST_VERSION
+      && !read_body (parser, binary))
     return FALSE;
 
-  facts->target = g_strdup_printf ("%s%sid %016" G_GINT64_MODIFIER "x",
-                                   facts->triple != NULL ? facts->triple : "",
-                                   facts->triple != NULL ? ", " : "", facts->device_id);
+  info->target = g_strdup_printf ("%s%sid %016" G_GINT64_MODIFIER "x",
+                                  info->triple != NULL ? info->triple : "",
+                                  info->triple != NULL ? ", " : "", info->device_id);
   return TRUE;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 /* PTX, the assembly text that NVIDIA's driver gives as an executable. Only the outermost level is
- * understood; within brackets, they merely have to match. */
+ * parsed. Inside brackets, the only check is that they balance. */
 
 #include "binary/ccl-parser-private.h"
 
@@ -23,7 +23,7 @@ is_word_char (guint8 c)
 static gboolean
 looks_at (const Lexer *self, const char *text)
 {
-  return ccl_span_has_prefix ((CCLSpan){ self->next, self->end - self->next }, text);
+  return ccl_byte_view_has_prefix ((CCLByteView){ self->next, self->end - self->next }, text);
 }
 
 static void
@@ -63,7 +63,7 @@ skip_space (Lexer *self)
 }
 
 /* A word, a string or one other character; empty at the end. */
-static CCLSpan
+static CCLByteView
 next_token (Lexer *self)
 {
   skip_space (self);
@@ -75,11 +75,11 @@ next_token (Lexer *self)
   else if (self->next < self->end && is_word_char (*self->next++))
     while (self->next < self->end && is_word_char (*self->next))
       self->next++;
-  return (CCLSpan){ start, self->next - start };
+  return (CCLByteView){ start, self->next - start };
 }
 
 static int
-get_nesting (CCLSpan token)
+get_nesting (CCLByteView token)
 {
   if (token.size != 1)
     return 0;
@@ -92,7 +92,7 @@ skip_brackets (Lexer *self)
 {
   for (int depth = 1; depth > 0 && !self->unclosed;)
     {
-      CCLSpan token = next_token (self);
+      CCLByteView token = next_token (self);
 
       depth += get_nesting (token);
       self->unclosed |= token.size == 0;
@@ -100,7 +100,7 @@ skip_brackets (Lexer *self)
 }
 
 static Lexer
-start_lexer (CCLSpan text)
+start_lexer (CCLByteView text)
 {
   Lexer self = { text.data, text.data + text.size, FALSE };
 
@@ -109,23 +109,23 @@ start_lexer (CCLSpan text)
   return self;
 }
 
-/* PTX must start with this directive, and OpenCL C cannot; unless a backslash makes it part of the
+/* PTX must start with ".version". OpenCL C can do so only if a backslash joins that line to a
  * comment before it. */
 gboolean
-ccl_is_ptx (CCLSpan image)
+ccl_is_ptx (CCLByteView binary)
 {
-  Lexer lexer = start_lexer (image);
-  CCLSpan token = next_token (&lexer);
+  Lexer lexer = start_lexer (binary);
+  CCLByteView token = next_token (&lexer);
   const guint8 *before = token.data;
 
-  while (before > image.data && g_ascii_isspace (before[-1]))
+  while (before > binary.data && g_ascii_isspace (before[-1]))
     before--;
-  return ccl_span_is (token, ".version") && (before == image.data || before[-1] != '\\');
+  return ccl_byte_view_is (token, ".version") && (before == binary.data || before[-1] != '\\');
 }
 
 /* Takes the digits that @text starts with. Gives 0 if there are none, or too many. */
 static guint64
-take_number (CCLSpan *text)
+take_number (CCLByteView *text)
 {
   guint64 value = 0;
 
@@ -135,10 +135,10 @@ take_number (CCLSpan *text)
 }
 
 static gboolean
-take_prefix (CCLSpan *text, const char *prefix)
+take_prefix (CCLByteView *text, const char *prefix)
 {
-  return ccl_span_has_prefix (*text, prefix)
-         && ccl_span_slice (*text, strlen (prefix), text->size - strlen (prefix), text);
+  return ccl_byte_view_has_prefix (*text, prefix)
+         && ccl_byte_view_slice (*text, strlen (prefix), text->size - strlen (prefix), text);
 }
 
 static gboolean
@@ -146,7 +146,7 @@ accept (Lexer *self, const char *text)
 {
   Lexer ahead = *self;
 
-  if (!ccl_span_is (next_token (&ahead), text))
+  if (!ccl_byte_view_is (next_token (&ahead), text))
     return FALSE;
   *self = ahead;
   return TRUE;
@@ -155,36 +155,36 @@ accept (Lexer *self, const char *text)
 static gboolean
 read_header (CCLParser *parser, Lexer *lexer)
 {
-  CCLBinaryFacts *facts = parser->facts;
-  CCLSpan token = accept (lexer, ".version") ? next_token (lexer) : (CCLSpan){ NULL, 0 };
+  CCLBinaryInfo *info = parser->info;
+  CCLByteView token = accept (lexer, ".version") ? next_token (lexer) : (CCLByteView){ NULL, 0 };
   guint64 major = take_number (&token);
   guint64 minor = take_prefix (&token, ".") ? take_number (&token) : 0;
 
-  facts->version = MIN (major, 999) * 100 + MIN (minor, 9) * 10;
+  info->version = MIN (major, 999) * 100 + MIN (minor, 9) * 10;
 
   if (major > 0 && accept (lexer, ".target"))
     do
       {
-        CCLSpan name = token = next_token (lexer);
+        CCLByteView name = token = next_token (lexer);
 
-        if (facts->target == NULL
+        if (info->target == NULL
             && (take_prefix (&token, "sm_") || take_prefix (&token, "compute_")))
           {
-            facts->target = ccl_span_dup ((CCLSpan){ name.data, MIN (name.size, 32) });
-            facts->level = take_number (&token);
-            facts->level_suffix = (char) (token.size > 0 ? *token.data : 0);
+            info->target = ccl_byte_view_dup ((CCLByteView){ name.data, MIN (name.size, 32) });
+            info->level = take_number (&token);
+            info->level_suffix = (char) (token.size > 0 ? *token.data : 0);
           }
       }
     while (accept (lexer, ","));
 
-  facts->address_bits = 32;
+  info->address_bits = 32;
   if (accept (lexer, ".address_size"))
     {
       token = next_token (lexer);
-      facts->address_bits = take_number (&token);
+      info->address_bits = take_number (&token);
     }
 
-  return (facts->level > 0 && (facts->address_bits == 32 || facts->address_bits == 64))
+  return (info->level > 0 && (info->address_bits == 32 || info->address_bits == 64))
          || ccl_parser_fail (parser, _ ("its header is damaged"));
 }
 
@@ -192,19 +192,19 @@ read_header (CCLParser *parser, Lexer *lexer)
 static gboolean
 skip_definition (Lexer *lexer, gboolean *has_body)
 {
-  for (CCLSpan token; (token = next_token (lexer)).size > 0;)
+  for (CCLByteView token; (token = next_token (lexer)).size > 0;)
     {
-      *has_body = ccl_span_is (token, "{");
+      *has_body = ccl_byte_view_is (token, "{");
 
       if (get_nesting (token) > 0)
         skip_brackets (lexer);
-      else if (ccl_span_is (token, ".pragma"))
+      else if (ccl_byte_view_is (token, ".pragma"))
         {
           next_token (lexer);
           accept (lexer, ";");
         }
 
-      if (*has_body || ccl_span_is (token, ";"))
+      if (*has_body || ccl_byte_view_is (token, ";"))
         return !lexer->unclosed;
     }
   return FALSE;
@@ -212,14 +212,14 @@ skip_definition (Lexer *lexer, gboolean *has_body)
 
 /* The size of a type such as ".u32"; 0 for any other word. */
 static guint64
-get_type_size (CCLSpan token)
+get_type_size (CCLByteView token)
 {
   if (!take_prefix (&token, ".b") && !take_prefix (&token, ".u") && !take_prefix (&token, ".s")
       && !take_prefix (&token, ".f"))
     return 0;
 
   guint64 bits = take_number (&token);
-  return ccl_span_is (token, "x2") ? bits / 4 : bits / 8;
+  return ccl_byte_view_is (token, "x2") ? bits / 4 : bits / 8;
 }
 
 /* Reads what follows the state space, such as ".align 4 .u32 a[2] = {1, 2}, b;". */
@@ -227,13 +227,13 @@ static gboolean
 read_variables (CCLParser *parser, Lexer *lexer, gboolean is_constant)
 {
   CCLLayout element = { 0, 1 }, layout = element;
-  CCLSpan name = { NULL, 0 };
-  guint64 lanes = 1;
+  CCLByteView name = { NULL, 0 };
+  guint64 width = 1;
 
-  for (CCLSpan token; (token = next_token (lexer)).size > 0;)
+  for (CCLByteView token; (token = next_token (lexer)).size > 0;)
     if (get_nesting (token) > 0)
       skip_brackets (lexer);
-    else if (ccl_span_is (token, ",") || ccl_span_is (token, ";"))
+    else if (ccl_byte_view_is (token, ",") || ccl_byte_view_is (token, ";"))
       {
         /* Samplers and textures have no type with a size. */
         if (element.size > 0
@@ -244,7 +244,7 @@ read_variables (CCLParser *parser, Lexer *lexer, gboolean is_constant)
           return TRUE;
         name.size = 0;
       }
-    else if (ccl_span_is (token, "["))
+    else if (ccl_byte_view_is (token, "["))
       {
         token = next_token (lexer);
         layout = ccl_layout_array (layout, take_number (&token));
@@ -252,49 +252,50 @@ read_variables (CCLParser *parser, Lexer *lexer, gboolean is_constant)
     else if (name.size > 0)
       continue;
     else if (take_prefix (&token, ".v"))
-      lanes = take_number (&token);
+      width = take_number (&token);
     else if (*token.data == '.')
       element.size = MAX (element.size, get_type_size (token));
     else if (!g_ascii_isdigit (*token.data))
       {
         name = token;
-        layout = ccl_layout_array (element, lanes);
+        layout = ccl_layout_array (element, width);
       }
   return ccl_parser_fail_short (parser);
 }
 
 static gboolean
-read_directive (CCLParser *parser, Lexer *lexer, CCLSpan token)
+read_directive (CCLParser *parser, Lexer *lexer, CCLByteView token)
 {
-  gboolean is_external = ccl_span_is (token, ".extern"), has_body = FALSE;
+  gboolean is_external = ccl_byte_view_is (token, ".extern"), has_body = FALSE;
 
-  if (is_external || ccl_span_is (token, ".visible") || ccl_span_is (token, ".weak")
-      || ccl_span_is (token, ".common"))
+  if (is_external || ccl_byte_view_is (token, ".visible") || ccl_byte_view_is (token, ".weak")
+      || ccl_byte_view_is (token, ".common"))
     token = next_token (lexer);
 
-  if (ccl_span_is (token, ".file") || ccl_span_is (token, ".loc") || ccl_span_is (token, ".target")
-      || ccl_span_is (token, "#") || ccl_span_is (token, "@"))
+  if (ccl_byte_view_is (token, ".file") || ccl_byte_view_is (token, ".loc")
+      || ccl_byte_view_is (token, ".target") || ccl_byte_view_is (token, "#")
+      || ccl_byte_view_is (token, "@"))
     {
       skip_line (lexer);
       return TRUE;
     }
   if (token.size > 0 && *token.data != '.')
     return ccl_parser_fail (parser, _ ("it has text that is no directive"));
-  if (!is_external && (ccl_span_is (token, ".global") || ccl_span_is (token, ".const")))
-    return read_variables (parser, lexer, ccl_span_is (token, ".const"));
+  if (!is_external && (ccl_byte_view_is (token, ".global") || ccl_byte_view_is (token, ".const")))
+    return read_variables (parser, lexer, ccl_byte_view_is (token, ".const"));
 
-  gboolean is_kernel = ccl_span_is (token, ".entry");
-  CCLSpan name = is_kernel ? next_token (lexer) : token;
+  gboolean is_kernel = ccl_byte_view_is (token, ".entry");
+  CCLByteView name = is_kernel ? next_token (lexer) : token;
 
   if (!skip_definition (lexer, &has_body))
     return ccl_parser_fail_short (parser);
   return !is_kernel || !has_body || ccl_parser_add_kernel (parser, name);
 }
 
-/* The driver ends its text with a NUL, the only sign that no kernel is missing. Compilers that
- * write files do not, and the one in NVIDIA's toolkit says that it is one. */
+/* Whether the driver wrote @text. It ends its PTX with a NUL, which is the only sign that no kernel
+ * was cut off. Offline compilers write no NUL, and NVIDIA's has a banner of its own. */
 static gboolean
-is_from_driver (CCLSpan text)
+is_from_driver (CCLByteView text)
 {
   const char *banner = (const char *) text.data;
   gssize size = (gssize) MIN (text.size, BANNER_SIZE);
@@ -304,26 +305,26 @@ is_from_driver (CCLSpan text)
 }
 
 gboolean
-ccl_parse_ptx (CCLParser *parser, CCLSpan image)
+ccl_parse_ptx (CCLParser *parser, CCLByteView binary)
 {
-  const guint8 *nul = memchr (image.data, 0, image.size);
-  CCLSpan text = { image.data, nul != NULL ? (gsize) (nul - image.data) : image.size };
-  CCLSpan rest = { image.data + text.size, image.size - text.size };
+  const guint8 *nul = memchr (binary.data, 0, binary.size);
+  CCLByteView text = { binary.data, nul != NULL ? (gsize) (nul - binary.data) : binary.size };
+  CCLByteView rest = { binary.data + text.size, binary.size - text.size };
   Lexer lexer = start_lexer (text);
 
-  if (rest.size > MAX_PADDING || !ccl_span_is_blank (rest))
+  if (rest.size > MAX_PADDING || !ccl_byte_view_is_blank (rest))
     return ccl_parser_fail_long (parser, rest.size - 1);
   if (nul == NULL && is_from_driver (text))
     return ccl_parser_fail (parser, _ ("it is cut short, as it lacks the driver's closing NUL"));
   if (!read_header (parser, &lexer))
     return FALSE;
 
-  parser->facts->type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  parser->info->type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
   ccl_parser_begin_kernels (parser);
   ccl_parser_begin_variables (parser);
 
-  for (CCLSpan token; (token = next_token (&lexer)).size > 0;)
-    if (!ccl_span_is (token, ";") && !read_directive (parser, &lexer, token))
+  for (CCLByteView token; (token = next_token (&lexer)).size > 0;)
+    if (!ccl_byte_view_is (token, ";") && !read_directive (parser, &lexer, token))
       return FALSE;
   return !lexer.unclosed || ccl_parser_fail_short (parser);
 }

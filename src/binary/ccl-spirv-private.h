@@ -56,8 +56,8 @@ typedef enum
   SPIRV_NEEDED = 1 << 6, /* it is called, linked or an entry point, so it must be defined */
 } SpirvFlags;
 
-/* What the module says of one id. An instruction is known by the index of its first word; 0 stands
- * for none. */
+/* What the module says of one id. An instruction is identified by the index of its first word, and
+ * 0 means none. */
 typedef struct
 {
   guint32 definition, name, linkage;
@@ -70,12 +70,12 @@ typedef struct
 typedef struct
 {
   CCLParser *parser;
-  CCLSpan image;
+  CCLByteView binary;
   guint32 bound;
   guint32 *slots; /* for each id, its place in @ids; those that nothing mentions share place 0 */
   GArray *ids;
 
-  /* Instructions. */
+  /* Arrays of instructions. */
   GArray *entry_points, *strings, *params, *globals;
 } SpirvModule;
 

@@ -27,7 +27,7 @@ typedef struct
   char *type;
   cl_uint address, access;
   guint64 qualifiers;
-  gboolean is_opaque; /* the module's name for the type says more than a typedef's would */
+  gboolean is_object; /* an image, sampler or queue, whose declared name may be a typedef */
 } Param;
 
 static guint32
@@ -45,7 +45,7 @@ dup_name (const SpirvModule *self, guint32 at, guint index)
 }
 
 static char *
-name_number (const SpirvModule *self, guint32 type, guint32 lanes)
+name_number (const SpirvModule *self, guint32 type, guint32 width)
 {
   guint32 bits = ccl_spirv_word (self, type, 2);
   gboolean is_float = ccl_spirv_op (self, type) == OP_TYPE_FLOAT;
@@ -55,8 +55,8 @@ name_number (const SpirvModule *self, guint32 type, guint32 lanes)
     g_string_append (name, bits == 16 ? "half" : bits == 32 ? "float" : "double");
   else
     g_string_printf (name, "i%u", bits);
-  if (lanes > 1)
-    g_string_append_printf (name, "%s%u", is_float ? "" : "x", lanes);
+  if (width > 1)
+    g_string_append_printf (name, "%s%u", is_float ? "" : "x", width);
   return g_string_free (name, FALSE);
 }
 
@@ -177,7 +177,7 @@ describe_param (const SpirvModule *self, guint32 at)
     }
 
   param.type = name_type (self, type);
-  param.is_opaque = op == OP_TYPE_IMAGE || op == OP_TYPE_SAMPLER || op == OP_TYPE_QUEUE;
+  param.is_object = op == OP_TYPE_IMAGE || op == OP_TYPE_SAMPLER || op == OP_TYPE_QUEUE;
   return param;
 }
 
@@ -211,7 +211,7 @@ collect_declarations (const SpirvModule *self)
   return declarations;
 }
 
-/* The items recorded for a kernel; NULL unless there are @count. */
+/* The types or qualifiers recorded under @what for @kernel; NULL unless there are @count of them. */
 static GStrv
 find_declared (const SpirvModule *self, GTree *declarations, const char *what, const char *kernel,
                guint count)
@@ -292,7 +292,7 @@ read_signature (const SpirvModule *self, GTree *declarations, const char *kernel
       g_autofree char *own_name = name_param (self, function, i);
       char *name = g_utf8_make_valid (own_name, -1);
       char *type = g_utf8_make_valid (
-          types != NULL && types[i][0] != '\0' && !param.is_opaque ? types[i] : own_type, -1);
+          types != NULL && types[i][0] != '\0' && !param.is_object ? types[i] : own_type, -1);
 
       g_ptr_array_add (strings, name);
       g_ptr_array_add (strings, type);
@@ -321,7 +321,7 @@ list_kernels (const SpirvModule *self)
         continue;
 
       g_autofree char *name = ccl_spirv_dup_string (self, at, 3);
-      if (!ccl_parser_add_kernel (self->parser, ccl_span_of_string (name)))
+      if (!ccl_parser_add_kernel (self->parser, ccl_byte_view_of_string (name)))
         return FALSE;
 
       g_autoptr (CCLSignature) signature = read_signature (
@@ -331,7 +331,7 @@ list_kernels (const SpirvModule *self)
       ccl_signature_table_add (signatures, name, signature);
     }
 
-  self->parser->facts->signatures = g_steal_pointer (&signatures);
+  self->parser->info->signatures = g_steal_pointer (&signatures);
   return TRUE;
 }
 
@@ -349,19 +349,19 @@ add_variable (const SpirvModule *self, guint32 at, const SpirvId *id)
     .size = ccl_spirv_id (self, ccl_spirv_word (self, pointer, 3))->layout.size,
     .is_constant = storage == STORAGE_CONSTANT || (id->flags & SPIRV_CONSTANT),
     /* Rusticl drops all linkage from an executable. */
-    .is_static = id->linkage == 0 && self->parser->facts->kind == CCL_BINARY_SPIRV,
+    .is_static = id->linkage == 0 && self->parser->info->kind == CCL_BINARY_SPIRV,
   };
-  return ccl_parser_add_variable (self->parser, ccl_span_of_string (name), variable);
+  return ccl_parser_add_variable (self->parser, ccl_byte_view_of_string (name), variable);
 }
 
 gboolean
 ccl_spirv_list_symbols (const SpirvModule *self)
 {
-  CCLBinaryFacts *facts = self->parser->facts;
+  CCLBinaryInfo *info = self->parser->info;
 
   ccl_parser_begin_kernels (self->parser);
   ccl_parser_begin_variables (self->parser);
-  facts->spec_constants = g_array_new (FALSE, FALSE, sizeof (CCLSpecConstant));
+  info->spec_constants = g_array_new (FALSE, FALSE, sizeof (CCLSpecConstant));
 
   for (guint i = 0; i < self->globals->len; i++)
     {
@@ -379,7 +379,7 @@ ccl_spirv_list_symbols (const SpirvModule *self)
             id->spec_id, ccl_spirv_id (self, ccl_spirv_word (self, at, 1))->layout.size
           };
 
-          g_array_append_val (facts->spec_constants, constant);
+          g_array_append_val (info->spec_constants, constant);
         }
     }
   return list_kernels (self);

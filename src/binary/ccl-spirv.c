@@ -38,19 +38,19 @@ typedef struct
 } Reader;
 
 gboolean
-ccl_is_spirv (CCLSpan image)
+ccl_is_spirv (CCLByteView binary)
 {
-  return image.size >= 4
-         && (ccl_span_get (image, 0, 4) == MAGIC
-             || ccl_span_get (image, 0, 4) == GUINT32_SWAP_LE_BE (MAGIC));
+  return binary.size >= 4
+         && (ccl_byte_view_get (binary, 0, 4) == MAGIC
+             || ccl_byte_view_get (binary, 0, 4) == GUINT32_SWAP_LE_BE (MAGIC));
 }
 
 static guint32
 get_word (const SpirvModule *self, gsize index)
 {
-  guint32 word = ccl_span_get (self->image, index * 4, 4);
+  guint32 word = ccl_byte_view_get (self->binary, index * 4, 4);
 
-  return self->parser->facts->big_endian ? GUINT32_SWAP_LE_BE (word) : word;
+  return self->parser->info->big_endian ? GUINT32_SWAP_LE_BE (word) : word;
 }
 
 static guint
@@ -80,7 +80,7 @@ ccl_spirv_dup_string (const SpirvModule *self, guint32 at, guint index)
     }
 }
 
-/* The record of @id, valid until the next call. */
+/* Returns the entry of @id for writing, and creates it if need be. It is valid until the next call. */
 static SpirvId *
 edit (Reader *self, guint32 id)
 {
@@ -100,7 +100,7 @@ edit (Reader *self, guint32 id)
   return &g_array_index (module->ids, SpirvId, module->slots[id]);
 }
 
-/* The instruction @at has its result in word @index. */
+/* Records that the instruction @at defines the id in its word @index. */
 static SpirvId *
 define (Reader *self, guint32 at, guint index)
 {
@@ -161,7 +161,7 @@ read_group_decoration (Reader *self, guint32 at)
     edit (self, ccl_spirv_word (module, at, i))->flags |= flags;
 }
 
-/* 0 unless @id is a plain constant: a specialised one may change. */
+/* The value of the constant @id; 0 for anything else, including a specialisation constant. */
 static guint64
 get_constant (const SpirvModule *module, guint32 id)
 {
@@ -189,7 +189,7 @@ lay_out (const SpirvModule *module, guint32 at)
     case OP_TYPE_POINTER:
     case OP_TYPE_FORWARD_POINTER:
     case OP_TYPE_UNTYPED_POINTER:
-      return ccl_layout_number (module->parser->facts->address_bits);
+      return ccl_layout_number (module->parser->info->address_bits);
     case OP_TYPE_VECTOR:
       return ccl_layout_vector (ccl_spirv_id (module, first)->layout, second);
     case OP_TYPE_ARRAY:
@@ -210,12 +210,12 @@ read_memory_model (Reader *self, guint32 at)
   guint32 model = ccl_spirv_word (&self->module, at, 1);
 
   self->has_memory_model = TRUE;
-  self->module.parser->facts->address_bits = model == ADDRESSING_PHYSICAL64   ? 64
-                                             : model == ADDRESSING_PHYSICAL32 ? 32
-                                                                              : 0;
+  self->module.parser->info->address_bits = model == ADDRESSING_PHYSICAL64   ? 64
+                                            : model == ADDRESSING_PHYSICAL32 ? 32
+                                                                             : 0;
 }
 
-/* These three give FALSE for an instruction that cannot be where it is. */
+/* The next three functions return FALSE for an instruction that is out of place. */
 
 static gboolean
 read_declaration (Reader *self, guint32 at, SpirvOp op)
@@ -319,7 +319,8 @@ read_instruction (Reader *self, guint32 at)
              : read_declaration (self, at, op);
 }
 
-/* A module states no length, so one that is cut between instructions shows by what it lacks. */
+/* A module does not state its length. If it was cut between instructions, only missing definitions
+ * show that. */
 static gboolean
 is_complete (const Reader *self)
 {
@@ -342,7 +343,7 @@ static gboolean
 read_module (Reader *self)
 {
   CCLParser *parser = self->module.parser;
-  guint32 n_words = self->module.image.size / 4;
+  guint32 n_words = self->module.binary.size / 4;
 
   for (guint32 at = HEADER_WORDS; at < n_words; at += count_words (&self->module, at))
     {
@@ -357,21 +358,21 @@ read_module (Reader *self)
 
   if (!is_complete (self))
     return ccl_parser_fail_short (parser);
-  if (self->module.image.size % 4 != 0)
-    return ccl_parser_fail_long (parser, self->module.image.size % 4);
+  if (self->module.binary.size % 4 != 0)
+    return ccl_parser_fail_long (parser, self->module.binary.size % 4);
   return ccl_spirv_list_symbols (&self->module);
 }
 
 gboolean
-ccl_parse_spirv (CCLParser *parser, CCLSpan image)
+ccl_parse_spirv (CCLParser *parser, CCLByteView binary)
 {
-  CCLBinaryFacts *facts = parser->facts;
-  Reader self = { .module = { .parser = parser, .image = image } };
+  CCLBinaryInfo *info = parser->info;
+  Reader self = { .module = { .parser = parser, .binary = binary } };
 
-  if (image.size / 4 < HEADER_WORDS)
+  if (binary.size / 4 < HEADER_WORDS)
     return ccl_parser_fail_short (parser);
 
-  facts->big_endian = ccl_span_get (image, 0, 4) != MAGIC;
+  info->big_endian = ccl_byte_view_get (binary, 0, 4) != MAGIC;
 
   guint32 version = get_word (&self.module, 1), bound = get_word (&self.module, 3);
   guint major = version >> 16 & 0xff, minor = version >> 8 & 0xff;
@@ -391,29 +392,29 @@ ccl_parse_spirv (CCLParser *parser, CCLSpan image)
   g_autoptr (GArray) globals = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   self.module =
-      (SpirvModule){ parser, image, bound, slots, ids, entry_points, strings, params, globals };
+      (SpirvModule){ parser, binary, bound, slots, ids, entry_points, strings, params, globals };
   if (!read_module (&self))
     return FALSE;
 
-  facts->version = major * 100 + MIN (minor, 9) * 10;
-  facts->target = facts->address_bits > 0
-                      ? g_strdup_printf ("SPIR-V %u.%u, %u-bit", major, minor, facts->address_bits)
-                      : g_strdup_printf ("SPIR-V %u.%u, logical", major, minor);
+  info->version = major * 100 + MIN (minor, 9) * 10;
+  info->target = info->address_bits > 0
+                     ? g_strdup_printf ("SPIR-V %u.%u, %u-bit", major, minor, info->address_bits)
+                     : g_strdup_printf ("SPIR-V %u.%u, logical", major, minor);
   return TRUE;
 }
 
 gboolean
-ccl_is_rusticl (CCLSpan image)
+ccl_is_rusticl (CCLByteView binary)
 {
-  return image.size >= RUSTICL_HEADER_SIZE + 4 && ccl_span_get (image, 0, 4) == 1
-         && ccl_span_get (image, RUSTICL_HEADER_SIZE, 4) == MAGIC;
+  return binary.size >= RUSTICL_HEADER_SIZE + 4 && ccl_byte_view_get (binary, 0, 4) == 1
+         && ccl_byte_view_get (binary, RUSTICL_HEADER_SIZE, 4) == MAGIC;
 }
 
 gboolean
-ccl_parse_rusticl (CCLParser *parser, CCLSpan image)
+ccl_parse_rusticl (CCLParser *parser, CCLByteView binary)
 {
-  CCLSpan module = { image.data + RUSTICL_HEADER_SIZE, image.size - RUSTICL_HEADER_SIZE };
-  guint32 size = ccl_span_get (image, 4, 4), type = ccl_span_get (image, 8, 4);
+  CCLByteView module = { binary.data + RUSTICL_HEADER_SIZE, binary.size - RUSTICL_HEADER_SIZE };
+  guint32 size = ccl_byte_view_get (binary, 4, 4), type = ccl_byte_view_get (binary, 8, 4);
 
   if (size > module.size)
     return ccl_parser_fail_short (parser);
@@ -424,7 +425,7 @@ ccl_parse_rusticl (CCLParser *parser, CCLSpan image)
   if (!ccl_parse_spirv (parser, module))
     return FALSE;
 
-  parser->facts->version = 1;
-  parser->facts->type = type;
+  parser->info->version = 1;
+  parser->info->type = type;
   return TRUE;
 }

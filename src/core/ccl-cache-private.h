@@ -15,6 +15,7 @@ char *ccl_cache_dup_folder (void);
 /* NULL if there is no such entry. The caller must check the contents. */
 GBytes *ccl_cache_read (const char *name);
 
+/* Stores an entry, and trims the cache. */
 void ccl_cache_write (const char *name, GBytes *contents);
 
 /* Removes the entries used longest ago, until the rest fit in @limit bytes. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* An entry appears by a rename and carries its own checksum, so there is no lock to go stale. Its
+/* An entry is renamed into place and has its own checksum, so processes need no lock file. Its
  * modification time is that of its last use. */
 
 #include "core/ccl-cache-private.h"

@@ -54,11 +54,11 @@ ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundle, GError **err)
   return ccl_failed (err) ? NULL : ccl_bundle_find_entry (bundle, &identity);
 }
 
-/* One image, put to one device. */
+/* The check of one binary against one device. */
 typedef struct
 {
   CCLDevice *device;
-  const CCLBinaryFacts *facts;
+  const CCLBinaryInfo *info;
   const CCLBinaryTraits *traits;
   GError **err;
 } Check;
@@ -77,7 +77,7 @@ refuse (const Check *self, CCLErrorCode code, const char *format, ...)
   va_end (args);
 
   ccl_set_error (self->err, code, _ ("Cannot use %s on device '%s': %s"),
-                 ccl_binary_kind_describe (self->facts->kind), name, reason);
+                 ccl_binary_kind_describe (self->info->kind), name, reason);
   return FALSE;
 }
 
@@ -85,7 +85,7 @@ static gboolean
 refuse_target (const Check *self)
 {
   return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it was made for another target (%s)"),
-                 self->facts->target != NULL ? self->facts->target : "?");
+                 self->info->target != NULL ? self->info->target : "?");
 }
 
 static gboolean
@@ -100,16 +100,16 @@ check_address_bits (const Check *self)
   cl_uint bits =
       ccl_device_get_info_scalar (self->device, CL_DEVICE_ADDRESS_BITS, cl_uint, self->err);
 
-  return self->facts->address_bits == bits
+  return self->info->address_bits == bits
          || refuse (self, CCL_ERROR_INVALID_DATA,
                     _ ("it has %u-bit addresses, and the device %u-bit ones"),
-                    self->facts->address_bits, bits);
+                    self->info->address_bits, bits);
 }
 
 static gboolean
 check_il (const Check *self)
 {
-  const CCLBinaryFacts *facts = self->facts;
+  const CCLBinaryInfo *info = self->info;
   g_autofree char *languages = ask_device (self->device, CL_DEVICE_IL_VERSION, self->err);
   cl_uint newest = 0;
 
@@ -119,18 +119,18 @@ check_il (const Check *self)
 
   if (newest == 0)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL, _ ("its driver takes no SPIR-V"));
-  if (facts->version > newest)
+  if (info->version > newest)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
-                   _ ("it is SPIR-V %u.%u, and the driver reads up to %u.%u"), facts->version / 100,
-                   facts->version / 10 % 10, newest / 100, newest / 10 % 10);
-  if (facts->address_bits == 0)
+                   _ ("it is SPIR-V %u.%u, and the driver reads up to %u.%u"), info->version / 100,
+                   info->version / 10 % 10, newest / 100, newest / 10 % 10);
+  if (info->address_bits == 0)
     return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it holds shaders, not OpenCL kernels"));
-  if (facts->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
+  if (info->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
     return refuse (self, CCL_ERROR_INVALID_DATA, _ ("its byte order is not this machine's"));
   return check_address_bits (self);
 }
 
-/* LLVM does not promise to survive the bitcode of a later release. */
+/* LLVM may crash on bitcode from a later release. */
 static gboolean
 check_llvm (const Check *self)
 {
@@ -138,13 +138,14 @@ check_llvm (const Check *self)
   const char *mark = strstr (version, "LLVM ");
   guint major = mark != NULL ? g_ascii_strtoull (mark + strlen ("LLVM "), NULL, 10) : 0;
 
-  return major == 0 || self->facts->llvm_major <= major
+  return major == 0 || self->info->llvm_major <= major
          || refuse (self, CCL_ERROR_INVALID_DATA,
                     _ ("it was made by LLVM %u, and the driver has LLVM %u"),
-                    self->facts->llvm_major, major);
+                    self->info->llvm_major, major);
 }
 
-/* Whether @id fits the last mark in @version, if there is one; that part is then cut off. */
+/* Whether @id is that of the last POCL_ID_MARK in @version, or there is no mark. Cuts the mark and
+ * what follows it off @version. */
 static gboolean
 match_pocl_id (char *version, guint64 id)
 {
@@ -161,12 +162,12 @@ match_pocl_id (char *version, guint64 id)
 static gboolean
 check_pocl (const Check *self)
 {
-  const CCLBinaryFacts *facts = self->facts;
+  const CCLBinaryInfo *info = self->info;
   g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
   /* A remote device puts its own mark after the server's. */
-  if (!match_pocl_id (version, facts->device_id)
-      || (facts->server_device_id != 0 && !match_pocl_id (version, facts->server_device_id)))
+  if (!match_pocl_id (version, info->device_id)
+      || (info->server_device_id != 0 && !match_pocl_id (version, info->server_device_id)))
     return refuse_target (self);
   return (ccl_traits_get (self->device)->flags & CCL_TRAIT_REMOTE) || check_llvm (self);
 }
@@ -197,7 +198,7 @@ has_extension (CCLDevice *device, const char *name)
 static gboolean
 check_bitcode (const Check *self)
 {
-  const char *triple = self->facts->triple != NULL ? self->facts->triple : "";
+  const char *triple = self->info->triple != NULL ? self->info->triple : "";
   g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
   if (self->traits->bitcode_extension != NULL
@@ -215,18 +216,18 @@ check_bitcode (const Check *self)
 static gboolean
 check_ptx (const Check *self)
 {
-  const CCLBinaryFacts *facts = self->facts;
+  const CCLBinaryInfo *info = self->info;
   CCLDevice *device = self->device;
   guint level =
       ccl_device_get_info_scalar (device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, cl_uint, NULL) * 10
       + ccl_device_get_info_scalar (device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, cl_uint, NULL);
 
-  /* "sm_90" runs on all later devices, "sm_90f" on those of its family, and "sm_90a" on none. */
+  /* "sm_90" runs on all later devices, "sm_90f" on those of its family, and "sm_90a" on no other. */
   if (level > 0
-      && (facts->level > level || (facts->level_suffix == 'a' && facts->level != level)
-          || (facts->level_suffix == 'f' && facts->level / 10 != level / 10)))
+      && (info->level > level || (info->level_suffix == 'a' && info->level != level)
+          || (info->level_suffix == 'f' && info->level / 10 != level / 10)))
     return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it was made for %s, and the device is sm_%u"),
-                   facts->target, level);
+                   info->target, level);
   return check_address_bits (self);
 }
 
@@ -249,12 +250,12 @@ static gboolean
 check_version (const Check *self)
 {
   const CCLDriverRelease *release = find_release (self);
-  guint version = self->facts->version;
+  guint version = self->info->version;
 
   if (release == NULL || version == 0 || (version >= release->oldest && version <= release->newest))
     return TRUE;
 
-  if (self->facts->kind == CCL_BINARY_PTX)
+  if (self->info->kind == CCL_BINARY_PTX)
     return refuse (self, CCL_ERROR_INVALID_DATA,
                    _ ("it is PTX %u.%u, and the driver reads up to %u.%u"), version / 100,
                    version / 10 % 10, release->newest / 100, release->newest / 10 % 10);
@@ -266,23 +267,23 @@ check_version (const Check *self)
 static gboolean
 check_driver_binary (const Check *self)
 {
-  const CCLBinaryFacts *facts = self->facts;
+  const CCLBinaryInfo *info = self->info;
 
-  if (facts->kind == CCL_BINARY_BUNDLE)
+  if (info->kind == CCL_BINARY_BUNDLE)
     return refuse_kind (self);
   if (self->traits->kinds == 0)
     return TRUE;
-  if (!(self->traits->kinds & CCL_KIND_BIT (facts->kind)))
+  if (!(self->traits->kinds & CCL_KIND_BIT (info->kind)))
     return refuse_kind (self);
 
-  switch (facts->kind)
+  switch (info->kind)
     {
     case CCL_BINARY_POCL:
       return check_pocl (self) && check_version (self);
     case CCL_BINARY_INTEL:
-      return (processor_has_level (facts->level) || refuse_target (self)) && check_version (self);
+      return (processor_has_level (info->level) || refuse_target (self)) && check_version (self);
     case CCL_BINARY_ELF:
-      return facts->machine == self->traits->elf_machine || refuse_target (self);
+      return info->machine == self->traits->elf_machine || refuse_target (self);
     case CCL_BINARY_BITCODE:
       return check_bitcode (self);
     case CCL_BINARY_PTX:
@@ -295,19 +296,19 @@ check_driver_binary (const Check *self)
 }
 
 static Check
-begin_check (CCLDevice *device, const CCLBinaryFacts *facts, GError **err)
+begin_check (CCLDevice *device, const CCLBinaryInfo *info, GError **err)
 {
-  return (Check){ device, facts, &ccl_traits_get (device)->binaries, err };
+  return (Check){ device, info, &ccl_traits_get (device)->binaries, err };
 }
 
 gboolean
 ccl_device_check_driver_binary (CCLDevice *device, const void *data, gsize size, GError **err)
 {
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, err);
-  if (facts == NULL)
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, err);
+  if (info == NULL)
     return FALSE;
 
-  Check check = begin_check (device, facts, err);
+  Check check = begin_check (device, info, err);
   return check_driver_binary (&check);
 }
 
@@ -328,13 +329,13 @@ check_fallback (CCLDevice *device, const CCLBundleFallback *fallback, GError **e
   if (fallback->kind == CCL_FALLBACK_SOURCE)
     return TRUE;
 
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (g_bytes_get_data (fallback->code, NULL),
-                                                       g_bytes_get_size (fallback->code), err);
-  if (facts == NULL)
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (g_bytes_get_data (fallback->contents, NULL),
+                                                     g_bytes_get_size (fallback->contents), err);
+  if (info == NULL)
     return FALSE;
 
-  Check check = begin_check (device, facts, err);
-  return facts->kind == CCL_BINARY_SPIRV
+  Check check = begin_check (device, info, err);
+  return info->kind == CCL_BINARY_SPIRV
              ? check_il (&check)
              : refuse (&check, CCL_ERROR_INVALID_DATA, _ ("it should be SPIR-V"));
 }
@@ -369,9 +370,9 @@ ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **er
   for (guint i = 0; i < MIN (bundle->entries->len, MAX_LISTED_ENTRIES); i++)
     {
       const CCLBundleEntry *entry = bundle->entries->pdata[i];
-      g_autofree char *held = ccl_device_identity_describe (&entry->identity);
+      g_autofree char *other = ccl_device_identity_describe (&entry->identity);
 
-      ccl_error_append (err, _ ("It has a binary for %s"), held);
+      ccl_error_append (err, _ ("It has a binary for %s"), other);
     }
   if (bundle->entries->len > MAX_LISTED_ENTRIES)
     ccl_error_append (err, _ ("It has %u binaries in all"), bundle->entries->len);
@@ -379,15 +380,15 @@ ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **er
 }
 
 gboolean
-ccl_device_check_facts (CCLDevice *device, const CCLBinaryFacts *facts, GError **err)
+ccl_device_check_binary (CCLDevice *device, const CCLBinaryInfo *info, GError **err)
 {
   if (ccl_failed (err))
     return FALSE;
-  if (facts->kind == CCL_BINARY_BUNDLE)
-    return ccl_device_check_bundle (device, facts->bundle, err);
+  if (info->kind == CCL_BINARY_BUNDLE)
+    return ccl_device_check_bundle (device, info->bundle, err);
 
-  Check check = begin_check (device, facts, err);
-  return facts->kind == CCL_BINARY_SPIRV ? check_il (&check) : check_driver_binary (&check);
+  Check check = begin_check (device, info, err);
+  return info->kind == CCL_BINARY_SPIRV ? check_il (&check) : check_driver_binary (&check);
 }
 
 /**
@@ -397,12 +398,12 @@ ccl_device_check_facts (CCLDevice *device, const CCLBinaryFacts *facts, GError *
  * @size: its size in bytes, at most 1 GiB
  * @why_not: return location for the reason, if the answer is no
  *
- * Tells whether @device can use a program image, from its bytes alone: nothing is loaded.
+ * Tells whether @device can use a binary, from its bytes alone: nothing is loaded.
  *
- * - A driver's binary must be whole, in a format of that driver, and made for that device. For a
+ * - A driver's binary must be intact, in a format of that driver, and made for that device. For a
  *   driver that Coracle does not know, only damage is refused and the rest is left to the driver.
- * - SPIR-V must be whole, of a version that the device reads, and of its address width.
- * - A bundle must be whole, and hold either a binary made by this very device and driver version,
+ * - SPIR-V must be intact, of a version that the device reads, and of its address width.
+ * - A bundle must be intact, and contain either a binary made by this very device and driver version,
  *   or sources that the device can build. They are not built to find out.
  *
  * The reason is %CCL_ERROR_UNSUPPORTED_OCL if the device lacks SPIR-V, or that version of it, and
@@ -411,7 +412,7 @@ ccl_device_check_facts (CCLDevice *device, const CCLBinaryFacts *facts, GError *
  * No driver's format has a checksum, so a changed byte within the code cannot be seen, nor can PTX
  * from an offline compiler that is cut between two kernels. Ship bundles, where any change shows.
  *
- * Returns: whether @device accepts the image
+ * Returns: whether @device accepts the binary
  */
 gboolean
 ccl_device_accepts_binary (CCLDevice *device, const void *data, size_t size, GError **why_not)
@@ -421,8 +422,8 @@ ccl_device_accepts_binary (CCLDevice *device, const void *data, size_t size, GEr
   g_return_val_if_fail (CCL_IS_DEVICE (device), FALSE);
   g_return_val_if_fail (data != NULL || size == 0, FALSE);
 
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, why_not);
-  return facts != NULL && ccl_device_check_facts (device, facts, why_not);
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, why_not);
+  return info != NULL && ccl_device_check_binary (device, info, why_not);
 }
 
 /**
@@ -436,7 +437,7 @@ ccl_device_accepts_binary (CCLDevice *device, const void *data, size_t size, GEr
  * Visits, in the system's order, the devices of all platforms for which
  * ccl_device_accepts_binary() says yes. It creates no context.
  *
- * A damaged image fails with %CCL_ERROR_INVALID_DATA before any visit. That no device fits is no
+ * A damaged binary fails with %CCL_ERROR_INVALID_DATA before any visit. That no device fits is no
  * error, and neither is stopping early.
  *
  * Returns: whether the call succeeded
@@ -450,8 +451,8 @@ ccl_binary_foreach_device (const void *data, size_t size, CCLDeviceFunc func, gp
   g_return_val_if_fail (data != NULL || size == 0, FALSE);
   g_return_val_if_fail (func != NULL, FALSE);
 
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, err);
-  if (facts == NULL)
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, err);
+  if (info == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) devices = ccl_devsel_devices_new (err);
@@ -459,7 +460,7 @@ ccl_binary_foreach_device (const void *data, size_t size, CCLDeviceFunc func, gp
     return FALSE;
 
   for (guint i = 0; i < devices->len; i++)
-    if (ccl_device_check_facts (devices->pdata[i], facts, NULL)
+    if (ccl_device_check_binary (devices->pdata[i], info, NULL)
         && !func (devices->pdata[i], user_data))
       break;
   return TRUE;

@@ -11,7 +11,7 @@
 typedef struct
 {
   CCLContext *ctx;
-  GArray *inputs;      /* CCLInput */
+  GArray *inputs;      /* CCLInputFile */
   GHashTable *headers; /* include names to paths */
   GString *options;
   GHashTable *device_options; /* CCLDevice to more options */

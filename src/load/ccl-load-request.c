@@ -7,7 +7,7 @@
 static void
 clear_input (gpointer data)
 {
-  CCLInput *input = data;
+  CCLInputFile *input = data;
 
   g_free (input->name);
   g_clear_pointer (&input->bytes, g_bytes_unref);
@@ -19,7 +19,7 @@ ccl_recipe_new (CCLContext *ctx)
   CCLRecipe *self = g_new0 (CCLRecipe, 1);
 
   self->ctx = g_object_ref (ctx);
-  self->inputs = g_array_new (FALSE, FALSE, sizeof (CCLInput));
+  self->inputs = g_array_new (FALSE, FALSE, sizeof (CCLInputFile));
   g_array_set_clear_func (self->inputs, clear_input);
   self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->options = g_string_new (NULL);
@@ -52,7 +52,7 @@ ccl_recipe_copy (const CCLRecipe *self)
 
   for (guint i = 0; i < self->inputs->len; i++)
     {
-      CCLInput input = g_array_index (self->inputs, CCLInput, i);
+      CCLInputFile input = g_array_index (self->inputs, CCLInputFile, i);
 
       input.name = g_strdup (input.name);
       if (input.bytes != NULL)

@@ -22,12 +22,12 @@ typedef struct
 {
   CCLRecipe *recipe;
   CCLLoadReport *report;
-  const CCLInput *first;
+  const CCLInputFile *first;
   CCLBuildTarget all; /* the context's devices; its options are not set */
 } Load;
 
 static gboolean
-read_input (CCLInput *input, GError **err)
+read_input (CCLInputFile *input, GError **err)
 {
   if (input->bytes != NULL)
     return TRUE;
@@ -44,7 +44,7 @@ read_input (CCLInput *input, GError **err)
 }
 
 static CCLBinaryKind
-kind_of (const CCLInput *input)
+kind_of (const CCLInputFile *input)
 {
   return ccl_binary_detect (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
 }
@@ -307,16 +307,16 @@ load_binary (const Load *load, GError **err)
     return NULL;
 
   GBytes *bytes = load->first->bytes;
-  g_autoptr (CCLBinaryFacts) facts =
+  g_autoptr (CCLBinaryInfo) info =
       ccl_binary_parse (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), err);
-  if (facts == NULL)
+  if (info == NULL)
     {
       prefix_name (load, err);
       return NULL;
     }
 
-  if (facts->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT
-      || facts->type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
+  if (info->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT
+      || info->type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
     {
       ccl_set_error (
           err, CCL_ERROR_INVALID_DATA,
@@ -329,7 +329,7 @@ load_binary (const Load *load, GError **err)
   g_autoptr (GPtrArray) binaries = g_ptr_array_new ();
 
   for (cl_uint i = 0; i < load->all.n_devices; i++)
-    if (ccl_device_check_facts (load->all.devices[i], facts, NULL))
+    if (ccl_device_check_binary (load->all.devices[i], info, NULL))
       g_ptr_array_add (devices, load->all.devices[i]);
   if (devices->len == 0)
     g_ptr_array_add (devices, load->all.devices[0]); /* It will say why not. */
@@ -484,7 +484,7 @@ ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report
 {
   Load load = { recipe,
                 report,
-                (CCLInput *) recipe->inputs->data,
+                (CCLInputFile *) recipe->inputs->data,
                 { .ctx = recipe->ctx, .compile_only = compile_only } };
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
 
@@ -497,7 +497,7 @@ ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report
 
   for (guint i = 0; i < recipe->inputs->len; i++)
     {
-      if (!read_input (&g_array_index (recipe->inputs, CCLInput, i), err))
+      if (!read_input (&g_array_index (recipe->inputs, CCLInputFile, i), err))
         return NULL;
       if (load.first[i].is_file)
         g_strv_builder_add (files, load.first[i].name);

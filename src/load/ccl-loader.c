@@ -78,8 +78,8 @@ static void
 add_input (CCLLoader *self, const char *name, GBytes *bytes)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  const CCLInput input = { g_strdup (name), bytes != NULL ? g_bytes_ref (bytes) : NULL,
-                           bytes == NULL };
+  const CCLInputFile input = { g_strdup (name), bytes != NULL ? g_bytes_ref (bytes) : NULL,
+                               bytes == NULL };
 
   g_array_append_val (self->recipe->inputs, input);
 }

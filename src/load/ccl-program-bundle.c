@@ -96,11 +96,11 @@ ccl_code_new_from_bundle (const CCLBundle *bundle, const char *name)
 
   ccl_code_add_options (code, fallback->options);
   if (fallback->kind == CCL_FALLBACK_SPIRV)
-    code->il = g_bytes_ref (fallback->code);
+    code->il = g_bytes_ref (fallback->contents);
   else
     {
       g_variant_lookup (bundle->extras, "needs-headers", "b", &needs_headers);
-      code->source = ccl_source_unpack (fallback->code, fallback->lines);
+      code->source = ccl_source_unpack (fallback->contents, fallback->lines);
       code->source->self_contained = !needs_headers;
     }
 
@@ -149,8 +149,8 @@ recover_code (CCLProgram *self, CCLDevice *device, GError **err)
     }
 
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
-  gboolean one_file = self->source != NULL && self->source->spans->len == 1;
-  const CCLInput input = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
+  gboolean one_file = self->source != NULL && self->source->line_map->len == 1;
+  const CCLInputFile input = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
 
   code->source = ccl_source_new_expanded (&input, 1, NULL, code->folders, code->options->str, err);
   return code->source != NULL ? g_steal_pointer (&code) : NULL;

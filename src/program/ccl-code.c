@@ -177,7 +177,7 @@ add_accessors (const CCLCode *self)
       g_autofree char *file = g_strdup_printf ("<accessor of %s>", name);
 
       ccl_accessor_append (g_string_truncate (text, 0), name, size);
-      ccl_source_append_marked (source, file, 1, text->str, text->len);
+      ccl_source_append_with_line (source, file, 1, text->str, text->len);
     }
   return source;
 }
@@ -295,7 +295,7 @@ build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report
 
 static gboolean
 specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
-            const CCLBinaryFacts *facts, GError **err)
+            const CCLBinaryInfo *info, GError **err)
 {
   GHashTableIter iter;
   gpointer key, value;
@@ -318,9 +318,9 @@ specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
             return FALSE;
           }
 
-      for (guint i = 0; i < facts->spec_constants->len; i++)
-        if (g_array_index (facts->spec_constants, CCLSpecConstant, i).id == id)
-          size = g_array_index (facts->spec_constants, CCLSpecConstant, i).size;
+      for (guint i = 0; i < info->spec_constants->len; i++)
+        if (g_array_index (info->spec_constants, CCLSpecConstant, i).id == id)
+          size = g_array_index (info->spec_constants, CCLSpecConstant, i).size;
 
       if (size == 0)
         return ccl_check_status (CL_INVALID_SPEC_ID, err,
@@ -340,7 +340,7 @@ specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
 
 /* Source that reaches the module's variables from outside. */
 static char *
-declare_accessors (const CCLCode *self, const CCLBinaryFacts *facts, GError **err)
+declare_accessors (const CCLCode *self, const CCLBinaryInfo *info, GError **err)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -348,11 +348,11 @@ declare_accessors (const CCLCode *self, const CCLBinaryFacts *facts, GError **er
     {
       const CCLBinaryVariable *variable = NULL;
 
-      for (guint j = 0; j < facts->variables->len; j++)
-        if (strcmp (g_array_index (facts->variables, CCLBinaryVariable, j).name,
+      for (guint j = 0; j < info->variables->len; j++)
+        if (strcmp (g_array_index (info->variables, CCLBinaryVariable, j).name,
                     self->variables->pdata[i])
             == 0)
-          variable = &g_array_index (facts->variables, CCLBinaryVariable, j);
+          variable = &g_array_index (info->variables, CCLBinaryVariable, j);
 
       if (variable == NULL || variable->is_static)
         {
@@ -397,14 +397,14 @@ link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *targ
 static CCLProgram *
 build_il (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
 {
-  g_autoptr (CCLBinaryFacts) facts = NULL;
+  g_autoptr (CCLBinaryInfo) info = NULL;
   g_autoptr (CCLProgram) program =
-      ccl_program_create_with_il (target->ctx, self->il, self->name, &facts, err);
+      ccl_program_create_with_il (target->ctx, self->il, self->name, &info, err);
 
-  if (program == NULL || !specialize (self, program, target, facts, err))
+  if (program == NULL || !specialize (self, program, target, info, err))
     return NULL;
 
-  g_autofree char *accessors = declare_accessors (self, facts, err);
+  g_autofree char *accessors = declare_accessors (self, info, err);
   if (accessors == NULL)
     return NULL;
 

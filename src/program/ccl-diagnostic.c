@@ -70,7 +70,7 @@ typedef struct
 static gboolean
 is_whole_text (const Mapping *mapping, const char *file)
 {
-  gboolean marked = mapping->source != NULL && mapping->source->marked;
+  gboolean marked = mapping->source != NULL && mapping->source->has_line_directives;
 
   if (mapping->traits->source_name == NULL)
     return (mapping->source == NULL || !ccl_source_has_file (mapping->source, file))

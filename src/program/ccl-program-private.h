@@ -69,10 +69,10 @@ char *ccl_program_describe (CCLProgram *self);
 /* A program's constructor calls these, before anyone else can see it. */
 void ccl_program_set_code (CCLProgram *self, CCLCode *code);
 
-/* Both check the bytes first. @facts_out may be NULL. @paths has a name for each binary, or ends
+/* Both check the bytes first. @info_out may be NULL. @paths has a name for each binary, or ends
  * early in NULL, and the last name then serves for the rest. */
 CCLProgram *ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
-                                        CCLBinaryFacts **facts_out, GError **err);
+                                        CCLBinaryInfo **info_out, GError **err);
 CCLProgram *ccl_program_create_with_binaries (CCLContext *ctx, cl_uint n_devices,
                                               CCLDevice *const *devices, GBytes *const *binaries,
                                               const char *const *paths, cl_int *status_out,

@@ -412,21 +412,21 @@ ccl_program_set_code (CCLProgram *self, CCLCode *code)
 }
 
 CCLProgram *
-ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
-                            CCLBinaryFacts **facts_out, GError **err)
+ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBinaryInfo **info_out,
+                            GError **err)
 {
   gsize size;
   const void *data = g_bytes_get_data (il, &size);
   GError *error = NULL;
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, &error);
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, &error);
 
-  if (facts != NULL && facts->kind != CCL_BINARY_SPIRV)
+  if (info != NULL && info->kind != CCL_BINARY_SPIRV)
     ccl_set_error (&error, CCL_ERROR_INVALID_DATA, _ ("It is %s"),
-                   ccl_binary_kind_describe (facts->kind));
+                   ccl_binary_kind_describe (info->kind));
   for (cl_uint i = 0; i < ccl_context_get_num_devices (ctx, &error); i++)
-    ccl_device_check_facts (ccl_context_get_device (ctx, i, NULL), facts, &error);
+    ccl_device_check_binary (ccl_context_get_device (ctx, i, NULL), info, &error);
 
-  if (facts == NULL || !ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
+  if (info == NULL || !ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
     {
       g_autofree char *name = g_filename_display_name (path != NULL ? path : CCL_UNNAMED_SOURCE);
 
@@ -443,9 +443,9 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
 
   CCLProgram *self = ccl_program_adopt (handle, CCL_ORIGIN_IL, path);
   self->il = g_bytes_ref (il);
-  self->signatures = ccl_signature_table_ref (facts->signatures);
-  if (facts_out != NULL)
-    *facts_out = g_steal_pointer (&facts);
+  self->signatures = ccl_signature_table_ref (info->signatures);
+  if (info_out != NULL)
+    *info_out = g_steal_pointer (&info);
   return self;
 }
 

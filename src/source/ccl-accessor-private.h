@@ -4,7 +4,7 @@
  *
  *   kernel void ccl_access_x (global uchar *data, ulong offset, ulong size, int operation)
  *
- * Bundles hold built accessors, so what they do must not change. */
+ * Bundles contain built accessors, so what they do must not change. */
 
 #pragma once
 
@@ -22,11 +22,11 @@ typedef enum
   CCL_ACCESS_WRITE
 } CCLAccess;
 
-/* What CCL_ACCESS_DESCRIBE leaves in the data. */
+/* What CCL_ACCESS_DESCRIBE writes to the data. */
 typedef struct
 {
   guint64 address, size, is_constant;
-} CCLVariableFacts;
+} CCLVariableInfo;
 
 /* Appends the accessor of the variable @name, whose size is the OpenCL C expression @size. */
 void ccl_accessor_append (GString *text, const char *name, const char *size);

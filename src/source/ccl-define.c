@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 /* Writing -D options. Drivers split options by rules of their own, and some crash on a quote, so
- * what is written here holds no quote and no space. */
+ * what is written here contains no quote and no space. */
 
 #include <coracle/ccl-loader.h>
 #include <math.h>
@@ -35,7 +35,7 @@ define (char **options, const char *name, const char *prelude, const char *value
 void
 ccl_define_int (char **options, const char *name, gint64 value)
 {
-  /* The lowest number has no literal. */
+  /* C has no literal for the lowest 64-bit number. */
   g_autofree char *text = value == G_MININT64 ? g_strdup ("-9223372036854775807-1")
                                               : g_strdup_printf ("%" G_GINT64_FORMAT, value);
 

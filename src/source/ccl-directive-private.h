@@ -24,7 +24,7 @@ typedef struct
   gboolean defines; /* #define, not #undef */
 } CCLDirective;
 
-/* The directives of one file that bear on what it includes. */
+/* The directives of one file that affect what it includes. */
 typedef struct
 {
   GArray *directives;

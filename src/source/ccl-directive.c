@@ -58,7 +58,7 @@ at_line_end (Reader *reader)
   return peek (reader) == '\n' || peek (reader) == END;
 }
 
-/* After a '/'. */
+/* Called after a '/'. Skips the comment that it starts, or returns FALSE if it starts none. */
 static gboolean
 skip_comment (Reader *reader)
 {
@@ -82,7 +82,7 @@ skip_comment (Reader *reader)
   return TRUE;
 }
 
-/* Reads a logical line into @clean, less its comments and leading space. Gives where it starts. */
+/* Reads a logical line into @clean, without comments and leading space. Returns its offset. */
 static gsize
 read_line (Reader *reader, GString *clean)
 {
@@ -136,7 +136,7 @@ is_one_of (const char *word, const char *const *words)
   return g_strv_contains (words, word);
 }
 
-/* Gives FALSE for a directive that does not matter here. */
+/* Returns FALSE for a directive that does not matter here. */
 static gboolean
 parse_directive (CCLOutline *self, const char *rest, CCLDirective *directive)
 {
@@ -227,7 +227,7 @@ ccl_outline_init (CCLOutline *self, const char *text, gsize size)
     {
       CCLDirective directive = { .start = read_line (&reader, line) };
 
-      /* Nobody writes a directive with a digraph or trigraph, but a compiler would obey it. */
+      /* These spellings of a directive are too rare to parse, but a compiler would obey them. */
       self->opaque |= g_str_has_prefix (line->str, "%:") || g_str_has_prefix (line->str, "?\?=")
                       || strstr (line->str, "_Pragma(\"once\")") != NULL;
 

@@ -5,7 +5,7 @@
  * The compiler then needs no file, which is what lets includes work through any path on any driver,
  * on a remote device, and from a bundle, and lets the cache see all that a build depends on.
  * Conditionals are left to the compiler: a header is copied in whether or not its branch is taken.
- * Where that cannot be done, the files are only joined, and the compiler is left to include. */
+ * Where that cannot be done, the files are only joined, and the compiler reads the headers. */
 
 #include "source/ccl-include-private.h"
 
@@ -39,7 +39,7 @@ typedef struct
   const char *options;
   GPtrArray *files;
   GHashTable *by_identity;
-  GHashTable *by_name;       /* the headers that were given */
+  GHashTable *by_name;       /* the headers from ccl_loader_add_header() */
   GHashTable *n_definitions; /* how often each macro is defined or undefined, in all files */
   gsize total_size;
 
@@ -61,7 +61,7 @@ file_free (gpointer data)
   g_free (file);
 }
 
-/* The same for every name of a regular file; NULL for anything else. */
+/* A key that is the same for every path to one regular file; NULL if @path is not such a file. */
 static char *
 identify (const char *path)
 {
@@ -76,7 +76,7 @@ identify (const char *path)
 }
 
 static File *
-add_file (Expansion *self, const CCLInput *input, GError **err)
+add_file (Expansion *self, const CCLInputFile *input, GError **err)
 {
   g_autofree char *identity = input->is_file ? identify (input->name) : NULL;
   File *file = identity != NULL ? g_hash_table_lookup (self->by_identity, identity) : NULL;
@@ -153,7 +153,7 @@ read_headers (Expansion *self, GError **err)
           g_autofree char *path =
               includes && given == NULL ? find_header (self, file, directive) : NULL;
           File *target =
-              path != NULL ? add_file (self, &(CCLInput){ path, NULL, TRUE }, err) : given;
+              path != NULL ? add_file (self, &(CCLInputFile){ path, NULL, TRUE }, err) : given;
 
           if (path != NULL && target == NULL)
             return FALSE;
@@ -182,7 +182,7 @@ has_guard (Expansion *self, const File *file)
          && strstr (self->options, guard) == NULL;
 }
 
-/* Whether the compiler has surely seen the file by the time that it gets here. */
+/* Whether the compiler is sure to have read @file by this point, whichever branches it takes. */
 static gboolean
 is_seen (Expansion *self, const File *file)
 {
@@ -196,9 +196,9 @@ static void
 copy_text (Expansion *self, const File *file, guint line, gsize start, gsize end)
 {
   if (start < end)
-    ccl_source_append_marked (self->source, file->name, line,
-                              (const char *) g_bytes_get_data (file->text, NULL) + start,
-                              end - start);
+    ccl_source_append_with_line (self->source, file->name, line,
+                                 (const char *) g_bytes_get_data (file->text, NULL) + start,
+                                 end - start);
 }
 
 static void
@@ -227,7 +227,8 @@ copy_body (Expansion *self, File *file, guint depth)
       const CCLDirective *directive = &g_array_index (file->outline.directives, CCLDirective, i);
       gboolean is_conditional = directive->kind <= CCL_DIRECTIVE_ENDIF;
 
-      /* Past a guard, the file's includes have been seen either way, so it opens no branch. */
+      /* An include guard does not count as a branch: if it skips the file, the compiler has read
+       * the file and its headers before. */
       nesting -= directive->kind == CCL_DIRECTIVE_ENDIF;
       if (is_conditional && !(guarded && nesting == 0))
         follow_conditional (self, directive->kind);
@@ -242,8 +243,10 @@ copy_body (Expansion *self, File *file, guint depth)
           has_grown = TRUE;
         }
       else if (has_grown && is_conditional && directive->kind != CCL_DIRECTIVE_IF)
-        copy_text (self, file, line, start,
-                   directive->end); /* The branch may have hidden a #line. */
+        {
+          /* The compiler ignores our #line in a branch that it skips, so start a new piece. */
+          copy_text (self, file, line, start, directive->end);
+        }
       else
         continue;
 
@@ -255,7 +258,7 @@ copy_body (Expansion *self, File *file, guint depth)
   return TRUE;
 }
 
-/* Gives FALSE if the includes are better left to the compiler. */
+/* Returns FALSE if the #include lines must be left for the compiler. */
 static gboolean
 copy_file (Expansion *self, File *file, guint depth)
 {
@@ -288,7 +291,7 @@ copy_file (Expansion *self, File *file, guint depth)
   return TRUE;
 }
 
-/* Whether @options have -include, -isystem or the like: all of Clang's that start so are of files. */
+/* Whether @options have -include, -isystem or the like: all of Clang's -i options concern headers. */
 static gboolean
 names_headers (const char *options)
 {
@@ -333,7 +336,7 @@ add_given_headers (Expansion *self, GHashTable *headers, GError **err)
   g_hash_table_iter_init (&iter, headers);
   while (g_hash_table_iter_next (&iter, &name, &path))
     {
-      File *file = add_file (self, &(CCLInput){ path, NULL, TRUE }, err);
+      File *file = add_file (self, &(CCLInputFile){ path, NULL, TRUE }, err);
       if (file == NULL)
         return FALSE;
       g_hash_table_insert (self->by_name, name, file);
@@ -342,7 +345,7 @@ add_given_headers (Expansion *self, GHashTable *headers, GError **err)
 }
 
 CCLSource *
-ccl_source_new_expanded (const CCLInput *inputs, guint n_inputs, GHashTable *headers,
+ccl_source_new_expanded (const CCLInputFile *inputs, guint n_inputs, GHashTable *headers,
                          const GPtrArray *folders, const char *options, GError **err)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (file_free);

@@ -4,10 +4,10 @@
 
 #include <coracle/ccl-types.h>
 
-/* Gives @options less its -I options, whose folders it appends to @folders. */
+/* Returns @options without its -I options, and appends their folders to @folders. */
 char *ccl_options_take_folders (const char *options, GPtrArray *folders);
 
-/* -I options, for a compiler that is left to read the headers itself. */
+/* The -I options for a compiler that reads the headers itself. */
 typedef struct
 {
   GString *options;
@@ -15,17 +15,18 @@ typedef struct
   GHashTable *links; /* from each link to the folder that it stands for */
 } CCLSearchPath;
 
-/* Without @can_quote, a folder whose name would need quotes is reached through a link. */
+/* Without @can_quote, a folder whose name would need quotes is reached through a symbolic link,
+ * which lasts until ccl_search_path_clear(). */
 gboolean ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean can_quote,
                                GError **err);
 void ccl_search_path_clear (CCLSearchPath *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLSearchPath, ccl_search_path_clear)
 
-/* @more may be NULL. */
+/* Appends @more, which may be NULL, with a space before it if need be. */
 void ccl_options_append (GString *options, const char *more);
 
-/* The user's @options less -I, and with argument information if a platform of @version has it. */
+/* The user's @options without -I, and with -cl-kernel-arg-info if OpenCL @version has that. */
 GString *ccl_options_for_driver (const char *options, cl_uint version);
 
 /* Whether @text is safe to write into OpenCL C or an option as a name. */

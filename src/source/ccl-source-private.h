@@ -4,30 +4,30 @@
 
 #include <glib.h>
 
-/* The most that a file, or all the files of a program, may hold. */
+/* The limit on the size of a source file, and on that of all a program's files together. */
 #define CCL_MAX_SOURCE_SIZE ((gsize) 256 << 20)
 
 /* What messages call a source that has no file. */
 #define CCL_UNNAMED_SOURCE "<source>"
 
-/* From line @start of the joined text on, lines are those of @file from @line on. */
+/* Says that line @start of the joined text is line @line of @file. It covers the lines that follow
+ * too, up to the next mapping. */
 typedef struct
 {
   guint start;
   guint line;
   char *file;
-} CCLSourceSpan;
+} CCLLineMapping;
 
 /* The one text that a compiler gets, and where each of its lines came from. */
 typedef struct
 {
   GString *text;
   guint n_lines;
-  GArray *spans;
-  gboolean marked;         /* it has our #line directives */
-  gboolean self_contained; /* the compiler needs no file of the user's */
-  GPtrArray *files;        /* the names of those read, then NULL */
-
+  GArray *line_map;             /* CCLLineMapping, in order */
+  gboolean has_line_directives; /* Coracle wrote some into the text */
+  gboolean self_contained;      /* the compiler needs no file of the user's */
+  GPtrArray *files;             /* the names of the files read, then NULL */
 } CCLSource;
 
 CCLSource *ccl_source_new (void);
@@ -36,31 +36,32 @@ void ccl_source_unref (CCLSource *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSource, ccl_source_unref)
 
-/* Gives @bytes less a UTF-8 byte-order mark, or fails if they are not text. */
+/* Returns @bytes without any UTF-8 byte-order mark, or fails if they are not text. */
 GBytes *ccl_source_check_text (GBytes *bytes, const char *name, GError **err);
 
 /* The same for a file's contents. */
 GBytes *ccl_source_read (const char *path, GError **err);
 
-/* Appends @text, from a new line, as the lines of @file from @line on. */
+/* Appends @text on a new line, and records that it comes from line @line of @file. */
 void ccl_source_append (CCLSource *self, const char *file, guint line, const char *text,
                         gsize size);
 
-/* The same, after a #line that tells the compiler so. */
-void ccl_source_append_marked (CCLSource *self, const char *file, guint line, const char *text,
-                               gsize size);
+/* The same, with a #line directive before it. */
+void ccl_source_append_with_line (CCLSource *self, const char *file, guint line, const char *text,
+                                  gsize size);
 
-/* Turns a line of the joined text into a file and its line. @self may be NULL. */
+/* Returns the file that *@line of the joined text came from, and changes *@line to the line in that
+ * file. @self may be NULL. */
 const char *ccl_source_locate (const CCLSource *self, guint *line);
 
 gboolean ccl_source_has_file (const CCLSource *self, const char *file);
 
-/* The spans as CCL_LINES_TYPE, floating; and a source made again from them and its text. */
+/* Convert the line map to a floating CCL_LINES_TYPE, and make a source again from that and its text. */
 GVariant *ccl_source_pack_lines (const CCLSource *self);
 CCLSource *ccl_source_unpack (GBytes *text, GVariant *lines);
 
-/* One that can be appended to. */
+/* A copy to append to, since a source that is shared must not change. It has no list of files. */
 CCLSource *ccl_source_copy (const CCLSource *self);
 
-/* A hash of the text, less its #line directives. */
+/* A hash of the text that ignores #line directives, empty lines and the kind of line ending. */
 char *ccl_source_dup_id (const CCLSource *self);

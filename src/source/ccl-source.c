@@ -9,9 +9,9 @@
 #include "core/ccl-file-private.h"
 
 static void
-clear_span (gpointer span)
+clear_mapping (gpointer mapping)
 {
-  g_free (((CCLSourceSpan *) span)->file);
+  g_free (((CCLLineMapping *) mapping)->file);
 }
 
 CCLSource *
@@ -20,8 +20,8 @@ ccl_source_new (void)
   CCLSource *self = g_atomic_rc_box_new0 (CCLSource);
 
   self->text = g_string_new (NULL);
-  self->spans = g_array_new (FALSE, FALSE, sizeof (CCLSourceSpan));
-  g_array_set_clear_func (self->spans, clear_span);
+  self->line_map = g_array_new (FALSE, FALSE, sizeof (CCLLineMapping));
+  g_array_set_clear_func (self->line_map, clear_mapping);
   self->files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   return self;
 }
@@ -38,7 +38,7 @@ source_clear (gpointer data)
   CCLSource *self = data;
 
   g_string_free (self->text, TRUE);
-  g_array_unref (self->spans);
+  g_array_unref (self->line_map);
   g_ptr_array_unref (self->files);
 }
 
@@ -55,7 +55,7 @@ ccl_source_check_text (GBytes *bytes, const char *name, GError **err)
   const char *text = g_bytes_get_data (bytes, &size);
   gsize start = size >= 3 && memcmp (text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 
-  /* A C string written out whole ends in a NUL. */
+  /* A program may have saved a C string with its final NUL. */
   if (size > start && text[size - 1] == '\0')
     size--;
 
@@ -80,7 +80,7 @@ ccl_source_read (const char *path, GError **err)
   return bytes != NULL ? ccl_source_check_text (bytes, path, err) : NULL;
 }
 
-/* Gives the number of the first line appended. */
+/* Returns the number of the first line appended. */
 static guint
 append_lines (CCLSource *self, const char *text, gsize size)
 {
@@ -103,15 +103,15 @@ append_lines (CCLSource *self, const char *text, gsize size)
 void
 ccl_source_append (CCLSource *self, const char *file, guint line, const char *text, gsize size)
 {
-  const CCLSourceSpan span = { append_lines (self, text, size), line,
-                               g_filename_display_name (file) };
+  const CCLLineMapping mapping = { append_lines (self, text, size), line,
+                                   g_filename_display_name (file) };
 
-  g_array_append_val (self->spans, span);
+  g_array_append_val (self->line_map, mapping);
 }
 
 void
-ccl_source_append_marked (CCLSource *self, const char *file, guint line, const char *text,
-                          gsize size)
+ccl_source_append_with_line (CCLSource *self, const char *file, guint line, const char *text,
+                             gsize size)
 {
   g_autofree char *name = g_filename_display_name (file);
   g_autoptr (GString) mark = g_string_new (NULL);
@@ -127,7 +127,7 @@ ccl_source_append_marked (CCLSource *self, const char *file, guint line, const c
     }
   g_string_append (mark, "\"\n");
 
-  self->marked = TRUE;
+  self->has_line_directives = TRUE;
   append_lines (self, mark->str, mark->len);
   ccl_source_append (self, file, line, text, size);
 }
@@ -135,13 +135,13 @@ ccl_source_append_marked (CCLSource *self, const char *file, guint line, const c
 const char *
 ccl_source_locate (const CCLSource *self, guint *line)
 {
-  guint low = 0, high = self != NULL ? self->spans->len : 0;
+  guint low = 0, high = self != NULL ? self->line_map->len : 0;
 
   while (low < high)
     {
       guint middle = (low + high) / 2;
 
-      if (g_array_index (self->spans, CCLSourceSpan, middle).start <= *line)
+      if (g_array_index (self->line_map, CCLLineMapping, middle).start <= *line)
         low = middle + 1;
       else
         high = middle;
@@ -149,16 +149,16 @@ ccl_source_locate (const CCLSource *self, guint *line)
   if (low == 0)
     return CCL_UNNAMED_SOURCE;
 
-  const CCLSourceSpan *span = &g_array_index (self->spans, CCLSourceSpan, low - 1);
-  *line = *line - span->start + span->line;
-  return span->file;
+  const CCLLineMapping *mapping = &g_array_index (self->line_map, CCLLineMapping, low - 1);
+  *line = *line - mapping->start + mapping->line;
+  return mapping->file;
 }
 
 gboolean
 ccl_source_has_file (const CCLSource *self, const char *file)
 {
-  for (guint i = 0; i < self->spans->len; i++)
-    if (strcmp (g_array_index (self->spans, CCLSourceSpan, i).file, file) == 0)
+  for (guint i = 0; i < self->line_map->len; i++)
+    if (strcmp (g_array_index (self->line_map, CCLLineMapping, i).file, file) == 0)
       return TRUE;
   return FALSE;
 }
@@ -169,11 +169,11 @@ ccl_source_pack_lines (const CCLSource *self)
   GVariantBuilder lines;
 
   g_variant_builder_init (&lines, G_VARIANT_TYPE (CCL_LINES_TYPE));
-  for (guint i = 0; i < self->spans->len; i++)
+  for (guint i = 0; i < self->line_map->len; i++)
     {
-      const CCLSourceSpan *span = &g_array_index (self->spans, CCLSourceSpan, i);
+      const CCLLineMapping *mapping = &g_array_index (self->line_map, CCLLineMapping, i);
 
-      g_variant_builder_add (&lines, "(uus)", span->start, span->line, span->file);
+      g_variant_builder_add (&lines, "(uus)", mapping->start, mapping->line, mapping->file);
     }
   return g_variant_builder_end (&lines);
 }
@@ -182,14 +182,14 @@ CCLSource *
 ccl_source_unpack (GBytes *text, GVariant *lines)
 {
   CCLSource *self = ccl_source_new ();
-  CCLSourceSpan span;
+  CCLLineMapping mapping;
   GVariantIter iter;
 
   append_lines (self, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
   g_variant_iter_init (&iter, lines);
-  while (g_variant_iter_next (&iter, "(uus)", &span.start, &span.line, &span.file))
-    g_array_append_val (self->spans, span);
-  self->marked = TRUE;
+  while (g_variant_iter_next (&iter, "(uus)", &mapping.start, &mapping.line, &mapping.file))
+    g_array_append_val (self->line_map, mapping);
+  self->has_line_directives = TRUE;
   return self;
 }
 
@@ -209,7 +209,7 @@ ccl_source_dup_id (const CCLSource *self)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
 
-  /* Line endings differ between checkouts, as paths do. */
+  /* Line endings and paths differ between checkouts of one program. */
   for (const char *line = self->text->str; *line != '\0'; line += strspn (line, "\r\n"))
     {
       gsize length = strcspn (line, "\r\n");

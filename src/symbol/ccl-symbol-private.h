@@ -16,10 +16,10 @@ struct ccl_symbol
   char *name;
   gboolean has_accessor;
 
-  /* What the program's image says of a variable; a size of 0 is not known. */
-  guint64 image_size;
-  gboolean image_is_constant;
+  /* What the program's binary says of a variable; a size of 0 is not known. */
+  guint64 listed_size;
+  gboolean listed_as_constant;
 
   GMutex lock;
-  GHashTable *facts; /* from a device's handle to its CCLVariableFacts */
+  GHashTable *infos; /* from a device's handle to its CCLVariableInfo */
 };

@@ -22,7 +22,7 @@ ccl_symbol_finalize (GObject *object)
   CCLSymbol *self = (CCLSymbol *) object;
 
   g_weak_ref_clear (&self->program);
-  g_hash_table_unref (self->facts);
+  g_hash_table_unref (self->infos);
   g_mutex_clear (&self->lock);
   g_free (self->name);
 
@@ -39,10 +39,10 @@ static void
 ccl_symbol_init (CCLSymbol *self)
 {
   g_mutex_init (&self->lock);
-  self->facts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->infos = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
-/* The program's one symbol of that kind and name. @listed is what its image says, or NULL. */
+/* The program's one symbol of that kind and name. @listed is what its binary says, or NULL. */
 static CCLSymbol *
 intern (CCLProgram *program, CCLSymbolKind kind, const char *name, gboolean has_accessor,
         const CCLBinaryVariable *listed)
@@ -59,8 +59,8 @@ intern (CCLProgram *program, CCLSymbolKind kind, const char *name, gboolean has_
   self->kind = kind;
   self->name = g_strdup (name);
   self->has_accessor = has_accessor;
-  self->image_size = listed != NULL ? listed->size : 0;
-  self->image_is_constant = listed != NULL && listed->is_constant;
+  self->listed_size = listed != NULL ? listed->size : 0;
+  self->listed_as_constant = listed != NULL && listed->is_constant;
   g_hash_table_insert (program->symbols, g_steal_pointer (&key), self);
   return self;
 }
@@ -81,7 +81,7 @@ add_named (CCLProgram *program, CCLSymbolKind kind, GTree *symbols, GError **err
   return names != NULL;
 }
 
-/* Adds the variables that the program's image names. That may cost a driver as much as a build. */
+/* Adds the variables that the program's binary names. That may cost a driver as much as a build. */
 static gboolean
 add_listed (CCLProgram *program, GTree *symbols, GError **err)
 {
@@ -89,16 +89,16 @@ add_listed (CCLProgram *program, GTree *symbols, GError **err)
   CCLDevice *device = ccl_program_get_device (program, 0, err);
   g_autoptr (GPtrArray) binaries =
       il == NULL && device != NULL ? ccl_program_fetch_binaries (program, 1, &device, err) : NULL;
-  GBytes *image = binaries != NULL ? binaries->pdata[0] : il;
-  if (image == NULL || device == NULL)
+  GBytes *binary = binaries != NULL ? binaries->pdata[0] : il;
+  if (binary == NULL || device == NULL)
     return FALSE;
 
-  g_autoptr (CCLBinaryFacts) facts =
-      ccl_binary_parse (g_bytes_get_data (image, NULL), g_bytes_get_size (image), NULL);
+  g_autoptr (CCLBinaryInfo) info =
+      ccl_binary_parse (g_bytes_get_data (binary, NULL), g_bytes_get_size (binary), NULL);
 
-  for (guint i = 0; facts != NULL && facts->variables != NULL && i < facts->variables->len; i++)
+  for (guint i = 0; info != NULL && info->variables != NULL && i < info->variables->len; i++)
     {
-      const CCLBinaryVariable *variable = &g_array_index (facts->variables, CCLBinaryVariable, i);
+      const CCLBinaryVariable *variable = &g_array_index (info->variables, CCLBinaryVariable, i);
       CCLSymbol *symbol =
           intern (program, CCL_SYMBOL_GLOBAL_VARIABLE, variable->name, FALSE, variable);
 
@@ -191,7 +191,7 @@ ccl_program_get_symbol (CCLProgram *program, const char *name, CCLSymbolKind kin
  * @err: return location for an error
  *
  * Visits the symbols of one kind, in `strcmp()` order. The variables are those named with
- * ccl_loader_add_variable() and those that the program's image lists.
+ * ccl_loader_add_variable() and those that the program's binary lists.
  *
  * Returns: whether the symbols could be listed, even if @func stopped early
  */

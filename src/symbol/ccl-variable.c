@@ -60,8 +60,8 @@ run_accessor (CCLSymbol *self, CCLProgram *program, CCLQueue *queue, CCLAccess a
 }
 
 static gboolean
-ask_facts (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableFacts *facts,
-           GError **err)
+ask_info (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableInfo *info,
+          GError **err)
 {
   if (self->has_accessor)
     {
@@ -71,7 +71,7 @@ ask_facts (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableF
       g_autoptr (CCLQueue) queue = ctx != NULL ? ccl_queue_new (ctx, device, 0, err) : NULL;
 
       return queue != NULL
-             && run_accessor (self, program, queue, CCL_ACCESS_DESCRIBE, 0, facts, sizeof *facts,
+             && run_accessor (self, program, queue, CCL_ACCESS_DESCRIBE, 0, info, sizeof *info,
                               err);
     }
 
@@ -91,24 +91,24 @@ ask_facts (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableF
       return FALSE;
     }
 
-  *facts = (CCLVariableFacts){ GPOINTER_TO_SIZE (pointer), size, self->image_is_constant };
+  *info = (CCLVariableInfo){ GPOINTER_TO_SIZE (pointer), size, self->listed_as_constant };
   return TRUE;
 }
 
 static gboolean
-get_facts (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableFacts *facts,
-           GError **err)
+get_info (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableInfo *info,
+          GError **err)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  const CCLVariableFacts *known = g_hash_table_lookup (self->facts, ccl_handle (device));
+  const CCLVariableInfo *known = g_hash_table_lookup (self->infos, ccl_handle (device));
 
-  *facts = known != NULL ? *known : (CCLVariableFacts){ 0 };
+  *info = known != NULL ? *known : (CCLVariableInfo){ 0 };
   if (known != NULL)
     return TRUE;
-  if (!ask_facts (self, program, device, facts, err))
+  if (!ask_info (self, program, device, info, err))
     return FALSE;
 
-  g_hash_table_insert (self->facts, ccl_handle (device), g_memdup2 (facts, sizeof *facts));
+  g_hash_table_insert (self->infos, ccl_handle (device), g_memdup2 (info, sizeof *info));
   return TRUE;
 }
 
@@ -140,12 +140,12 @@ begin (CCLSymbol *self, CCLDevice **device, GError **err)
 
 /* A driver without `global` variables may still build them, and give each kernel a copy. */
 static gboolean
-check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableFacts *facts,
-              gboolean by_address, GError **err)
+check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableInfo *info, gboolean by_address,
+              GError **err)
 {
   CCLTraitFlags flags = ccl_traits_get (device)->flags;
   gboolean shared =
-      facts->is_constant
+      info->is_constant
           ? !by_address || (flags & CCL_TRAIT_CONSTANT_ADDRESSES)
           : (flags & CCL_TRAIT_UNLISTED_VARIABLES)
                 || ccl_info_probe_number (
@@ -176,13 +176,13 @@ size_t
 ccl_symbol_get_size (CCLSymbol *symbol, CCLDevice *device, GError **err)
 {
   g_autoptr (CCLProgram) program = begin (symbol, &device, err);
-  CCLVariableFacts facts;
+  CCLVariableInfo info;
 
   if (program == NULL)
     return 0;
-  if (symbol->image_size > 0 && device == ccl_program_get_device (program, 0, NULL))
-    return symbol->image_size;
-  return get_facts (symbol, program, device, &facts, err) ? facts.size : 0;
+  if (symbol->listed_size > 0 && device == ccl_program_get_device (program, 0, NULL))
+    return symbol->listed_size;
+  return get_info (symbol, program, device, &info, err) ? info.size : 0;
 }
 
 /**
@@ -199,11 +199,11 @@ guint64
 ccl_symbol_get_address (CCLSymbol *symbol, CCLDevice *device, GError **err)
 {
   g_autoptr (CCLProgram) program = begin (symbol, &device, err);
-  CCLVariableFacts facts;
+  CCLVariableInfo info;
 
-  return program != NULL && get_facts (symbol, program, device, &facts, err)
-                 && check_shared (symbol, device, &facts, TRUE, err)
-             ? facts.address
+  return program != NULL && get_info (symbol, program, device, &info, err)
+                 && check_shared (symbol, device, &info, TRUE, err)
+             ? info.address
              : 0;
 }
 
@@ -214,17 +214,17 @@ transfer (CCLSymbol *self, CCLQueue *queue, CCLAccess access, size_t offset, voi
   CCLDevice *device = ccl_queue_get_device (queue, err);
   g_autoptr (CCLProgram) program = device != NULL ? begin (self, &device, err) : NULL;
   gboolean writing = access == CCL_ACCESS_WRITE;
-  CCLVariableFacts facts;
+  CCLVariableInfo info;
 
-  if (program == NULL || !get_facts (self, program, device, &facts, err)
-      || !check_shared (self, device, &facts, FALSE, err))
+  if (program == NULL || !get_info (self, program, device, &info, err)
+      || !check_shared (self, device, &info, FALSE, err))
     return FALSE;
 
-  if (writing && facts.is_constant)
+  if (writing && info.is_constant)
     return ccl_check_status (CL_INVALID_OPERATION, err,
                              _ ("Cannot write variable '%s': it is constant"), self->name);
 
-  cl_int status = offset <= facts.size && size <= facts.size - offset && (data != NULL || size == 0)
+  cl_int status = offset <= info.size && size <= info.size - offset && (data != NULL || size == 0)
                       ? CL_SUCCESS
                       : CL_INVALID_VALUE;
 
@@ -234,7 +234,7 @@ transfer (CCLSymbol *self, CCLQueue *queue, CCLAccess access, size_t offset, voi
         return run_accessor (self, program, queue, access, offset, data, size, err);
 
       MemcpyFunc copy = (MemcpyFunc) find_function (device, "clEnqueueMemcpyINTEL");
-      void *at = GSIZE_TO_POINTER (facts.address + offset);
+      void *at = GSIZE_TO_POINTER (info.address + offset);
 
       status = copy != NULL ? copy (ccl_handle (queue), CL_TRUE, writing ? at : data,
                                     writing ? data : at, size, 0, NULL, NULL)
@@ -245,7 +245,7 @@ transfer (CCLSymbol *self, CCLQueue *queue, CCLAccess access, size_t offset, voi
       status, err,
       writing ? _ ("Cannot write %zu bytes at offset %zu of variable '%s', which has %zu")
               : _ ("Cannot read %zu bytes at offset %zu of variable '%s', which has %zu"),
-      size, offset, self->name, (size_t) facts.size);
+      size, offset, self->name, (size_t) info.size);
 }
 
 /**

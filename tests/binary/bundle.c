@@ -50,7 +50,7 @@ test_version_1 (void)
       g_assert_cmpvariant (entry->extras, wanted->extras);
     }
   g_assert_cmpint (bundle->fallback.kind, ==, CCL_FALLBACK_SOURCE);
-  g_assert_true (g_bytes_equal (bundle->fallback.code, expected->fallback.code));
+  g_assert_true (g_bytes_equal (bundle->fallback.contents, expected->fallback.contents));
   g_assert_cmpstr (bundle->fallback.options, ==, "-DSAMPLE");
   g_assert_cmpvariant (bundle->fallback.lines, expected->fallback.lines);
   g_assert_cmpvariant (bundle->extras, expected->extras);
@@ -86,7 +86,7 @@ test_empty (void)
 
   g_assert_cmpuint (bundle->entries->len, ==, 0);
   g_assert_cmpint (bundle->fallback.kind, ==, CCL_FALLBACK_NONE);
-  g_assert_null (bundle->fallback.code);
+  g_assert_null (bundle->fallback.contents);
   g_assert_cmpuint (g_variant_n_children (bundle->extras), ==, 0);
 }
 
@@ -121,10 +121,10 @@ test_spirv_fallback (void)
   ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SPIRV, module, NULL, NULL);
 
   g_autoptr (GByteArray) file = encode (bundle);
-  g_autoptr (CCLBinaryFacts) facts = sample_parse (file);
-  g_assert_cmpint (facts->bundle->fallback.kind, ==, CCL_FALLBACK_SPIRV);
-  g_assert_true (g_bytes_equal (facts->bundle->fallback.code, module));
-  g_assert_cmpuint (facts->kernels->len, ==, 3);
+  g_autoptr (CCLBinaryInfo) info = sample_parse (file);
+  g_assert_cmpint (info->bundle->fallback.kind, ==, CCL_FALLBACK_SPIRV);
+  g_assert_true (g_bytes_equal (info->bundle->fallback.contents, module));
+  g_assert_cmpuint (info->kernels->len, ==, 3);
 }
 
 static void

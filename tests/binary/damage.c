@@ -5,17 +5,17 @@
 #include "ccl-test.h"
 #include "samples.h"
 
-/* Shorter than this, an image may no longer show its kind. */
+/* Shorter than this, a binary may no longer show its kind. */
 #define MAGIC_SIZE 64
 
 static void
 test_every_cut (gconstpointer data)
 {
-  g_autoptr (GByteArray) image = sample_new (GPOINTER_TO_INT (data));
+  g_autoptr (GByteArray) binary = sample_new (GPOINTER_TO_INT (data));
 
-  for (gsize size = 0; size < image->len; size++)
-    if (size == 0 || ccl_binary_detect (image->data, size) > CCL_BINARY_TEXT)
-      sample_assert_refused (image->data, size, size > 0 ? "cut short" : "empty");
+  for (gsize size = 0; size < binary->len; size++)
+    if (size == 0 || ccl_binary_detect (binary->data, size) > CCL_BINARY_TEXT)
+      sample_assert_refused (binary->data, size, size > 0 ? "cut short" : "empty");
     else
       g_assert_true (size < MAGIC_SIZE || GPOINTER_TO_INT (data) == CCL_BINARY_PTX);
 }
@@ -23,14 +23,14 @@ test_every_cut (gconstpointer data)
 static void
 test_zeroed (gconstpointer data)
 {
-  g_autoptr (GByteArray) image = sample_new (GPOINTER_TO_INT (data));
+  g_autoptr (GByteArray) binary = sample_new (GPOINTER_TO_INT (data));
 
   for (gsize tenths = 8; tenths >= 2; tenths--)
     {
-      gsize kept = image->len * tenths / 10;
+      gsize kept = binary->len * tenths / 10;
 
-      memset (image->data + kept, 0, image->len - kept);
-      sample_assert_refused (image->data, image->len, "Cannot read");
+      memset (binary->data + kept, 0, binary->len - kept);
+      sample_assert_refused (binary->data, binary->len, "Cannot read");
     }
 }
 
@@ -39,22 +39,22 @@ test_appended (gconstpointer data)
 {
   for (int fill = 0; fill < 256; fill++)
     {
-      g_autoptr (GByteArray) image = sample_new (GPOINTER_TO_INT (data));
+      g_autoptr (GByteArray) binary = sample_new (GPOINTER_TO_INT (data));
 
-      g_byte_array_set_size (image, image->len + 40);
-      memset (image->data + image->len - 40, fill, 40);
-      sample_assert_refused (image->data, image->len, "Cannot read");
+      g_byte_array_set_size (binary, binary->len + 40);
+      memset (binary->data + binary->len - 40, fill, 40);
+      sample_assert_refused (binary->data, binary->len, "Cannot read");
     }
 }
 
-/* With no NUL to go by, an open bracket or statement still shows. */
+/* PTX without a closing NUL is still seen to be cut if a bracket or statement is left open. */
 static void
 test_ptx_without_nul (void)
 {
   static const char *const cuts[] = { "ld.param.u32", ".reqntid", "add_n\n",
                                       "= 7",          "generic",  " } */" };
-  g_autoptr (GByteArray) image = sample_read ("sample.ptx");
-  g_autofree char *text = g_strndup ((const char *) image->data, image->len);
+  g_autoptr (GByteArray) binary = sample_read ("sample.ptx");
+  g_autofree char *text = g_strndup ((const char *) binary->data, binary->len);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cuts); i++)
     sample_assert_refused (text, strstr (text, cuts[i]) - text, "cut short");
@@ -75,26 +75,26 @@ test_inner_part (void)
 static void
 test_nesting (void)
 {
-  g_autoptr (GByteArray) image = sample_read ("add.bc");
+  g_autoptr (GByteArray) binary = sample_read ("add.bc");
 
   for (int i = 0; i < 20; i++)
     {
-      g_autoptr (GByteArray) inner = g_steal_pointer (&image);
+      g_autoptr (GByteArray) inner = g_steal_pointer (&binary);
 
-      image = sample_new_pocl (11, 1, inner);
+      binary = sample_new_pocl (11, 1, inner);
     }
-  sample_assert_refused (image->data, image->len, "nested too deeply");
+  sample_assert_refused (binary->data, binary->len, "nested too deeply");
 }
 
 static void
 test_spirv_bound (void)
 {
-  g_autoptr (GByteArray) image = sample_read ("add.spv");
+  g_autoptr (GByteArray) binary = sample_read ("add.spv");
 
-  sample_patch (image, 12, G_MAXUINT32, 4);
-  sample_assert_refused (image->data, image->len, "limit is 4194303");
-  sample_patch (image, 12, 2, 4);
-  sample_assert_refused (image->data, image->len, "damaged near byte");
+  sample_patch (binary, 12, G_MAXUINT32, 4);
+  sample_assert_refused (binary->data, binary->len, "limit is 4194303");
+  sample_patch (binary, 12, 2, 4);
+  sample_assert_refused (binary->data, binary->len, "damaged near byte");
 }
 
 #define ADD_WORDS(array, ...)                                                                      \

@@ -23,11 +23,11 @@ fetch (CCLProgram *program)
 
   clGetProgramInfo (handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
 
-  GByteArray *image = g_byte_array_set_size (g_byte_array_new (), size);
+  GByteArray *binary = g_byte_array_set_size (g_byte_array_new (), size);
   g_assert_cmpint (
-      clGetProgramInfo (handle, CL_PROGRAM_BINARIES, sizeof image->data, &image->data, NULL), ==,
+      clGetProgramInfo (handle, CL_PROGRAM_BINARIES, sizeof binary->data, &binary->data, NULL), ==,
       CL_SUCCESS);
-  return image;
+  return binary;
 }
 
 static GByteArray *
@@ -47,15 +47,15 @@ new_own_binary (Fixture *f)
 }
 
 static void
-assert_runs (Fixture *f, const GByteArray *image)
+assert_runs (Fixture *f, const GByteArray *binary)
 {
   cl_context context = ccl_context_unwrap (f->ctx);
   cl_int status, x[] = { 1, 1, 1, 1 }, n = 10;
   cl_program handle =
-      ccl_binary_detect (image->data, image->len) == CCL_BINARY_SPIRV
-          ? clCreateProgramWithIL (context, image->data, image->len, &status)
+      ccl_binary_detect (binary->data, binary->len) == CCL_BINARY_SPIRV
+          ? clCreateProgramWithIL (context, binary->data, binary->len, &status)
           : clCreateProgramWithBinary (context, 1, &(cl_device_id){ ccl_device_unwrap (f->device) },
-                                       &(size_t){ image->len }, &(const guchar *){ image->data },
+                                       &(size_t){ binary->len }, &(const guchar *){ binary->data },
                                        NULL, &status);
   g_assert_cmpint (status, ==, CL_SUCCESS);
 
@@ -72,9 +72,9 @@ assert_runs (Fixture *f, const GByteArray *image)
 }
 
 static gboolean
-accepts (Fixture *f, const GByteArray *image)
+accepts (Fixture *f, const GByteArray *binary)
 {
-  return ccl_device_accepts_binary (f->device, image->data, image->len, &f->err);
+  return ccl_device_accepts_binary (f->device, binary->data, binary->len, &f->err);
 }
 
 static void
@@ -95,25 +95,25 @@ skip_unknown_driver (Fixture *f)
 static void
 test_own (Fixture *f)
 {
-  g_autoptr (GByteArray) image = new_own_binary (f);
+  g_autoptr (GByteArray) binary = new_own_binary (f);
 
-  accepts (f, image);
-  ccl_device_check_driver_binary (f->device, image->data, image->len, &f->err);
+  accepts (f, binary);
+  ccl_device_check_driver_binary (f->device, binary->data, binary->len, &f->err);
   g_assert_no_error (f->err);
-  assert_runs (f, image);
+  assert_runs (f, binary);
   if (skip_unknown_driver (f))
     return;
 
-  g_autoptr (CCLBinaryFacts) facts = sample_parse (image);
-  g_assert_nonnull (facts->target);
-  g_assert_true (facts->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE
-                 || facts->kind == CCL_BINARY_BITCODE);
-  g_assert_cmpuint (facts->kernels->len, ==, 1);
-  g_assert_cmpstr (facts->kernels->pdata[0], ==, "add");
+  g_autoptr (CCLBinaryInfo) info = sample_parse (binary);
+  g_assert_nonnull (info->target);
+  g_assert_true (info->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE
+                 || info->kind == CCL_BINARY_BITCODE);
+  g_assert_cmpuint (info->kernels->len, ==, 1);
+  g_assert_cmpstr (info->kernels->pdata[0], ==, "add");
 
   /* The variables of the driver's own library are not the program's. */
-  g_assert_cmpuint (facts->variables->len, ==, 1);
-  const CCLBinaryVariable *table = &g_array_index (facts->variables, CCLBinaryVariable, 0);
+  g_assert_cmpuint (info->variables->len, ==, 1);
+  const CCLBinaryVariable *table = &g_array_index (info->variables, CCLBinaryVariable, 0);
   g_assert_cmpstr (table->name, ==, "table");
   g_assert_cmpuint (table->size, ==, 20);
   g_assert_true (table->is_constant);
@@ -127,12 +127,12 @@ test_own_object (Fixture *f)
   ccl_program_compile (program, 1, &f->device, NULL, 0, NULL, NULL, NULL, NULL, &f->err);
   g_assert_no_error (f->err);
 
-  g_autoptr (GByteArray) image = fetch (program);
-  accepts (f, image);
+  g_autoptr (GByteArray) binary = fetch (program);
+  accepts (f, binary);
   g_assert_no_error (f->err);
 
-  g_autoptr (CCLBinaryFacts) facts = sample_parse (image);
-  g_assert_true (facts->type == 0 || facts->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+  g_autoptr (CCLBinaryInfo) info = sample_parse (binary);
+  g_assert_true (info->type == 0 || info->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
 }
 
 static void
@@ -143,28 +143,28 @@ test_damaged (Fixture *f)
   if (skip_unknown_driver (f))
     return;
 
-  g_autoptr (GByteArray) image = new_own_binary (f);
-  gsize size = image->len;
+  g_autoptr (GByteArray) binary = new_own_binary (f);
+  gsize size = binary->len;
 
   assert_refused (f, text, strlen (text));
   assert_refused (f, text, sizeof text);
-  assert_refused (f, image->data, size / 2);
+  assert_refused (f, binary->data, size / 2);
 
   /* A driver may end its binary in a few bytes of padding. */
   for (gsize cut = 0; cut <= size - 8; cut += cut < 128 || size - cut < 1024 ? 1 : 211)
-    assert_refused (f, image->data, cut);
+    assert_refused (f, binary->data, cut);
 
-  g_byte_array_set_size (image, size + 40);
+  g_byte_array_set_size (binary, size + 40);
   for (int fill = 0; fill < 256; fill += 17)
     {
-      memset (image->data + size, fill, 40);
-      assert_refused (f, image->data, image->len);
+      memset (binary->data + size, fill, 40);
+      assert_refused (f, binary->data, binary->len);
     }
 
   for (gsize tenths = 7; tenths > 0; tenths--)
     {
-      memset (image->data + size * tenths / 10, 0, size - size * tenths / 10);
-      assert_refused (f, image->data, size);
+      memset (binary->data + size * tenths / 10, 0, size - size * tenths / 10);
+      assert_refused (f, binary->data, size);
     }
 }
 
@@ -180,12 +180,12 @@ test_other_drivers (Fixture *f)
   g_autoptr (GByteArray) own = new_own_binary (f);
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      g_autoptr (GByteArray) image = sample_new (kinds[i]);
+      g_autoptr (GByteArray) binary = sample_new (kinds[i]);
 
       /* Only PoCL's sample is for another device of the same driver. */
       if (kinds[i] == CCL_BINARY_POCL || kinds[i] != ccl_binary_detect (own->data, own->len))
         {
-          g_assert_false (accepts (f, image));
+          g_assert_false (accepts (f, binary));
           assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA,
                         ccl_binary_kind_describe (kinds[i]),
                         ccl_device_get_info_array (f->device, CL_DEVICE_NAME, char, NULL));
@@ -196,13 +196,13 @@ test_other_drivers (Fixture *f)
 static void
 test_bitcode (Fixture *f)
 {
-  g_autoptr (GByteArray) image = sample_read ("add.bc");
+  g_autoptr (GByteArray) binary = sample_read ("add.bc");
 
   if (skip_unknown_driver (f))
     return;
 
-  if (accepts (f, image))
-    assert_runs (f, image);
+  if (accepts (f, binary))
+    assert_runs (f, binary);
   else
     {
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "LLVM bitcode");
@@ -213,25 +213,25 @@ test_bitcode (Fixture *f)
 static void
 test_spirv (Fixture *f)
 {
-  g_autoptr (GByteArray) image = sample_read ("add.spv");
+  g_autoptr (GByteArray) binary = sample_read ("add.spv");
   g_autoptr (GByteArray) narrow = sample_read ("add-32.spv");
   const char *languages = ccl_device_get_info_array (f->device, CL_DEVICE_IL_VERSION, char, NULL);
 
-  assert_refused (f, image->data, image->len / 2);
+  assert_refused (f, binary->data, binary->len / 2);
   if (strstr (languages, "SPIR-V") == NULL)
     {
-      g_assert_false (accepts (f, image));
+      g_assert_false (accepts (f, binary));
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "takes no SPIR-V");
       return;
     }
 
-  g_assert_true (accepts (f, image));
-  assert_runs (f, image);
+  g_assert_true (accepts (f, binary));
+  assert_runs (f, binary);
 
   g_assert_false (accepts (f, narrow));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "32-bit", "64-bit");
-  image->data[5] = 9;
-  g_assert_false (accepts (f, image));
+  binary->data[5] = 9;
+  g_assert_false (accepts (f, binary));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "SPIR-V 1.9");
 }
 
@@ -282,10 +282,10 @@ collect (CCLDevice *device, gpointer devices)
 static void
 test_foreach (Fixture *f)
 {
-  g_autoptr (GByteArray) image = new_own_binary (f);
+  g_autoptr (GByteArray) binary = new_own_binary (f);
   g_autoptr (GPtrArray) devices = g_ptr_array_new ();
 
-  g_assert_true (ccl_binary_foreach_device (image->data, image->len, collect, devices, &f->err));
+  g_assert_true (ccl_binary_foreach_device (binary->data, binary->len, collect, devices, &f->err));
   g_assert_true (g_ptr_array_find (devices, ccl_device_unwrap (f->device), NULL));
 }
 

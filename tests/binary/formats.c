@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* What each format tells, when it is whole. */
+/* What each format tells, when it is intact. */
 
 #include "ccl-test.h"
 #include "samples.h"
@@ -11,10 +11,10 @@
   "('corner', 16, false), ('cursor', 8, false)]"
 
 static GVariant *
-inspect (const GByteArray *image)
+inspect (const GByteArray *binary)
 {
   g_autoptr (GError) err = NULL;
-  GVariant *dict = ccl_binary_inspect (image->data, image->len, &err);
+  GVariant *dict = ccl_binary_inspect (binary->data, binary->len, &err);
 
   g_assert_no_error (err);
   g_assert_false (g_variant_is_floating (dict));
@@ -75,16 +75,16 @@ test_any_alignment (void)
 {
   for (CCLBinaryKind kind = CCL_BINARY_POCL; kind <= CCL_BINARY_BUNDLE; kind++)
     {
-      g_autoptr (GByteArray) image = sample_new (kind);
-      g_autoptr (GVariant) expected = inspect (image);
+      g_autoptr (GByteArray) binary = sample_new (kind);
+      g_autoptr (GVariant) expected = inspect (binary);
 
       for (gsize offset = 1; offset < 8; offset++)
         {
-          g_autofree guint8 *block = g_malloc (offset + image->len);
-          const guint8 *data = memcpy (block + offset, image->data, image->len);
-          g_autoptr (GVariant) dict = ccl_binary_inspect (data, image->len, NULL);
+          g_autofree guint8 *allocation = g_malloc (offset + binary->len);
+          const guint8 *data = memcpy (allocation + offset, binary->data, binary->len);
+          g_autoptr (GVariant) dict = ccl_binary_inspect (data, binary->len, NULL);
 
-          g_assert_cmpint (ccl_binary_detect (data, image->len), ==, kind);
+          g_assert_cmpint (ccl_binary_detect (data, binary->len), ==, kind);
           g_assert_cmpvariant (dict, expected);
         }
     }
@@ -123,13 +123,13 @@ test_pocl (void)
 
   g_autoptr (GByteArray) server = sample_new (CCL_BINARY_POCL);
   g_autoptr (GByteArray) remote = sample_new_pocl (11, 7, server);
-  g_autoptr (CCLBinaryFacts) facts = sample_parse (remote);
+  g_autoptr (CCLBinaryInfo) info = sample_parse (remote);
 
-  g_assert_cmphex (facts->device_id, ==, 7);
-  g_assert_cmphex (facts->server_device_id, ==, ccl_pocl_device_id (SAMPLE_POCL_TARGET));
-  g_assert_cmpuint (facts->kernels->len, ==, 1);
-  g_assert_cmpuint (facts->variables->len, ==, 6);
-  g_assert_true (facts->variables_partial);
+  g_assert_cmphex (info->device_id, ==, 7);
+  g_assert_cmphex (info->server_device_id, ==, ccl_pocl_device_id (SAMPLE_POCL_TARGET));
+  g_assert_cmpuint (info->kernels->len, ==, 1);
+  g_assert_cmpuint (info->variables->len, ==, 6);
+  g_assert_true (info->variables_partial);
 
   /* As PoCL 3.1 wrote it. */
   g_assert_cmphex (ccl_pocl_device_id ("pthread-x86_64-pc-linux-gnu-haswell"), ==,
@@ -139,12 +139,12 @@ test_pocl (void)
 static void
 test_pocl_other_version (void)
 {
-  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_POCL);
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_POCL);
 
-  sample_patch (image, 16, 12, 4);
-  memset (image->data + 20, 0xff, image->len - 20);
+  sample_patch (binary, 16, 12, 4);
+  memset (binary->data + 20, 0xff, binary->len - 20);
 
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GVariant) dict = inspect (binary);
   assert_key (dict, "version", "'12'");
   assert_key (dict, "kernels", NULL);
 }
@@ -152,8 +152,8 @@ test_pocl_other_version (void)
 static void
 test_intel (void)
 {
-  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_INTEL);
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_INTEL);
+  g_autoptr (GVariant) dict = inspect (binary);
 
   assert_key (dict, "format", "'intel'");
   assert_key (dict, "version", "'23'");
@@ -162,8 +162,8 @@ test_intel (void)
   assert_key (dict, "kernels", RICH_KERNELS);
   assert_key (dict, "variables", RICH_VARIABLES);
 
-  sample_patch (image, 16, 0xff02, 2);
-  g_autoptr (GVariant) object = inspect (image);
+  sample_patch (binary, 16, 0xff02, 2);
+  g_autoptr (GVariant) object = inspect (binary);
   assert_key (object, "type", "'object'");
   assert_key (object, "target", "'spir64'");
 
@@ -176,23 +176,23 @@ test_intel (void)
 static void
 test_bitcode (void)
 {
-  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_BITCODE);
-  g_autoptr (GVariant) dict = inspect (image);
-  g_autoptr (CCLBinaryFacts) facts = sample_parse (image);
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_BITCODE);
+  g_autoptr (GVariant) dict = inspect (binary);
+  g_autoptr (CCLBinaryInfo) info = sample_parse (binary);
 
   assert_key (dict, "format", "'bitcode'");
   assert_key (dict, "target", "'spir64'");
   assert_key (dict, "type", NULL);
   assert_key (dict, "kernels", RICH_KERNELS);
   assert_key (dict, "variables", RICH_VARIABLES);
-  g_assert_true (g_str_has_prefix (facts->producer, "LLVM15."));
-  g_assert_cmpuint (facts->llvm_major, ==, 15);
-  g_assert_false (g_array_index (facts->variables, CCLBinaryVariable, 1).is_static);
-  g_assert_true (g_array_index (facts->variables, CCLBinaryVariable, 2).is_static);
+  g_assert_true (g_str_has_prefix (info->producer, "LLVM15."));
+  g_assert_cmpuint (info->llvm_major, ==, 15);
+  g_assert_false (g_array_index (info->variables, CCLBinaryVariable, 1).is_static);
+  g_assert_true (g_array_index (info->variables, CCLBinaryVariable, 2).is_static);
 
-  g_byte_array_prepend (image, (const guint8[20]){ 0xde, 0xc0, 0x17, 0x0b, [8] = 20 }, 20);
-  sample_patch (image, 12, image->len - 20, 4);
-  g_autoptr (GVariant) wrapped = inspect (image);
+  g_byte_array_prepend (binary, (const guint8[20]){ 0xde, 0xc0, 0x17, 0x0b, [8] = 20 }, 20);
+  sample_patch (binary, 12, binary->len - 20, 4);
+  g_autoptr (GVariant) wrapped = inspect (binary);
   assert_key (wrapped, "kernels", RICH_KERNELS);
 }
 
@@ -223,8 +223,8 @@ assert_params (GVariant *dict, const char *kernel, const char *expected)
 static void
 test_spirv (void)
 {
-  g_autoptr (GByteArray) image = sample_read ("rich.spv");
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GByteArray) binary = sample_read ("rich.spv");
+  g_autoptr (GVariant) dict = inspect (binary);
 
   assert_key (dict, "format", "'spirv'");
   assert_key (dict, "version", "'1.1'");
@@ -239,17 +239,17 @@ test_spirv (void)
                  "global read image2d_t:; global write image2d_array_t:; private sampler_t:; "
                  "global read pipe :; ");
 
-  for (guint i = 0; i < image->len; i += 4)
-    *(guint32 *) (image->data + i) = GUINT32_SWAP_LE_BE (*(guint32 *) (image->data + i));
-  g_autoptr (GVariant) swapped = inspect (image);
+  for (guint i = 0; i < binary->len; i += 4)
+    *(guint32 *) (binary->data + i) = GUINT32_SWAP_LE_BE (*(guint32 *) (binary->data + i));
+  g_autoptr (GVariant) swapped = inspect (binary);
   g_assert_cmpvariant (swapped, dict);
 }
 
 static void
 test_spirv_declared_types (void)
 {
-  g_autoptr (GByteArray) image = sample_read ("rich-typed.spv");
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GByteArray) binary = sample_read ("rich-typed.spv");
+  g_autoptr (GVariant) dict = inspect (binary);
 
   assert_params (dict, "values",
                  "constant const restrict float4*:c; local uint*:l; global volatile uchar*:u; "
@@ -273,8 +273,8 @@ test_spirv_declared_types (void)
 static void
 test_rusticl (void)
 {
-  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_RUSTICL);
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_RUSTICL);
+  g_autoptr (GVariant) dict = inspect (binary);
 
   assert_key (dict, "format", "'rusticl'");
   assert_key (dict, "version", "'1'");
@@ -294,11 +294,11 @@ test_ptx (void)
   g_string_prepend (text, "\xef\xbb\xbf// caf\xe9\r\n");
 
   g_autoptr (GByteArray) edited = sample_copy (text->str, text->len);
-  const GByteArray *images[] = { plain, from_driver, edited };
+  const GByteArray *binaries[] = { plain, from_driver, edited };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (images); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (binaries); i++)
     {
-      g_autoptr (GVariant) dict = inspect (images[i]);
+      g_autoptr (GVariant) dict = inspect (binaries[i]);
 
       assert_key (dict, "format", "'ptx'");
       assert_key (dict, "version", "'7.8'");
@@ -313,8 +313,8 @@ test_ptx (void)
 static void
 test_bundle (void)
 {
-  g_autoptr (GByteArray) image = sample_new (CCL_BINARY_BUNDLE);
-  g_autoptr (GVariant) dict = inspect (image);
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_BUNDLE);
+  g_autoptr (GVariant) dict = inspect (binary);
   g_autoptr (GVariant) entries =
       g_variant_lookup_value (dict, "entries", G_VARIANT_TYPE ("aa{sv}"));
   g_autoptr (GVariant) first = g_variant_get_child_value (entries, 0);

@@ -9,31 +9,32 @@
 #define N_ROUNDS 2000
 
 static void
-mutate (GRand *rand, GByteArray *image)
+mutate (GRand *rand, GByteArray *binary)
 {
   static const guint32 edges[] = { 0, 1, 0x7f, 0x80, 0xffff, 0x10000, G_MAXINT32, G_MAXUINT32 };
 
   /* Half of the changes hit the headers. */
-  guint at = g_rand_int_range (rand, 0, g_rand_boolean (rand) ? image->len : MIN (image->len, 256));
-  guint length = g_rand_int_range (rand, 0, MIN (image->len - at, 64));
-  guint from = g_rand_int_range (rand, 0, image->len - length);
+  guint at =
+      g_rand_int_range (rand, 0, g_rand_boolean (rand) ? binary->len : MIN (binary->len, 256));
+  guint length = g_rand_int_range (rand, 0, MIN (binary->len - at, 64));
+  guint from = g_rand_int_range (rand, 0, binary->len - length);
 
   switch (g_rand_int_range (rand, 0, 5))
     {
     case 0:
-      image->data[at] ^= 1 << g_rand_int_range (rand, 0, 8);
+      binary->data[at] ^= 1 << g_rand_int_range (rand, 0, 8);
       break;
     case 1:
-      image->data[at] = g_rand_int (rand);
+      binary->data[at] = g_rand_int (rand);
       break;
     case 2:
-      sample_patch (image, at, edges[from % G_N_ELEMENTS (edges)], MIN (length, 4));
+      sample_patch (binary, at, edges[from % G_N_ELEMENTS (edges)], MIN (length, 4));
       break;
     case 3:
-      memmove (image->data + at, image->data + from, length);
+      memmove (binary->data + at, binary->data + from, length);
       break;
     default:
-      g_byte_array_remove_range (image, at, length);
+      g_byte_array_remove_range (binary, at, length);
       break;
     }
 }
@@ -48,14 +49,14 @@ test_mutations (gconstpointer data)
 
   for (guint i = 0; i < N_ROUNDS; i++)
     {
-      g_autoptr (GByteArray) image = sample_copy (sample->data, sample->len);
+      g_autoptr (GByteArray) binary = sample_copy (sample->data, sample->len);
 
       for (guint n = 1 + i % 3; n > 0; n--)
-        mutate (rand, image);
-      n_read += exercise (kind, image->data, image->len);
+        mutate (rand, binary);
+      n_read += exercise (kind, binary->data, binary->len);
     }
 
-  /* Both ways out of the parser were taken. */
+  /* Some mutations were accepted, and some refused. */
   g_assert_cmpuint (n_read, >, 0);
   g_assert_cmpuint (n_read, <, N_ROUNDS);
 }

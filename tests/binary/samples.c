@@ -26,30 +26,30 @@ sample_read (const char *name)
 }
 
 void
-sample_patch (GByteArray *image, gsize offset, guint64 value, guint width)
+sample_patch (GByteArray *binary, gsize offset, guint64 value, guint width)
 {
-  g_assert_cmpuint (offset + width, <=, image->len);
-  memcpy (image->data + offset, &(guint64){ GUINT64_TO_LE (value) }, width);
+  g_assert_cmpuint (offset + width, <=, binary->len);
+  memcpy (binary->data + offset, &(guint64){ GUINT64_TO_LE (value) }, width);
 }
 
 static void
-put (GByteArray *image, guint64 value, guint width)
+put (GByteArray *binary, guint64 value, guint width)
 {
-  g_byte_array_append (image, (guint8 *) &(guint64){ GUINT64_TO_LE (value) }, width);
+  g_byte_array_append (binary, (guint8 *) &(guint64){ GUINT64_TO_LE (value) }, width);
 }
 
 static void
-put_counted (GByteArray *image, const void *data, gsize size)
+put_counted (GByteArray *binary, const void *data, gsize size)
 {
-  put (image, size, 4);
-  g_byte_array_append (image, data, size);
+  put (binary, size, 4);
+  g_byte_array_append (binary, data, size);
 }
 
 static void
-put_zeros (GByteArray *image, guint count)
+put_zeros (GByteArray *binary, guint count)
 {
   for (guint i = 0; i < count; i++)
-    put (image, 0, 1);
+    put (binary, 0, 1);
 }
 
 typedef struct
@@ -63,33 +63,33 @@ typedef struct
 static GByteArray *
 new_elf (guint16 type, guint8 version, guint32 flags, const Section *sections, guint count)
 {
-  GByteArray *image = sample_copy ("\177ELF\2\1", 6);
+  GByteArray *binary = sample_copy ("\177ELF\2\1", 6);
   g_autoptr (GByteArray) names = sample_copy ("", 1);
 
-  put (image, version, 1);
-  put_zeros (image, 64 * (count + 3) - image->len);
-  sample_patch (image, 16, type, 2);
-  sample_patch (image, 18, 62, 2);
-  sample_patch (image, 40, 64, 8);
-  sample_patch (image, 48, flags, 4);
-  sample_patch (image, 58, 64, 2);
-  sample_patch (image, 60, count + 2, 2);
-  sample_patch (image, 62, count + 1, 2);
+  put (binary, version, 1);
+  put_zeros (binary, 64 * (count + 3) - binary->len);
+  sample_patch (binary, 16, type, 2);
+  sample_patch (binary, 18, 62, 2);
+  sample_patch (binary, 40, 64, 8);
+  sample_patch (binary, 48, flags, 4);
+  sample_patch (binary, 58, 64, 2);
+  sample_patch (binary, 60, count + 2, 2);
+  sample_patch (binary, 62, count + 1, 2);
 
   for (guint i = 0; i <= count; i++)
     {
       Section section = i < count ? sections[i] : (Section){ NULL, names->data, names->len };
       gsize header = 64 * (i + 2);
 
-      sample_patch (image, header, i < count ? names->len : 0, 4);
-      sample_patch (image, header + 4, i < count ? 1 : 3, 4);
-      sample_patch (image, header + 24, image->len, 8);
-      sample_patch (image, header + 32, section.size, 8);
-      g_byte_array_append (image, section.data, section.size);
+      sample_patch (binary, header, i < count ? names->len : 0, 4);
+      sample_patch (binary, header + 4, i < count ? 1 : 3, 4);
+      sample_patch (binary, header + 24, binary->len, 8);
+      sample_patch (binary, header + 32, section.size, 8);
+      g_byte_array_append (binary, section.data, section.size);
       if (i < count)
         g_byte_array_append (names, (const guint8 *) section.name, strlen (section.name) + 1);
     }
-  return image;
+  return binary;
 }
 
 static GByteArray *
@@ -117,54 +117,54 @@ sample_new_pocl (guint32 version, guint64 device_id, const GByteArray *program)
 {
   static const char root_name[] = "/program.bc", code_name[] = "/add/0-0-0/add.so";
   g_autoptr (GByteArray) code = new_machine_code ();
-  GByteArray *image = sample_copy ("poclbin", 8);
+  GByteArray *binary = sample_copy ("poclbin", 8);
   gboolean has_globals = version >= 11;
 
-  put (image, device_id, 8);
-  put (image, version, 4);
-  put (image, 1, 4);
-  put (image, has_globals ? 2 : 0, 4);
-  put (image, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, 4);
-  put (image, 1, 4);
-  g_byte_array_append (image, (const guint8 *) "AB/CDEFGHIJKLMNOPABCDEFGHIJKLMNOPABCDEFG", 41);
+  put (binary, device_id, 8);
+  put (binary, version, 4);
+  put (binary, 1, 4);
+  put (binary, has_globals ? 2 : 0, 4);
+  put (binary, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, 4);
+  put (binary, 1, 4);
+  g_byte_array_append (binary, (const guint8 *) "AB/CDEFGHIJKLMNOPABCDEFGHIJKLMNOPABCDEFG", 41);
   if (has_globals)
-    put (image, 16, 8);
+    put (binary, 16, 8);
 
-  put (image, 8 + strlen (root_name) + program->len, 8);
-  put_counted (image, root_name, strlen (root_name));
-  put_counted (image, program->data, program->len);
+  put (binary, 8 + strlen (root_name) + program->len, 8);
+  put_counted (binary, root_name, strlen (root_name));
+  put_counted (binary, program->data, program->len);
 
-  gsize record = image->len;
-  put (image, 0, 8);
-  put (image, 8 + strlen (code_name) + code->len, 8);
-  put (image, 0, 4);
-  put_counted (image, "add", 3);
-  put_zeros (image, 44);
-  put_counted (image, code_name, strlen (code_name));
-  put_counted (image, code->data, code->len);
-  sample_patch (image, record, image->len - record, 8);
-  return image;
+  gsize record = binary->len;
+  put (binary, 0, 8);
+  put (binary, 8 + strlen (code_name) + code->len, 8);
+  put (binary, 0, 4);
+  put_counted (binary, "add", 3);
+  put_zeros (binary, 44);
+  put_counted (binary, code_name, strlen (code_name));
+  put_counted (binary, code->data, code->len);
+  sample_patch (binary, record, binary->len - record, 8);
+  return binary;
 }
 
 static GByteArray *
 new_rusticl (void)
 {
   g_autoptr (GByteArray) module = sample_read ("rich-typed.spv");
-  GByteArray *image = g_byte_array_new ();
+  GByteArray *binary = g_byte_array_new ();
 
-  put (image, 1, 4);
-  put (image, module->len, 4);
-  put (image, CL_PROGRAM_BINARY_TYPE_LIBRARY, 4);
-  return g_byte_array_append (image, module->data, module->len);
+  put (binary, 1, 4);
+  put (binary, module->len, 4);
+  put (binary, CL_PROGRAM_BINARY_TYPE_LIBRARY, 4);
+  return g_byte_array_append (binary, module->data, module->len);
 }
 
 static GByteArray *
 new_ptx (void)
 {
-  GByteArray *image = sample_read ("sample.ptx");
+  GByteArray *binary = sample_read ("sample.ptx");
 
-  put (image, 0, 1);
-  return g_byte_array_prepend (image, (const guint8 *) SAMPLE_PTX_BANNER,
+  put (binary, 0, 1);
+  return g_byte_array_prepend (binary, (const guint8 *) SAMPLE_PTX_BANNER,
                                strlen (SAMPLE_PTX_BANNER));
 }
 
@@ -223,14 +223,14 @@ sample_new_bundle (void)
   return bundle;
 }
 
-CCLBinaryFacts *
-sample_parse (const GByteArray *image)
+CCLBinaryInfo *
+sample_parse (const GByteArray *binary)
 {
   g_autoptr (GError) err = NULL;
-  CCLBinaryFacts *facts = ccl_binary_parse (image->data, image->len, &err);
+  CCLBinaryInfo *info = ccl_binary_parse (binary->data, binary->len, &err);
 
   g_assert_no_error (err);
-  return facts;
+  return info;
 }
 
 void

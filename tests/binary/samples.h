@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Small images of every format, for machines that lack its driver. */
+/* Small binaries of every format, for machines that lack its driver. */
 
 #pragma once
 
@@ -14,7 +14,7 @@
 /* A file in data/. */
 GByteArray *sample_read (const char *name);
 
-/* A whole image of @kind with a kernel "add"; a bare ELF file has none. */
+/* An intact binary of @kind with a kernel "add"; a bare ELF file has none. */
 GByteArray *sample_new (CCLBinaryKind kind);
 
 /* An executable with one kernel, "add", whose /program.bc is @program. */
@@ -24,10 +24,10 @@ GByteArray *sample_new_pocl (guint32 version, guint64 device_id, const GByteArra
 CCLBundle *sample_new_bundle (void);
 
 /* Overwrites a little-endian number. */
-void sample_patch (GByteArray *image, gsize offset, guint64 value, guint width);
+void sample_patch (GByteArray *binary, gsize offset, guint64 value, guint width);
 
 GByteArray *sample_copy (const void *data, gsize size);
 
-/* Checks that an image parses, or that it fails with @text in the message. */
-CCLBinaryFacts *sample_parse (const GByteArray *image);
+/* Checks that a binary parses, or that it fails with @text in the message. */
+CCLBinaryInfo *sample_parse (const GByteArray *binary);
 void sample_assert_refused (const void *data, gsize size, const char *text);

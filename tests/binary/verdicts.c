@@ -146,36 +146,36 @@ collect (CCLDevice *device, gpointer set)
   return TRUE;
 }
 
-/* The set of drivers that accept @image, which is consumed. */
+/* The set of drivers that accept @binary, which is consumed. */
 static guint
-takers (GByteArray *image)
+takers (GByteArray *binary)
 {
   g_autoptr (GError) err = NULL;
   guint set = 0;
 
-  g_assert_true (ccl_binary_foreach_device (image->data, image->len, collect, &set, &err));
+  g_assert_true (ccl_binary_foreach_device (binary->data, binary->len, collect, &set, &err));
   g_assert_no_error (err);
-  g_byte_array_unref (image);
+  g_byte_array_unref (binary);
   return set;
 }
 
 static void
-assert_reason (int driver, GByteArray *image, const char *text)
+assert_reason (int driver, GByteArray *binary, const char *text)
 {
   g_autoptr (CCLDevice) device =
       ccl_device_new_wrap ((cl_device_id) &drivers[driver].device_version);
   g_autoptr (GError) err = NULL;
 
-  g_assert_false (ccl_device_accepts_binary (device, image->data, image->len, &err));
+  g_assert_false (ccl_device_accepts_binary (device, binary->data, binary->len, &err));
   assert_fails (&err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "'Caf\xef\xbf\xbd'", text);
-  g_byte_array_unref (image);
+  g_byte_array_unref (binary);
 }
 
 static GByteArray *
-patched (GByteArray *image, gsize offset, guint32 value)
+patched (GByteArray *binary, gsize offset, guint32 value)
 {
-  sample_patch (image, offset, value, 4);
-  return image;
+  sample_patch (binary, offset, value, 4);
+  return binary;
 }
 
 static void
@@ -216,12 +216,12 @@ test_bitcode (void)
 static void
 test_intel (void)
 {
-  GByteArray *image = patched (sample_new (CCL_BINARY_INTEL), 48, 1);
+  GByteArray *binary = patched (sample_new (CCL_BINARY_INTEL), 48, 1);
 
-  g_assert_cmphex (takers (g_byte_array_ref (image)), ==, ON (INTEL) | ON (STRANGER));
+  g_assert_cmphex (takers (g_byte_array_ref (binary)), ==, ON (INTEL) | ON (STRANGER));
 
   /* The version's section comes just before the names. */
-  assert_reason (INTEL, patched (image, image->len - sizeof ".ocl.ir .ocl.obj .ocl.ver" - 5, 24),
+  assert_reason (INTEL, patched (binary, binary->len - sizeof ".ocl.ir .ocl.obj .ocl.ver" - 5, 24),
                  "format version 24");
 }
 
@@ -290,17 +290,17 @@ collect_one (CCLDevice *device, gpointer set)
 static void
 test_foreach (void)
 {
-  g_autoptr (GByteArray) image = sample_read ("add.spv");
+  g_autoptr (GByteArray) binary = sample_read ("add.spv");
   g_autoptr (GError) err = NULL;
   guint set = 0;
 
-  g_assert_false (ccl_binary_foreach_device (image->data, 100, collect, &set, &err));
-  g_assert_false (ccl_binary_foreach_device (image->data, image->len, collect, &set, &err));
-  g_assert_false (ccl_device_accepts_binary (NULL, image->data, image->len, &err));
+  g_assert_false (ccl_binary_foreach_device (binary->data, 100, collect, &set, &err));
+  g_assert_false (ccl_binary_foreach_device (binary->data, binary->len, collect, &set, &err));
+  g_assert_false (ccl_device_accepts_binary (NULL, binary->data, binary->len, &err));
   assert_fails (&err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "100 bytes", "cut short");
   g_assert_cmphex (set, ==, 0);
 
-  g_assert_true (ccl_binary_foreach_device (image->data, image->len, collect_one, &set, &err));
+  g_assert_true (ccl_binary_foreach_device (binary->data, binary->len, collect_one, &set, &err));
   g_assert_cmphex (set, ==, ON (NEW_POCL));
 }
 

@@ -193,8 +193,8 @@ run_accessor (const Object *kernel)
   void *data = get_address (kernel, 0);
 
   if (get_int (kernel, 3) == CCL_ACCESS_DESCRIBE)
-    *(CCLVariableFacts *) data =
-        (CCLVariableFacts){ GPOINTER_TO_SIZE (variable), sizeof (cl_int), FALSE };
+    *(CCLVariableInfo *) data =
+        (CCLVariableInfo){ GPOINTER_TO_SIZE (variable), sizeof (cl_int), FALSE };
   else if (get_int (kernel, 3) == CCL_ACCESS_WRITE)
     memcpy (variable + kernel->args[1], data, kernel->args[2]);
   else

@@ -22,9 +22,9 @@ static gboolean
 check (const guint8 *data, gsize size)
 {
   g_autoptr (GError) err = NULL;
-  g_autoptr (CCLBinaryFacts) facts = ccl_binary_parse (data, size, &err);
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, &err);
 
-  if (facts == NULL)
+  if (info == NULL)
     {
       g_assert_error (err, CCL_ERROR, CCL_ERROR_INVALID_DATA);
       g_assert_true (g_utf8_validate (err->message, -1, NULL));
@@ -35,8 +35,8 @@ check (const guint8 *data, gsize size)
   g_assert_no_error (err);
   g_assert_true (g_variant_is_normal_form (description));
 
-  if (facts->bundle != NULL)
-    check_round_trip (facts->bundle);
+  if (info->bundle != NULL)
+    check_round_trip (info->bundle);
   return TRUE;
 }
 
@@ -44,13 +44,13 @@ gboolean
 exercise (CCLBinaryKind kind, const guint8 *data, gsize size)
 {
   /* The copy is misaligned, and ends where its allocation does. */
-  g_autofree guint8 *block = g_malloc (size + 1);
-  guint8 *image = memcpy (block + 1, data, size);
-  gboolean whole = ccl_binary_detect (image, size) == kind && check (image, size);
+  g_autofree guint8 *allocation = g_malloc (size + 1);
+  guint8 *binary = memcpy (allocation + 1, data, size);
+  gboolean intact = ccl_binary_detect (binary, size) == kind && check (binary, size);
 
   if (kind != CCL_BINARY_BUNDLE || size < CCL_BUNDLE_HEADER_SIZE)
-    return whole;
+    return intact;
 
-  ccl_bundle_seal (image, size);
-  return check (image, size);
+  ccl_bundle_seal (binary, size);
+  return check (binary, size);
 }

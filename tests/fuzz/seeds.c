@@ -17,11 +17,11 @@ main (int argc, char **argv)
     {
       g_autofree char *folder = g_build_filename (argv[1], ccl_binary_kind_get_nick (kind), NULL);
       g_autofree char *path = g_build_filename (folder, "sample", NULL);
-      g_autoptr (GByteArray) image = sample_new (kind);
+      g_autoptr (GByteArray) binary = sample_new (kind);
       g_autoptr (GError) err = NULL;
 
       g_mkdir_with_parents (folder, 0777);
-      g_file_set_contents (path, (const char *) image->data, image->len, &err);
+      g_file_set_contents (path, (const char *) binary->data, binary->len, &err);
       g_assert_no_error (err);
     }
   return 0;

@@ -5,15 +5,15 @@
 
 #include "compiler.h"
 
-/* Copies the texts, numbers and booleans of @facts. */
+/* Copies the texts, numbers and booleans of @info. */
 static void
-add_scalars (JsonBuilder *json, GVariant *facts)
+add_scalars (JsonBuilder *json, GVariant *info)
 {
   GVariantIter iter;
   const char *key;
   GVariant *value;
 
-  g_variant_iter_init (&iter, facts);
+  g_variant_iter_init (&iter, info);
   while (g_variant_iter_loop (&iter, "{&sv}", &key, &value))
     if (!g_variant_is_container (value))
       {
@@ -43,8 +43,8 @@ keep_first (CCLDevice *device, gpointer first)
   return FALSE;
 }
 
-/* Where the bytes do not tell the parameters, a driver that accepts them can. Gives the facts of
- * the bundle that it would make, or NULL. */
+/* For a format that does not record parameters: loads @bytes on a device that accepts them, and
+ * inspects a bundle of the result. Returns NULL if that fails. */
 static GVariant *
 ask_driver (GBytes *bytes)
 {
@@ -66,9 +66,9 @@ ask_driver (GBytes *bytes)
 }
 
 static void
-add_kernels (JsonBuilder *json, GVariant *facts, GBytes *bytes)
+add_kernels (JsonBuilder *json, GVariant *info, GBytes *bytes)
 {
-  g_autoptr (GVariant) signatures = g_variant_lookup_value (facts, "declarations", NULL);
+  g_autoptr (GVariant) signatures = g_variant_lookup_value (info, "declarations", NULL);
   g_autoptr (GVariant) more = signatures == NULL ? ask_driver (bytes) : NULL;
   g_autoptr (GVariantIter) iter = NULL;
   GVariant *parameters = NULL;
@@ -78,7 +78,7 @@ add_kernels (JsonBuilder *json, GVariant *facts, GBytes *bytes)
     signatures = g_variant_lookup_value (more, "declarations", NULL);
   if (signatures != NULL)
     iter = g_variant_iter_new (signatures);
-  else if (!g_variant_lookup (facts, "kernels", "as", &iter))
+  else if (!g_variant_lookup (info, "kernels", "as", &iter))
     return;
 
   json_builder_begin_array (json_builder_set_member_name (json, "kernels"));
@@ -88,19 +88,19 @@ add_kernels (JsonBuilder *json, GVariant *facts, GBytes *bytes)
   json_builder_end_array (json);
 }
 
-/* Opens the member @name if @facts has the list @key. */
+/* Opens the member @name if @info has the list @key. */
 static GVariantIter *
-begin_list (JsonBuilder *json, const char *name, GVariant *facts, const char *key)
+begin_list (JsonBuilder *json, const char *name, GVariant *info, const char *key)
 {
   GVariantIter *iter = NULL;
 
-  if (g_variant_lookup (facts, key, "a*", &iter))
+  if (g_variant_lookup (info, key, "a*", &iter))
     json_builder_begin_array (json_builder_set_member_name (json, name));
   return iter;
 }
 
 static void
-add_lists (JsonBuilder *json, GVariant *facts)
+add_lists (JsonBuilder *json, GVariant *info)
 {
   GVariantIter *iter;
   GVariant *entry;
@@ -109,7 +109,7 @@ add_lists (JsonBuilder *json, GVariant *facts)
   guint32 id, width;
   gboolean constant;
 
-  if ((iter = begin_list (json, "variables", facts, "variables")) != NULL)
+  if ((iter = begin_list (json, "variables", info, "variables")) != NULL)
     {
       while (g_variant_iter_next (iter, "(&stb)", &name, &size, &constant))
         {
@@ -122,7 +122,7 @@ add_lists (JsonBuilder *json, GVariant *facts)
       g_variant_iter_free (iter);
     }
 
-  if ((iter = begin_list (json, "spec_constants", facts, "spec-constants")) != NULL)
+  if ((iter = begin_list (json, "spec_constants", info, "spec-constants")) != NULL)
     {
       while (g_variant_iter_next (iter, "(uu)", &id, &width))
         {
@@ -134,7 +134,7 @@ add_lists (JsonBuilder *json, GVariant *facts)
       g_variant_iter_free (iter);
     }
 
-  if ((iter = begin_list (json, "entries", facts, "entries")) != NULL)
+  if ((iter = begin_list (json, "entries", info, "entries")) != NULL)
     {
       while (g_variant_iter_loop (iter, "@a{sv}", &entry))
         {
@@ -242,7 +242,7 @@ describe_device (GString *text, JsonObject *device)
                           text_of (device, "reason"));
 }
 
-/* What a file holds must not steer the terminal. */
+/* Control characters from a file must not reach the terminal. */
 static void
 print_text_row (const char *label, const char *text)
 {
@@ -300,9 +300,9 @@ inspect_file (const char *path, GError **err)
   if (bytes == NULL)
     return FALSE;
 
-  g_autoptr (GVariant) facts =
+  g_autoptr (GVariant) info =
       ccl_binary_inspect (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), err);
-  if (facts == NULL)
+  if (info == NULL)
     {
       g_prefix_error (err, "%s: ", path);
       return FALSE;
@@ -312,9 +312,9 @@ inspect_file (const char *path, GError **err)
   g_autoptr (GPtrArray) devices = ccl_devsel_devices_new (NULL);
   g_autoptr (JsonBuilder) json = json_builder_new ();
 
-  add_scalars (json_builder_begin_object (json), facts);
-  add_kernels (json, facts, bytes);
-  add_lists (json, facts);
+  add_scalars (json_builder_begin_object (json), info);
+  add_kernels (json, info, bytes);
+  add_lists (json, info);
   add_devices (json, devices, bytes);
 
   g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (json));

@@ -13,9 +13,9 @@ typedef struct
   cl_kernel_work_group_info param;
   const char *label, *key;
   gboolean in_bytes;
-} KernelFact;
+} KernelQuery;
 
-static const KernelFact kernel_facts[] = {
+static const KernelQuery kernel_queries[] = {
   { CL_KERNEL_WORK_GROUP_SIZE, "Maximum workgroup size", "work_group_size", FALSE },
   { CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, "Preferred multiple of workgroup size",
     "preferred_work_group_size_multiple", FALSE },
@@ -108,15 +108,15 @@ status_of (const Outcome *outcome)
 
 /* Gives how many of @values the driver filled: none, one or three. */
 static guint
-ask_kernel (CCLKernel *kernel, CCLDevice *device, const KernelFact *fact, guint64 values[3])
+ask_kernel (CCLKernel *kernel, CCLDevice *device, const KernelQuery *query, guint64 values[3])
 {
-  const CCLWrapperInfo *info = ccl_kernel_get_workgroup_info (kernel, device, fact->param, NULL);
-  guint n = fact->param == CL_KERNEL_COMPILE_WORK_GROUP_SIZE ? 3 : 1;
+  const CCLWrapperInfo *info = ccl_kernel_get_workgroup_info (kernel, device, query->param, NULL);
+  guint n = query->param == CL_KERNEL_COMPILE_WORK_GROUP_SIZE ? 3 : 1;
 
-  if (info == NULL || info->size < n * (fact->in_bytes ? sizeof (cl_ulong) : sizeof (size_t)))
+  if (info == NULL || info->size < n * (query->in_bytes ? sizeof (cl_ulong) : sizeof (size_t)))
     return 0;
   for (guint i = 0; i < n; i++)
-    values[i] = fact->in_bytes ? ((cl_ulong *) info->value)[i] : ((size_t *) info->value)[i];
+    values[i] = query->in_bytes ? ((cl_ulong *) info->value)[i] : ((size_t *) info->value)[i];
   return n;
 }
 
@@ -129,20 +129,20 @@ print_kernel (const Outcome *outcome, const char *name)
   if (kernel == NULL)
     return FALSE;
 
-  for (const KernelFact *fact = kernel_facts; fact < kernel_facts + G_N_ELEMENTS (kernel_facts);
-       fact++)
+  for (const KernelQuery *query = kernel_queries;
+       query < kernel_queries + G_N_ELEMENTS (kernel_queries); query++)
     {
       guint64 values[3];
-      guint n = ask_kernel (kernel, outcome->device, fact, values);
+      guint n = ask_kernel (kernel, outcome->device, query, values);
 
-      if (fact->param == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
+      if (query->param == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
           && ccl_program_get_opencl_version (outcome->program, NULL) < 110)
         continue;
 
-      printf ("   - %-39s : %s", fact->label, n == 0 ? "N/A" : n > 1 ? "(" : "");
+      printf ("   - %-39s : %s", query->label, n == 0 ? "N/A" : n > 1 ? "(" : "");
       for (guint i = 0; i < n; i++)
         printf ("%s%" G_GUINT64_FORMAT, i > 0 ? ", " : "", values[i]);
-      puts (n > 1 ? ")" : n == 1 && fact->in_bytes ? " bytes" : "");
+      puts (n > 1 ? ")" : n == 1 && query->in_bytes ? " bytes" : "");
     }
   return TRUE;
 }
@@ -199,12 +199,12 @@ add_kernel (JsonBuilder *json, CCLKernel *kernel, CCLDevice *device, const char 
     tool_json_add_string (json, parameters[i]);
   json_builder_end_array (json);
 
-  for (gsize f = 0; f < G_N_ELEMENTS (kernel_facts); f++)
+  for (gsize f = 0; f < G_N_ELEMENTS (kernel_queries); f++)
     {
       guint64 values[3];
-      guint n = ask_kernel (kernel, device, &kernel_facts[f], values);
+      guint n = ask_kernel (kernel, device, &kernel_queries[f], values);
 
-      json_builder_set_member_name (json, kernel_facts[f].key);
+      json_builder_set_member_name (json, kernel_queries[f].key);
       if (n == 0)
         json_builder_add_null_value (json);
       if (n > 1)

@@ -69,11 +69,11 @@ add_macros (CCLLoader *loader, GError **err)
 static guint
 size_of_constant (const char *path, guint id)
 {
-  g_autoptr (GVariant) facts = peek_at_file (path);
+  g_autoptr (GVariant) info = peek_at_file (path);
   g_autoptr (GVariantIter) constants = NULL;
   guint32 each, size;
 
-  if (facts != NULL && g_variant_lookup (facts, "spec-constants", "a(uu)", &constants))
+  if (info != NULL && g_variant_lookup (info, "spec-constants", "a(uu)", &constants))
     while (g_variant_iter_next (constants, "(uu)", &each, &size))
       if (each == id && size > 0 && size <= sizeof (guint64))
         return size;
@@ -169,10 +169,10 @@ run_loader (Outcome *self, CCLContext *ctx, GStrv paths, GError **err)
 static gboolean
 is_portable (const char *path)
 {
-  g_autoptr (GVariant) facts = peek_at_file (path);
+  g_autoptr (GVariant) info = peek_at_file (path);
   const char *format;
 
-  return facts != NULL && g_variant_lookup (facts, "format", "&s", &format)
+  return info != NULL && g_variant_lookup (info, "format", "&s", &format)
          && (strcmp (format, "spirv") == 0 || strcmp (format, "bundle") == 0);
 }
 
