@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "load/ccl-load-private.h"
+#include "load/ccl-load-request-private.h"
 
 #include "source/ccl-options-private.h"
 

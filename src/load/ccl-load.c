@@ -2,7 +2,7 @@
 
 /* From a recipe to a built program: telling the inputs apart, and finding the quickest way. */
 
-#include "load/ccl-load-private.h"
+#include "load/ccl-load-request-private.h"
 
 #include <gio/gio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <coracle/ccl-async.h>
 
 #include "program/ccl-diagnostic-private.h"
-#include "load/ccl-load-private.h"
+#include "load/ccl-load-request-private.h"
 #include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
 

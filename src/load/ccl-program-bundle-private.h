@@ -3,7 +3,7 @@
 #pragma once
 
 #include "binary/ccl-bundle-private.h"
-#include "program/ccl-code-private.h"
+#include "load/ccl-build-private.h"
 
 /* Adds to @bundle the binary of each of @devices, with what it takes to use it again. Of the
  * compiler's log too, with @with_log. */

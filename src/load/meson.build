@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-build.c',
   'ccl-load-request.c',
   'ccl-load.c',
   'ccl-loader.c',

@@ -7,7 +7,7 @@
 #include "device/ccl-context-private.h"
 #include "device/ccl-dev-container-private.h"
 #include "binary/ccl-binary-private.h"
-#include "program/ccl-code-private.h"
+#include "load/ccl-build-private.h"
 
 /* A kernel that a program shares out by name. */
 typedef struct

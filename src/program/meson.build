@@ -1,5 +1,4 @@
 sources += files(
-  'ccl-code.c',
   'ccl-diagnostic.c',
   'ccl-program-binary.c',
   'ccl-program-build.c',

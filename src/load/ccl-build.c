@@ -2,7 +2,7 @@
 
 /* Building source or SPIR-V for ccl_program_load(), with all that it adds to a plain build. */
 
-#include "program/ccl-code-private.h"
+#include "load/ccl-build-private.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-loader.h>
 
-#include "program/ccl-code-private.h"
+#include "load/ccl-build-private.h"
 #include "source/ccl-include-private.h"
 
 /* All that decides what program a load gives. */
