@@ -15,7 +15,7 @@ CCLBundleEntry *ccl_device_find_entry (CCLDevice *device, const CCLBundle *bundl
 
 /* Whether it is safe to give the binary to clCreateProgramWithBinary(). Bundles are refused. So is
  * SPIR-V, except on an unknown driver, which may use it as its own format. */
-gboolean ccl_device_check_driver_binary (CCLDevice *device, const void *data, gsize size,
+gboolean ccl_device_check_driver_binary (CCLDevice *device, const CCLBinaryInfo *info,
                                          GError **err);
 
 /* Whether @device can use the binary in the way that suits its kind: SPIR-V as IL, a bundle through

@@ -302,14 +302,20 @@ begin_check (CCLDevice *device, const CCLBinaryInfo *info, GError **err)
 }
 
 gboolean
-ccl_device_check_driver_binary (CCLDevice *device, const void *data, gsize size, GError **err)
+ccl_device_check_driver_binary (CCLDevice *device, const CCLBinaryInfo *info, GError **err)
 {
-  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, err);
-  if (info == NULL)
-    return FALSE;
-
   Check check = begin_check (device, info, err);
+
   return check_driver_binary (&check);
+}
+
+static gboolean
+check_entry (CCLDevice *device, const CCLBundleEntry *entry, GError **err)
+{
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (g_bytes_get_data (entry->binary, NULL),
+                                                     g_bytes_get_size (entry->binary), err);
+
+  return info != NULL && ccl_device_check_driver_binary (device, info, err);
 }
 
 static gboolean
@@ -355,9 +361,7 @@ ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **er
   g_autoptr (GError) fallback_error = NULL;
 
   if (check_fallback (device, &bundle->fallback, &fallback_error)
-      || (own != NULL
-          && ccl_device_check_driver_binary (device, g_bytes_get_data (own->binary, NULL),
-                                             g_bytes_get_size (own->binary), &entry_error)))
+      || (own != NULL && check_entry (device, own, &entry_error)))
     return TRUE;
 
   g_autofree char *wanted = ccl_device_identity_describe (&identity);

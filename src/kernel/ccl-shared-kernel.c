@@ -7,53 +7,134 @@
 #include "kernel/ccl-kernel-private.h"
 #include "program/ccl-program-private.h"
 
-static CCLSharedKernel *
-find_locked (CCLProgram *program, const char *name, GError **err)
+typedef struct
 {
-  CCLSharedKernel *shared = g_hash_table_lookup (program->kernels, name);
-  if (shared != NULL)
-    return program->last_kernel = shared;
+  int ref_count; /* atomic; the table's, and one for each launch under way */
+  char *name;
+  CCLKernel *kernel;
+  gboolean lent; /* under the table's lock; the user has the kernel, so a rebuild must keep it */
+} SharedKernel;
 
-  /* Making a kernel asks the program things, under the same lock. */
-  g_mutex_unlock (&program->parent.parent.lock);
-  g_autoptr (CCLKernel) kernel = ccl_kernel_new (program, name, err);
-  g_mutex_lock (&program->parent.parent.lock);
+/* The shared kernels of one program, which has the table as an attachment. */
+typedef struct
+{
+  GMutex lock;
+  GHashTable *by_name;
+  SharedKernel *last; /* the one last asked for, or NULL */
+} KernelTable;
 
-  shared = g_hash_table_lookup (program->kernels, name);
-  if (kernel == NULL)
-    return NULL;
-  if (shared == NULL)
-    {
-      shared = g_new (CCLSharedKernel, 1);
-      *shared = (CCLSharedKernel){ g_strdup (name), g_steal_pointer (&kernel), FALSE };
-      g_hash_table_insert (program->kernels, shared->name, shared);
-    }
-  return program->last_kernel = shared;
+static inline void
+shared_kernel_unref (gpointer data)
+{
+  SharedKernel *shared = data;
+
+  if (G_LIKELY (!g_atomic_int_dec_and_test (&shared->ref_count)))
+    return;
+  g_object_unref (shared->kernel);
+  g_free (shared->name);
+  g_free (shared);
 }
 
-/* Lends the kernel for good, or else gives a new reference, since a rebuild may drop it. */
-static inline CCLKernel *
-get_kernel (CCLProgram *program, const char *name, gboolean lend, GError **err)
+static void
+table_free (gpointer data)
+{
+  KernelTable *table = data;
+
+  g_hash_table_unref (table->by_name);
+  g_mutex_clear (&table->lock);
+  g_free (table);
+}
+
+/* Drops the kernels that the user never saw. Returns whether that was all of them. */
+static gboolean
+table_prepare_build (gpointer data)
+{
+  KernelTable *table = data;
+  g_autoptr (GPtrArray) dropped = g_ptr_array_new_with_free_func (shared_kernel_unref);
+  GHashTableIter iter;
+  gpointer shared;
+
+  g_mutex_lock (&table->lock);
+  table->last = NULL;
+  g_hash_table_iter_init (&iter, table->by_name);
+  while (g_hash_table_iter_next (&iter, NULL, &shared))
+    if (!((SharedKernel *) shared)->lent)
+      {
+        /* Releasing a kernel can wait for the device, so that happens after the unlock. */
+        g_ptr_array_add (dropped, shared);
+        g_hash_table_iter_steal (&iter);
+      }
+
+  gboolean empty = g_hash_table_size (table->by_name) == 0;
+  g_mutex_unlock (&table->lock);
+  return empty;
+}
+
+static const CCLAttachmentType table_type = { table_free, table_prepare_build };
+
+static KernelTable *
+attach_table (CCLProgram *program)
+{
+  KernelTable *table = g_new0 (KernelTable, 1);
+
+  g_mutex_init (&table->lock);
+  table->by_name = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, shared_kernel_unref);
+  return ccl_program_attach (program, &table_type, table);
+}
+
+/* Finds the kernel, or creates it. It lets go of the table's lock while it calls the driver. */
+static SharedKernel *
+find_locked (KernelTable *table, CCLProgram *program, const char *name, GError **err)
+{
+  SharedKernel *shared;
+
+  while ((shared = g_hash_table_lookup (table->by_name, name)) == NULL)
+    {
+      g_mutex_unlock (&table->lock);
+      CCLKernel *kernel = ccl_kernel_new (program, name, err);
+      g_mutex_lock (&table->lock);
+
+      if (kernel == NULL)
+        return NULL;
+      if (g_hash_table_contains (table->by_name, name))
+        {
+          /* Another thread was first. */
+          g_mutex_unlock (&table->lock);
+          g_object_unref (kernel);
+          g_mutex_lock (&table->lock);
+          continue;
+        }
+
+      shared = g_new (SharedKernel, 1);
+      *shared = (SharedKernel){ 1, g_strdup (name), kernel, FALSE };
+      g_hash_table_insert (table->by_name, shared->name, shared);
+    }
+  return table->last = shared;
+}
+
+/* With @lend, returns a borrowed entry that survives rebuilds. Otherwise returns a new reference. */
+static inline SharedKernel *
+get_shared (CCLProgram *program, const char *name, gboolean lend, GError **err)
 {
   if (ccl_failed (err))
     return NULL;
   g_return_val_if_fail (ccl_is_kind (program, CCL_PROGRAM), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  GMutex *lock = &program->parent.parent.lock;
-  CCLKernel *kernel = NULL;
+  KernelTable *table = ccl_program_get_attachment (program, &table_type);
+  if (G_UNLIKELY (table == NULL))
+    table = attach_table (program);
 
-  g_mutex_lock (lock);
-  CCLSharedKernel *shared = program->last_kernel;
+  g_mutex_lock (&table->lock);
+  SharedKernel *shared = table->last;
   if (shared == NULL || strcmp (shared->name, name) != 0)
-    shared = find_locked (program, name, err);
-  if (shared != NULL)
-    {
-      shared->lent |= lend;
-      kernel = lend ? shared->kernel : g_object_ref (shared->kernel);
-    }
-  g_mutex_unlock (lock);
-  return kernel;
+    shared = find_locked (table, program, name, err);
+  if (shared != NULL && lend)
+    shared->lent = TRUE;
+  else if (shared != NULL)
+    g_atomic_int_inc (&shared->ref_count);
+  g_mutex_unlock (&table->lock);
+  return shared;
 }
 
 /**
@@ -70,24 +151,26 @@ get_kernel (CCLProgram *program, const char *name, gboolean lend, GError **err)
 CCLKernel *
 ccl_program_get_kernel (CCLProgram *program, const char *name, GError **err)
 {
-  return get_kernel (program, name, TRUE, err);
+  SharedKernel *shared = get_shared (program, name, TRUE, err);
+
+  return shared != NULL ? shared->kernel : NULL;
 }
 
 static CCLEvent *
 enqueue (CCLProgram *program, const char *name, CCLQueue *queue, const CCLWorkSizes *sizes,
          CCLEventWaitList *wait, CCLArgList *args, GError **err)
 {
-  CCLKernel *kernel = get_kernel (program, name, FALSE, err);
+  SharedKernel *shared = get_shared (program, name, FALSE, err);
 
-  if (kernel == NULL)
+  if (shared == NULL)
     {
       ccl_event_wait_list_clear (wait);
       ccl_arg_list_clear (args);
       return NULL;
     }
 
-  CCLEvent *event = ccl_kernel_enqueue (kernel, queue, sizes, wait, args, err);
-  g_object_unref (kernel);
+  CCLEvent *event = ccl_kernel_enqueue (shared->kernel, queue, sizes, wait, args, err);
+  shared_kernel_unref (shared);
   return event;
 }
 

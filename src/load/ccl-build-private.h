@@ -2,55 +2,22 @@
 
 #pragma once
 
-#include <coracle/ccl-program.h>
+#include "load/ccl-build-input-private.h"
 
-#include "source/ccl-source-private.h"
-
-/* The values of specialisation constants, by id. */
-#define CCL_CONSTANTS_TYPE "a{uay}"
-
-/* What a program can be built from, on any device. It does not change once it has been built. */
-typedef struct
-{
-  char *name;        /* for messages */
-  CCLSource *source; /* one of the two */
-  GBytes *il;
-
-  GString *options;      /* the user's, less -I */
-  GPtrArray *folders;    /* those of the -I options and of the sources */
-  GHashTable *headers;   /* include names to paths, for the compiler to embed; or NULL */
-  GHashTable *constants; /* ids to GBytes */
-  GPtrArray *variables;  /* the names of those that get an accessor, then NULL */
-} CCLCode;
-
-CCLCode *ccl_code_new (const char *name);
-CCLCode *ccl_code_ref (CCLCode *self);
-void ccl_code_unref (CCLCode *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLCode, ccl_code_unref)
-
-void ccl_code_add_options (CCLCode *self, const char *options);
-void ccl_code_add_variable (CCLCode *self, const char *name);
-
-/* The constants, in order of id. The result is floating. */
-GVariant *ccl_code_pack_constants (const CCLCode *self);
-
-/* A hash of all but the options and the names of files: equal for copies of one program. */
-char *ccl_code_dup_id (const CCLCode *self);
-
-/* What a build leaves besides the program, also when it fails. Any field may stay NULL. */
+/* What a load leaves besides the program, also when it fails. Any pointer may stay NULL. */
 typedef struct
 {
   GPtrArray *diagnostics;
   GString *log;
-  GStrv files;
-  gboolean unwanted; /* nobody will read the logs */
+  GStrv files;        /* all that were read */
+  gboolean skip_logs; /* nobody can ask for the first two, so do not fetch them */
 } CCLLoadReport;
 
-/* Adds what the compilers said of @program. */
+/* Adds the logs and diagnostics of @program. Either argument may be NULL. */
 void ccl_load_report_add (CCLLoadReport *report, CCLProgram *program);
 void ccl_load_report_clear (CCLLoadReport *report);
 
+/* Devices that are built for together. */
 typedef struct
 {
   CCLContext *ctx;
@@ -60,6 +27,6 @@ typedef struct
   gboolean compile_only;
 } CCLBuildTarget;
 
-/* Runs the compiler, with no cache. @report may be NULL. */
-CCLProgram *ccl_code_build (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report,
-                            GError **err);
+/* Runs the compiler, without the cache. @report may be NULL. */
+CCLProgram *ccl_build_input_build (CCLBuildInput *self, const CCLBuildTarget *target,
+                                   CCLLoadReport *report, GError **err);

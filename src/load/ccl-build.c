@@ -7,106 +7,19 @@
 #include <string.h>
 
 #include "device/ccl-traits-private.h"
-#include "source/ccl-accessor-private.h"
 #include "program/ccl-diagnostic-private.h"
-#include "source/ccl-options-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-accessor-private.h"
+#include "source/ccl-options-private.h"
 
-CCLCode *
-ccl_code_new (const char *name)
-{
-  CCLCode *self = g_atomic_rc_box_new0 (CCLCode);
-
-  self->name = g_strdup (name);
-  self->options = g_string_new (NULL);
-  self->folders = g_ptr_array_new_with_free_func (g_free);
-  self->constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
-  self->variables = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  return self;
-}
-
-CCLCode *
-ccl_code_ref (CCLCode *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-code_clear (gpointer data)
-{
-  CCLCode *self = data;
-
-  g_clear_pointer (&self->source, ccl_source_unref);
-  g_clear_pointer (&self->il, g_bytes_unref);
-  g_ptr_array_unref (self->variables);
-  g_clear_pointer (&self->headers, g_hash_table_unref);
-  g_hash_table_unref (self->constants);
-  g_ptr_array_unref (self->folders);
-  g_string_free (self->options, TRUE);
-  g_free (self->name);
-}
-
-void
-ccl_code_unref (CCLCode *self)
-{
-  g_atomic_rc_box_release_full (self, code_clear);
-}
-
-void
-ccl_code_add_options (CCLCode *self, const char *options)
-{
-  g_autofree char *rest = ccl_options_take_folders (options, self->folders);
-
-  ccl_options_append (self->options, rest);
-}
-
-void
-ccl_code_add_variable (CCLCode *self, const char *name)
-{
-  if (!g_ptr_array_find_with_equal_func (self->variables, name, g_str_equal, NULL))
-    g_ptr_array_add (self->variables, g_strdup (name));
-}
-
-static int
-compare_ids (gconstpointer a, gconstpointer b)
-{
-  return (GPOINTER_TO_UINT (a) > GPOINTER_TO_UINT (b))
-         - (GPOINTER_TO_UINT (a) < GPOINTER_TO_UINT (b));
-}
-
-GVariant *
-ccl_code_pack_constants (const CCLCode *self)
-{
-  g_autoptr (GList) ids = g_list_sort (g_hash_table_get_keys (self->constants), compare_ids);
-  GVariantBuilder constants;
-
-  g_variant_builder_init (&constants, G_VARIANT_TYPE (CCL_CONSTANTS_TYPE));
-  for (GList *id = ids; id != NULL; id = id->next)
-    g_variant_builder_add (
-        &constants, "{u@ay}", GPOINTER_TO_UINT (id->data),
-        g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING,
-                                  g_hash_table_lookup (self->constants, id->data), TRUE));
-  return g_variant_builder_end (&constants);
-}
-
-char *
-ccl_code_dup_id (const CCLCode *self)
-{
-  g_autofree char *text = self->il != NULL
-                              ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, self->il)
-                              : ccl_source_dup_id (self->source);
-  g_autoptr (GVariant) all =
-      g_variant_ref_sink (g_variant_new ("(s@" CCL_CONSTANTS_TYPE "^as)", text,
-                                         ccl_code_pack_constants (self), self->variables->pdata));
-  g_autofree char *printed = g_variant_print (all, FALSE);
-
-  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, printed, -1);
-}
+/* How CCL_TRAIT_ARG_INFO_NEEDS_PARAMS shows in a log: the compiler accepts the source, and then
+ * writes PTX that its assembler cannot parse. */
+#define NO_PARAMS_SYMPTOM "Parsing error near '}'"
 
 void
 ccl_load_report_add (CCLLoadReport *report, CCLProgram *program)
 {
-  if (report == NULL || report->unwanted || program == NULL)
+  if (report == NULL || report->skip_logs || program == NULL)
     return;
 
   if (report->diagnostics == NULL)
@@ -128,19 +41,17 @@ ccl_load_report_clear (CCLLoadReport *report)
 
 static gboolean
 run_compiler (CCLProgram *program, const CCLBuildTarget *target, gboolean compile_only,
-              const char *options, CCLLoadReport *report, GError **err)
+              const char *options, GError **err)
 {
   g_autofree cl_device_id *handles = ccl_handles (target->devices, target->n_devices);
-  gboolean done = ccl_program_build_as (program, target->n_devices, handles, options,
-                                        target->options, compile_only, err);
 
-  ccl_load_report_add (report, program);
-  return done;
+  return ccl_program_run_compiler (program, target->n_devices, handles, options, target->options,
+                                   compile_only, err);
 }
 
 static gboolean
-compile_with_headers (const CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
-                      const char *options, CCLLoadReport *report, GError **err)
+compile_with_headers (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
+                      const char *options, GError **err)
 {
   g_autofree const char **names =
       (const char **) g_hash_table_get_keys_as_array (self->headers, NULL);
@@ -155,16 +66,12 @@ compile_with_headers (const CCLCode *self, CCLProgram *program, const CCLBuildTa
       g_ptr_array_add (headers, header);
     }
 
-  gboolean done =
-      ccl_program_compile (program, target->n_devices, target->devices, options, headers->len,
-                           (CCLProgram **) headers->pdata, names, NULL, NULL, err);
-
-  ccl_load_report_add (report, program);
-  return done;
+  return ccl_program_compile (program, target->n_devices, target->devices, options, headers->len,
+                              (CCLProgram **) headers->pdata, names, NULL, NULL, err);
 }
 
 static CCLSource *
-add_accessors (const CCLCode *self)
+add_accessors (const CCLBuildInput *self)
 {
   CCLSource *source =
       self->variables->len > 0 ? ccl_source_copy (self->source) : ccl_source_ref (self->source);
@@ -182,44 +89,46 @@ add_accessors (const CCLCode *self)
   return source;
 }
 
-/* Takes @source. */
-static CCLProgram *
-build_text (CCLCode *self, CCLSource *source, const CCLBuildTarget *target, gboolean arg_info,
-            CCLLoadReport *report, GError **err)
+/* Appends the -I options for a source whose headers the compiler must read itself. */
+static gboolean
+add_search_path (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
+                 GString *options, GError **err)
+{
+  gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+
+  g_free (ccl_options_take_folders (target->options, folders));
+  for (guint i = 0; i < self->folders->len; i++)
+    g_ptr_array_add (folders, g_strdup (self->folders->pdata[i]));
+  if (!ccl_search_path_init (&program->search_path, folders, can_quote, err))
+    return FALSE;
+
+  g_string_append (options, program->search_path.options->str);
+  return TRUE;
+}
+
+/* Builds or compiles @program, a new one made from the source of @self. */
+static gboolean
+build_text (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
+            gboolean with_arg_info, GError **err)
 {
   const CCLTraits *traits = ccl_traits_get (target->devices[0]);
-  g_autoptr (CCLProgram) program =
-      ccl_program_new_take_source (target->ctx, source, self->name, err);
-  if (program == NULL)
-    return NULL;
-
   g_autoptr (GString) options = ccl_options_for_driver (
-      target->options, arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
-  g_auto (CCLSearchPath) search = { 0 };
+      target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
   if (self->variables->len > 0 && strstr (options->str, "-cl-std=") == NULL)
     ccl_options_append (options, traits->variables_option);
+  if (!self->source->self_contained && !add_search_path (self, program, target, options, err))
+    return FALSE;
 
-  if (!self->source->self_contained)
-    {
-      g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  gboolean built = self->headers != NULL
+                       ? compile_with_headers (self, program, target, options->str, err)
+                       : run_compiler (program, target, target->compile_only, options->str, err);
 
-      g_free (ccl_options_take_folders (target->options, folders));
-      for (guint i = 0; i < self->folders->len; i++)
-        g_ptr_array_add (folders, g_strdup (self->folders->pdata[i]));
-      if (!ccl_search_path_init (&search, folders, !(traits->flags & CCL_TRAIT_NO_QUOTED_PATHS),
-                                 err))
-        return NULL;
-
-      g_string_append (options, search.options->str);
-      program->aliases = g_hash_table_ref (search.links);
-    }
-
-  gboolean done =
-      self->headers != NULL
-          ? compile_with_headers (self, program, target, options->str, report, err)
-          : run_compiler (program, target, target->compile_only, options->str, report, err);
-  return done ? g_steal_pointer (&program) : NULL;
+  /* Where fetching the binary repeats the build, the links stay as long as the program. */
+  if (!(traits->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES))
+    ccl_search_path_remove_links (&program->search_path);
+  return built;
 }
 
 /* A copy of the text of @program in which each kernel without parameters has an unused one. */
@@ -244,23 +153,22 @@ add_parameters (CCLProgram *program, const CCLSignatureTable *signatures)
   return source;
 }
 
-/* Builds without argument information, and takes the signatures from a second build in which every
- * kernel has a parameter. If that one fails, the program still runs, but its types are unknown. */
-static CCLProgram *
-build_without_arg_info (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report,
-                        GError **err)
+/* Gives @program, which has no argument information, the signatures from a second build in which
+ * every kernel has a parameter. If that fails, @program still runs, but its types are unknown. */
+static void
+recover_signatures (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target)
 {
-  CCLProgram *program = build_text (self, add_accessors (self), target, FALSE, report, err);
-  g_autoptr (CCLSignatureTable) untyped =
-      program != NULL ? ccl_program_list_signatures (program, NULL) : NULL;
-  g_autoptr (CCLProgram) copy =
-      untyped != NULL
-          ? build_text (self, add_parameters (program, untyped), target, TRUE, NULL, NULL)
-          : NULL;
-  g_autoptr (CCLSignatureTable) typed =
-      copy != NULL ? ccl_program_list_signatures (copy, NULL) : NULL;
+  g_autoptr (CCLSignatureTable) untyped = ccl_program_list_signatures (program, NULL);
+  if (untyped == NULL)
+    return;
+
+  g_autoptr (CCLProgram) copy = ccl_program_new_take_source (
+      target->ctx, add_parameters (program, untyped), self->name, NULL);
+  g_autoptr (CCLSignatureTable) typed = copy != NULL && build_text (self, copy, target, TRUE, NULL)
+                                            ? ccl_program_list_signatures (copy, NULL)
+                                            : NULL;
   if (typed == NULL)
-    return program;
+    return;
 
   program->signatures = ccl_signature_table_new (FALSE);
   for (guint i = 0; i < ccl_signature_table_get_size (untyped); i++)
@@ -272,29 +180,69 @@ build_without_arg_info (CCLCode *self, const CCLBuildTarget *target, CCLLoadRepo
           && signature->n_params == ccl_signature_table_lookup (untyped, name)->n_params)
         ccl_signature_table_add (program->signatures, name, signature);
     }
-  return program;
-}
-
-static CCLProgram *
-build_source (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
-{
-  if (!(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS))
-    return build_text (self, add_accessors (self), target, TRUE, report, err);
-
-  /* An object would fail only when it is linked, which is too late to try again. */
-  CCLProgram *program = target->compile_only
-                            ? NULL
-                            : build_text (self, add_accessors (self), target, TRUE, NULL, NULL);
-
-  ccl_load_report_add (report, program);
-  if (program != NULL)
-    return program;
-  return target->compile_only ? build_text (self, add_accessors (self), target, FALSE, report, err)
-                              : build_without_arg_info (self, target, report, err);
 }
 
 static gboolean
-specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
+log_shows_no_params (CCLProgram *program, const CCLBuildTarget *target)
+{
+  for (cl_uint i = 0; i < target->n_devices; i++)
+    {
+      g_autofree char *log = ccl_program_dup_raw_log (program, ccl_handle (target->devices[i]));
+
+      if (strstr (log, NO_PARAMS_SYMPTOM) != NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static CCLProgram *
+create_from_source (const CCLBuildInput *self, const CCLBuildTarget *target, GError **err)
+{
+  return ccl_program_new_take_source (target->ctx, add_accessors (self), self->name, err);
+}
+
+static CCLProgram *
+build_without_arg_info (const CCLBuildInput *self, const CCLBuildTarget *target,
+                        CCLLoadReport *report, GError **err)
+{
+  g_autoptr (CCLProgram) program = create_from_source (self, target, err);
+  gboolean built = program != NULL && build_text (self, program, target, FALSE, err);
+
+  ccl_load_report_add (report, program);
+  if (built && !target->compile_only)
+    recover_signatures (self, program, target);
+  return built ? g_steal_pointer (&program) : NULL;
+}
+
+static CCLProgram *
+build_source (const CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadReport *report,
+              GError **err)
+{
+  gboolean needs_params =
+      (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS) != 0;
+
+  /* An object would fail only when it is linked, which is too late to try again. */
+  if (needs_params && target->compile_only)
+    return build_without_arg_info (self, target, report, err);
+
+  g_autoptr (CCLProgram) program = create_from_source (self, target, err);
+  if (program == NULL)
+    return NULL;
+
+  g_autoptr (GError) error = NULL;
+  gboolean built = build_text (self, program, target, TRUE, &error);
+
+  if (!built && needs_params && log_shows_no_params (program, target))
+    return build_without_arg_info (self, target, report, err);
+
+  ccl_load_report_add (report, program);
+  if (error != NULL)
+    g_propagate_error (err, g_steal_pointer (&error));
+  return built ? g_steal_pointer (&program) : NULL;
+}
+
+static gboolean
+specialize (CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
             const CCLBinaryInfo *info, GError **err)
 {
   GHashTableIter iter;
@@ -327,9 +275,9 @@ specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
                                  _ ("Cannot specialise '%s': it has no constant with id %u"),
                                  self->name, id);
 
-      cl_int status = size == g_bytes_get_size (value) ? clSetProgramSpecializationConstant (
-                          ccl_handle (program), id, size, g_bytes_get_data (value, NULL))
-                                                       : CL_INVALID_VALUE;
+      cl_int status = size == g_bytes_get_size (value)
+                          ? ccl_program_set_spec_constant (program, id, value)
+                          : CL_INVALID_VALUE;
       if (!ccl_check_status (status, err,
                              _ ("Cannot set constant %u of '%s', of %zu bytes, to a value of %zu"),
                              id, self->name, size, g_bytes_get_size (value)))
@@ -338,9 +286,9 @@ specialize (CCLCode *self, CCLProgram *program, const CCLBuildTarget *target,
   return TRUE;
 }
 
-/* Source that reaches the module's variables from outside. */
+/* The OpenCL C of the accessors for a SPIR-V module, which must be linked with it. */
 static char *
-declare_accessors (const CCLCode *self, const CCLBinaryInfo *info, GError **err)
+declare_accessors (const CCLBuildInput *self, const CCLBinaryInfo *info, GError **err)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -389,13 +337,17 @@ link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *targ
   linked->origin = CCL_ORIGIN_IL;
   linked->path = g_strdup (module->path);
   linked->signatures = ccl_signature_table_ref (module->signatures);
+  linked->linked_objects = g_ptr_array_new_with_free_func (g_object_unref);
+  g_ptr_array_add (linked->linked_objects, g_object_ref (module));
+  g_ptr_array_add (linked->linked_objects, g_object_ref (accessors));
   for (cl_uint i = 0; i < target->n_devices; i++)
-    ccl_program_note_build (linked, ccl_handle (target->devices[i]), target->options, NULL);
+    ccl_program_set_last_build (linked, ccl_handle (target->devices[i]),
+                                &(CCLLastBuild){ .user_options = target->options });
   return linked;
 }
 
 static CCLProgram *
-build_il (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+build_il (CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
 {
   g_autoptr (CCLBinaryInfo) info = NULL;
   g_autoptr (CCLProgram) program =
@@ -411,19 +363,23 @@ build_il (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GE
   gboolean linking = *accessors != '\0' && !target->compile_only
                      && !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_VARIABLE_POINTERS);
   g_autoptr (GString) options = ccl_options_for_driver (target->options, 0);
+  gboolean built =
+      run_compiler (program, target, linking || target->compile_only, options->str, err);
 
-  if (!run_compiler (program, target, linking || target->compile_only, options->str, report, err))
+  ccl_load_report_add (report, program);
+  if (!built)
     return NULL;
   return linking ? link_accessors (program, accessors, target, err) : g_steal_pointer (&program);
 }
 
 CCLProgram *
-ccl_code_build (CCLCode *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
+ccl_build_input_build (CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadReport *report,
+                       GError **err)
 {
   CCLProgram *program = self->il != NULL ? build_il (self, target, report, err)
                                          : build_source (self, target, report, err);
 
   if (program != NULL)
-    ccl_program_set_code (program, self);
+    ccl_program_set_build_input (program, self);
   return program;
 }

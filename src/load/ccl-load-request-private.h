@@ -7,27 +7,27 @@
 #include "load/ccl-build-private.h"
 #include "source/ccl-include-private.h"
 
-/* All that decides what program a load gives. */
+/* What the user has asked a loader for. Each load works on a copy. */
 typedef struct
 {
-  CCLContext *ctx;
+  CCLContext *ctx;     /* may be NULL until it is run */
   GArray *inputs;      /* CCLInputFile */
-  GHashTable *headers; /* include names to paths */
+  GHashTable *headers; /* from include names to paths */
   GString *options;
-  GHashTable *device_options; /* CCLDevice to more options */
-  GHashTable *constants;      /* ids to GBytes */
+  GHashTable *device_options; /* from a CCLDevice to its own options */
+  GHashTable *constants;      /* from ids to GBytes */
   GPtrArray *variables;       /* names */
-} CCLRecipe;
+} CCLLoadRequest;
 
-CCLRecipe *ccl_recipe_new (CCLContext *ctx);
-CCLRecipe *ccl_recipe_copy (const CCLRecipe *self);
-void ccl_recipe_free (CCLRecipe *self);
+CCLLoadRequest *ccl_load_request_new (CCLContext *ctx);
+CCLLoadRequest *ccl_load_request_copy (const CCLLoadRequest *self);
+void ccl_load_request_free (CCLLoadRequest *self);
 
-/* @device is NULL for all. */
-void ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options);
+/* With a NULL @device, the options are for all. */
+void ccl_load_request_add_options (CCLLoadRequest *self, CCLDevice *device, const char *options);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRecipe, ccl_recipe_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLoadRequest, ccl_load_request_free)
 
-/* Reads the inputs into @recipe, and gives the built program. */
-CCLProgram *ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report,
-                             GError **err);
+/* Reads the files into @request, and returns the built program. It needs a context and an input. */
+CCLProgram *ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only,
+                                  CCLLoadReport *report, GError **err);

@@ -13,12 +13,12 @@ clear_input (gpointer data)
   g_clear_pointer (&input->bytes, g_bytes_unref);
 }
 
-CCLRecipe *
-ccl_recipe_new (CCLContext *ctx)
+CCLLoadRequest *
+ccl_load_request_new (CCLContext *ctx)
 {
-  CCLRecipe *self = g_new0 (CCLRecipe, 1);
+  CCLLoadRequest *self = g_new0 (CCLLoadRequest, 1);
 
-  self->ctx = g_object_ref (ctx);
+  g_set_object (&self->ctx, ctx);
   self->inputs = g_array_new (FALSE, FALSE, sizeof (CCLInputFile));
   g_array_set_clear_func (self->inputs, clear_input);
   self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -30,7 +30,7 @@ ccl_recipe_new (CCLContext *ctx)
 }
 
 void
-ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options)
+ccl_load_request_add_options (CCLLoadRequest *self, CCLDevice *device, const char *options)
 {
   if (device == NULL)
     {
@@ -43,10 +43,10 @@ ccl_recipe_add_options (CCLRecipe *self, CCLDevice *device, const char *options)
                        old != NULL ? g_strjoin (" ", old, options, NULL) : g_strdup (options));
 }
 
-CCLRecipe *
-ccl_recipe_copy (const CCLRecipe *self)
+CCLLoadRequest *
+ccl_load_request_copy (const CCLLoadRequest *self)
 {
-  CCLRecipe *copy = ccl_recipe_new (self->ctx);
+  CCLLoadRequest *copy = ccl_load_request_new (self->ctx);
   GHashTableIter iter;
   gpointer device, options, id, value, name, path;
 
@@ -67,7 +67,7 @@ ccl_recipe_copy (const CCLRecipe *self)
   g_string_assign (copy->options, self->options->str);
   g_hash_table_iter_init (&iter, self->device_options);
   while (g_hash_table_iter_next (&iter, &device, &options))
-    ccl_recipe_add_options (copy, device, options);
+    ccl_load_request_add_options (copy, device, options);
 
   g_hash_table_iter_init (&iter, self->constants);
   while (g_hash_table_iter_next (&iter, &id, &value))
@@ -78,7 +78,7 @@ ccl_recipe_copy (const CCLRecipe *self)
 }
 
 void
-ccl_recipe_free (CCLRecipe *self)
+ccl_load_request_free (CCLLoadRequest *self)
 {
   g_ptr_array_unref (self->variables);
   g_hash_table_unref (self->constants);
@@ -86,6 +86,6 @@ ccl_recipe_free (CCLRecipe *self)
   g_string_free (self->options, TRUE);
   g_hash_table_unref (self->headers);
   g_array_unref (self->inputs);
-  g_object_unref (self->ctx);
+  g_clear_object (&self->ctx);
   g_free (self);
 }

@@ -1,52 +1,53 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* From a recipe to a built program: telling the inputs apart, and finding the quickest way. */
+/* From a request to a built program: telling the inputs apart, and trying a bundle's
+ * binaries and the cache before the compiler. */
 
 #include "load/ccl-load-request-private.h"
 
 #include <gio/gio.h>
 #include <string.h>
 
+#include "core/ccl-cache-private.h"
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
-#include "source/ccl-accessor-private.h"
-#include "core/ccl-cache-private.h"
-#include "source/ccl-options-private.h"
 #include "load/ccl-program-bundle-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-accessor-private.h"
+#include "source/ccl-options-private.h"
 
 #define RESOURCE_SCHEME "resource://"
 
 typedef struct
 {
-  CCLRecipe *recipe;
+  CCLLoadRequest *request;
   CCLLoadReport *report;
-  const CCLInputFile *first;
-  CCLBuildTarget all; /* the context's devices; its options are not set */
+  const CCLInputFile *first; /* the request's inputs, as an array */
+  CCLBuildTarget all;        /* the context's devices; its options are not set */
 } Load;
 
 static gboolean
-read_input (CCLInputFile *input, GError **err)
+read_input (CCLInputFile *file, GError **err)
 {
-  if (input->bytes != NULL)
+  if (file->bytes != NULL)
     return TRUE;
 
-  if (g_str_has_prefix (input->name, RESOURCE_SCHEME))
+  if (g_str_has_prefix (file->name, RESOURCE_SCHEME))
     {
-      input->is_file = FALSE;
-      input->bytes = g_resources_lookup_data (input->name + strlen (RESOURCE_SCHEME),
-                                              G_RESOURCE_LOOKUP_FLAGS_NONE, err);
+      file->is_file = FALSE;
+      file->bytes = g_resources_lookup_data (file->name + strlen (RESOURCE_SCHEME),
+                                             G_RESOURCE_LOOKUP_FLAGS_NONE, err);
     }
   else
-    input->bytes = ccl_file_read (input->name, CCL_BINARY_MAX_SIZE, err);
-  return input->bytes != NULL;
+    file->bytes = ccl_file_read (file->name, CCL_BINARY_MAX_SIZE, err);
+  return file->bytes != NULL;
 }
 
 static CCLBinaryKind
-kind_of (const CCLInputFile *input)
+kind_of (const CCLInputFile *file)
 {
-  return ccl_binary_detect (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
+  return ccl_binary_detect (g_bytes_get_data (file->bytes, NULL), g_bytes_get_size (file->bytes));
 }
 
 static void
@@ -60,7 +61,7 @@ prefix_name (const Load *load, GError **err)
 static gboolean
 check_no_constants (const Load *load, GError **err)
 {
-  if (g_hash_table_size (load->recipe->constants) == 0)
+  if (g_hash_table_size (load->request->constants) == 0)
     return TRUE;
 
   ccl_set_error (err, CCL_ERROR_ARGS,
@@ -75,12 +76,12 @@ options_for (const Load *load, const char *common, CCLDevice *device)
 {
   GString *options = g_string_new (common);
 
-  ccl_options_append (options, g_hash_table_lookup (load->recipe->device_options, device));
+  ccl_options_append (options, g_hash_table_lookup (load->request->device_options, device));
   return g_string_free (options, FALSE);
 }
 
 static gboolean
-should_cache (const Load *load, const CCLCode *code)
+should_cache (const Load *load, const CCLBuildInput *input)
 {
   g_autofree char *folder = ccl_cache_dup_folder ();
   gboolean slow = FALSE;
@@ -89,19 +90,20 @@ should_cache (const Load *load, const CCLCode *code)
     slow |= !(ccl_traits_get (load->all.devices[i])->flags & CCL_TRAIT_FAST_CACHE);
 
   return folder != NULL && !load->all.compile_only
-         && (code->il != NULL || code->source->self_contained)
+         && (input->il != NULL || input->source->self_contained)
          && (slow || g_strcmp0 (g_getenv ("CCL_CACHE"), "1") == 0);
 }
 
-/* The text covers every header, and the files' names, which __FILE__ and the log show. */
+/* The key has the full text as well as its hash, which leaves out the files' names. They matter here
+ * because __FILE__ and the log show them. */
 static char *
-name_in_cache (const CCLCode *code, CCLDevice *device, const char *options)
+name_in_cache (const CCLBuildInput *input, CCLDevice *device, const char *options)
 {
-  g_autofree char *id = ccl_code_dup_id (code);
+  g_autofree char *id = ccl_build_input_dup_hash (input);
   g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, NULL);
   g_autofree char *description = ccl_device_identity_describe (&identity);
   const char *parts[] = { id, description, options,
-                          code->source != NULL ? code->source->text->str : "" };
+                          input->source != NULL ? input->source->text->str : "" };
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
@@ -109,29 +111,29 @@ name_in_cache (const CCLCode *code, CCLDevice *device, const char *options)
   return g_strconcat (g_checksum_get_string (checksum), ".cclb", NULL);
 }
 
-/* Each of @bundles has the one entry of its device. */
+/* Makes one program of @bundles, which has a bundle with a single entry for each device. */
 static CCLProgram *
-assemble (const Load *load, CCLCode *code, const GPtrArray *bundles, GError **err)
+assemble (const Load *load, CCLBuildInput *input, const GPtrArray *bundles, GError **err)
 {
   g_autofree CCLBundleEntry **entries = g_new (CCLBundleEntry *, bundles->len);
 
   for (guint i = 0; i < bundles->len; i++)
     entries[i] = ((CCLBundle *) bundles->pdata[i])->entries->pdata[0];
 
-  CCLProgram *program = ccl_program_new_from_entries (&load->all, entries, code->name, err);
+  CCLProgram *program = ccl_program_new_from_entries (&load->all, entries, input->name, err);
   if (program != NULL)
-    ccl_program_set_code (program, code);
+    ccl_program_set_build_input (program, input);
   return program;
 }
 
 static CCLProgram *
-load_from_cache (const Load *load, CCLCode *code, GStrv options)
+load_from_cache (const Load *load, CCLBuildInput *input, GStrv options)
 {
   g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
 
   for (cl_uint i = 0; i < load->all.n_devices; i++)
     {
-      g_autofree char *name = name_in_cache (code, load->all.devices[i], options[i]);
+      g_autofree char *name = name_in_cache (input, load->all.devices[i], options[i]);
       g_autoptr (GBytes) bytes = ccl_cache_read (name);
       g_autoptr (CCLBundle) bundle =
           bytes != NULL
@@ -144,15 +146,15 @@ load_from_cache (const Load *load, CCLCode *code, GStrv options)
       g_ptr_array_add (bundles, g_steal_pointer (&bundle));
     }
 
-  CCLProgram *program = assemble (load, code, bundles, NULL);
+  CCLProgram *program = assemble (load, input, bundles, NULL);
   ccl_load_report_add (load->report, program);
   return program;
 }
 
-/* A bundle of one device's binary, which goes into the cache with @caching. */
+/* Returns a bundle of one device's binary. With @caching, it also stores that in the cache. */
 static CCLBundle *
-take_binary (CCLProgram *program, const CCLCode *code, CCLDevice *device, const char *options,
-             gboolean caching, GError **err)
+bundle_binary (CCLProgram *program, const CCLBuildInput *input, CCLDevice *device,
+               const char *options, gboolean caching, GError **err)
 {
   g_autoptr (CCLBundle) bundle = ccl_bundle_new ();
   if (!ccl_program_add_entries (program, 1, &device, TRUE, bundle, err))
@@ -161,7 +163,7 @@ take_binary (CCLProgram *program, const CCLCode *code, CCLDevice *device, const 
   g_autoptr (GBytes) bytes = caching ? ccl_bundle_encode (bundle, NULL) : NULL;
   if (bytes != NULL)
     {
-      g_autofree char *name = name_in_cache (code, device, options);
+      g_autofree char *name = name_in_cache (input, device, options);
       ccl_cache_write (name, bytes);
     }
   return g_steal_pointer (&bundle);
@@ -170,14 +172,14 @@ take_binary (CCLProgram *program, const CCLCode *code, CCLDevice *device, const 
 /* A second clBuildProgram() on one program makes some drivers forget the first device. So each
  * device builds a program of its own, and their binaries are put together. */
 static CCLProgram *
-build_apart (const Load *load, CCLCode *code, GStrv options, gboolean caching, GError **err)
+build_apart (const Load *load, CCLBuildInput *input, GStrv options, gboolean caching, GError **err)
 {
   g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
 
   if (load->all.compile_only)
     {
       ccl_set_error (err, CCL_ERROR_ARGS,
-                     _ ("Cannot compile '%s' with different options for each device"), code->name);
+                     _ ("Cannot compile '%s' with different options for each device"), input->name);
       return NULL;
     }
 
@@ -185,37 +187,38 @@ build_apart (const Load *load, CCLCode *code, GStrv options, gboolean caching, G
     {
       g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (1, &load->all.devices[i], err);
       const CCLBuildTarget target = { ctx, 1, &load->all.devices[i], options[i], FALSE };
-      g_autoptr (CCLProgram) program = ctx != NULL && ccl_context_get_opencl_version (ctx, err) > 0
-                                           ? ccl_code_build (code, &target, load->report, err)
-                                           : NULL;
-      CCLBundle *bundle =
-          program != NULL ? take_binary (program, code, target.devices[0], options[i], caching, err)
-                          : NULL;
+      g_autoptr (CCLProgram) program =
+          ctx != NULL && ccl_context_get_opencl_version (ctx, err) > 0
+              ? ccl_build_input_build (input, &target, load->report, err)
+              : NULL;
+      CCLBundle *bundle = program != NULL ? bundle_binary (program, input, target.devices[0],
+                                                           options[i], caching, err)
+                                          : NULL;
 
       if (bundle == NULL)
         return NULL;
       g_ptr_array_add (bundles, bundle);
     }
-  return assemble (load, code, bundles, err);
+  return assemble (load, input, bundles, err);
 }
 
-/* Builds @code with the user's options @common, or finds it in the cache. */
+/* Builds @input with the user's options @common, or finds it in the cache. */
 static CCLProgram *
-load_code (const Load *load, CCLCode *code, const char *common, GError **err)
+build_or_find (const Load *load, CCLBuildInput *input, const char *common, GError **err)
 {
-  const CCLRecipe *recipe = load->recipe;
+  const CCLLoadRequest *request = load->request;
   g_auto (GStrv) options = g_new0 (char *, load->all.n_devices + 1);
-  gboolean alike = TRUE, caching = should_cache (load, code);
+  gboolean alike = TRUE, caching = should_cache (load, input);
   GHashTableIter iter;
   gpointer id, value;
 
-  for (guint i = 0; i < recipe->variables->len; i++)
-    ccl_code_add_variable (code, recipe->variables->pdata[i]);
-  g_hash_table_iter_init (&iter, recipe->constants);
+  for (guint i = 0; i < request->variables->len; i++)
+    ccl_build_input_add_variable (input, request->variables->pdata[i]);
+  g_hash_table_iter_init (&iter, request->constants);
   while (g_hash_table_iter_next (&iter, &id, &value))
-    g_hash_table_insert (code->constants, id, g_bytes_ref (value));
+    g_hash_table_insert (input->constants, id, g_bytes_ref (value));
 
-  if (code->il == NULL && !check_no_constants (load, err))
+  if (input->il == NULL && !check_no_constants (load, err))
     return NULL;
 
   for (cl_uint i = 0; i < load->all.n_devices; i++)
@@ -224,30 +227,30 @@ load_code (const Load *load, CCLCode *code, const char *common, GError **err)
       alike &= strcmp (options[i], options[0]) == 0;
     }
 
-  CCLProgram *program = caching ? load_from_cache (load, code, options) : NULL;
+  CCLProgram *program = caching ? load_from_cache (load, input, options) : NULL;
   if (program != NULL)
     return program;
   if (!alike)
-    return build_apart (load, code, options, caching, err);
+    return build_apart (load, input, options, caching, err);
 
   CCLBuildTarget target = load->all;
   target.options = options[0];
-  program = ccl_code_build (code, &target, load->report, err);
+  program = ccl_build_input_build (input, &target, load->report, err);
 
   for (cl_uint i = 0; program != NULL && caching && i < target.n_devices; i++)
     {
       g_autoptr (GError) ignored = NULL;
       g_autoptr (CCLBundle) stored =
-          take_binary (program, code, target.devices[i], options[i], TRUE, &ignored);
+          bundle_binary (program, input, target.devices[i], options[i], TRUE, &ignored);
     }
   return program;
 }
 
-/* Text from memory before the first file is only a prelude to it. */
+/* Messages name the program after its first file, if it has one, even if text from memory is first. */
 static const char *
 name_sources (const Load *load)
 {
-  for (guint i = 0; i < load->recipe->inputs->len; i++)
+  for (guint i = 0; i < load->request->inputs->len; i++)
     if (load->first[i].is_file)
       return load->first[i].name;
   return load->first->name;
@@ -256,50 +259,50 @@ name_sources (const Load *load)
 static CCLProgram *
 load_source (const Load *load, GError **err)
 {
-  const CCLRecipe *recipe = load->recipe;
-  g_autoptr (CCLCode) code = ccl_code_new (name_sources (load));
+  const CCLLoadRequest *request = load->request;
+  g_autoptr (CCLBuildInput) input = ccl_build_input_new (name_sources (load));
   g_autoptr (GPtrArray) device_folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GString) all_options = g_string_new (recipe->options->str);
+  g_autoptr (GString) all_options = g_string_new (request->options->str);
 
-  ccl_code_add_options (code, recipe->options->str);
-  for (guint i = 0; i < recipe->inputs->len; i++)
+  ccl_build_input_add_options (input, request->options->str);
+  for (guint i = 0; i < request->inputs->len; i++)
     if (load->first[i].is_file)
-      g_ptr_array_add (code->folders, g_path_get_dirname (load->first[i].name));
+      g_ptr_array_add (input->folders, g_path_get_dirname (load->first[i].name));
   for (cl_uint i = 0; i < load->all.n_devices; i++)
     ccl_options_append (all_options,
-                        g_hash_table_lookup (recipe->device_options, load->all.devices[i]));
+                        g_hash_table_lookup (request->device_options, load->all.devices[i]));
 
-  /* Devices that search folders of their own need texts of their own, which is the compilers' job. */
-  g_free (ccl_options_take_folders (all_options->str + recipe->options->len, device_folders));
+  /* If a device has an -I of its own, one text cannot serve all, so the compilers read the headers. */
+  g_free (ccl_options_take_folders (all_options->str + request->options->len, device_folders));
 
-  code->source =
-      ccl_source_new_expanded (load->first, recipe->inputs->len, recipe->headers, code->folders,
+  input->source =
+      ccl_source_new_expanded (load->first, request->inputs->len, request->headers, input->folders,
                                device_folders->len == 0 ? all_options->str : NULL, err);
-  if (code->source == NULL)
+  if (input->source == NULL)
     return NULL;
 
-  if (load->all.compile_only && !code->source->self_contained
-      && g_hash_table_size (recipe->headers) > 0)
-    code->headers = g_hash_table_ref (recipe->headers);
+  if (load->all.compile_only && !input->source->self_contained
+      && g_hash_table_size (request->headers) > 0)
+    input->headers = g_hash_table_ref (request->headers);
 
   g_strfreev (load->report->files);
-  load->report->files = g_strdupv ((GStrv) code->source->files->pdata);
-  return load_code (load, code, recipe->options->str, err);
+  load->report->files = g_strdupv ((GStrv) input->source->files->pdata);
+  return build_or_find (load, input, request->options->str, err);
 }
 
 static CCLProgram *
 load_il (const Load *load, GError **err)
 {
-  g_autoptr (CCLCode) code = ccl_code_new (load->first->name);
+  g_autoptr (CCLBuildInput) input = ccl_build_input_new (load->first->name);
 
   /* The caller may go on to change or free the memory behind its GBytes. */
-  code->il = g_bytes_new (g_bytes_get_data (load->first->bytes, NULL),
-                          g_bytes_get_size (load->first->bytes));
-  ccl_code_add_options (code, load->recipe->options->str);
-  return load_code (load, code, load->recipe->options->str, err);
+  input->il = g_bytes_new (g_bytes_get_data (load->first->bytes, NULL),
+                           g_bytes_get_size (load->first->bytes));
+  ccl_build_input_add_options (input, load->request->options->str);
+  return build_or_find (load, input, load->request->options->str, err);
 }
 
-/* For every device that it fits. */
+/* Loads a driver's binary on each device that accepts it. */
 static CCLProgram *
 load_binary (const Load *load, GError **err)
 {
@@ -325,50 +328,50 @@ load_binary (const Load *load, GError **err)
       return NULL;
     }
 
-  g_autoptr (GPtrArray) devices = g_ptr_array_new ();
-  g_autoptr (GPtrArray) binaries = g_ptr_array_new ();
+  g_autofree CCLDeviceBinary *binaries = g_new (CCLDeviceBinary, load->all.n_devices);
+  cl_uint n_binaries = 0;
 
+  /* If it suits no device, try the first, so that the error says why. */
+  binaries[0] = (CCLDeviceBinary){ load->all.devices[0], bytes, load->first->name, info };
   for (cl_uint i = 0; i < load->all.n_devices; i++)
     if (ccl_device_check_binary (load->all.devices[i], info, NULL))
-      g_ptr_array_add (devices, load->all.devices[i]);
-  if (devices->len == 0)
-    g_ptr_array_add (devices, load->all.devices[0]); /* It will say why not. */
-  while (binaries->len < devices->len)
-    g_ptr_array_add (binaries, bytes);
+      binaries[n_binaries++] =
+          (CCLDeviceBinary){ load->all.devices[i], bytes, load->first->name, info };
 
-  g_autoptr (CCLProgram) program = ccl_program_create_with_binaries (
-      load->all.ctx, devices->len, (CCLDevice **) devices->pdata, (GBytes **) binaries->pdata,
-      (const char *[]){ load->first->name, NULL }, NULL, err);
+  g_autoptr (CCLProgram) program =
+      ccl_program_create_with_binaries (load->all.ctx, binaries, MAX (n_binaries, 1), NULL, err);
   if (program == NULL)
     return NULL;
 
-  g_autofree char *shown = options_for (load, load->recipe->options->str, devices->pdata[0]);
+  g_autofree char *user_options =
+      options_for (load, load->request->options->str, binaries[0].device);
   g_autoptr (GString) options =
-      ccl_options_for_driver (shown, ccl_get_opencl_version (load->all.ctx, NULL));
-  gboolean built = ccl_program_build_as (program, 0, NULL, options->str, shown, FALSE, err);
+      ccl_options_for_driver (user_options, ccl_get_opencl_version (load->all.ctx, NULL));
+  gboolean built =
+      ccl_program_run_compiler (program, 0, NULL, options->str, user_options, FALSE, err);
 
   ccl_load_report_add (load->report, program);
-  program->code_id = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes);
+  program->content_hash = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes);
   return built ? g_steal_pointer (&program) : NULL;
 }
 
-/* Whether the entry's binary is what the recipe asks for. */
+/* Whether the entry's binary is what the request asks for. */
 static gboolean
-suits (const Load *load, CCLDevice *device, const CCLBundleEntry *entry)
+matches_request (const Load *load, CCLDevice *device, const CCLBundleEntry *entry)
 {
-  g_autofree char *options = options_for (load, load->recipe->options->str, device);
+  g_autofree char *options = options_for (load, load->request->options->str, device);
   g_autoptr (CCLSignatureTable) signatures =
-      load->recipe->variables->len > 0 ? ccl_bundle_entry_dup_signatures (entry) : NULL;
+      load->request->variables->len > 0 ? ccl_bundle_entry_dup_signatures (entry) : NULL;
 
-  for (guint i = 0; i < load->recipe->variables->len; i++)
+  for (guint i = 0; i < load->request->variables->len; i++)
     {
       g_autofree char *accessor =
-          g_strconcat (CCL_ACCESSOR_PREFIX, load->recipe->variables->pdata[i], NULL);
+          g_strconcat (CCL_ACCESSOR_PREFIX, load->request->variables->pdata[i], NULL);
 
       if (ccl_signature_table_lookup (signatures, accessor) == NULL)
         return FALSE;
     }
-  return g_hash_table_size (load->recipe->constants) == 0
+  return g_hash_table_size (load->request->constants) == 0
          && (*options == '\0' || strcmp (options, entry->options) == 0);
 }
 
@@ -388,7 +391,7 @@ load_entries (const Load *load, const CCLBundle *bundle, GError **err)
             prefix_name (load, err);
           return NULL;
         }
-      if (!suits (load, device, entries[i]))
+      if (!matches_request (load, device, entries[i]))
         {
           ccl_set_error (err, CCL_ERROR_ARGS,
                          _ ("Cannot load '%s' with other options, constants or variables: it has "
@@ -411,23 +414,23 @@ load_bundle (const Load *load, GError **err)
       return NULL;
     }
 
-  g_autoptr (CCLCode) code = ccl_code_new_from_bundle (bundle, load->first->name);
-  CCLProgram *program = load_entries (load, bundle, code == NULL ? err : NULL);
+  g_autoptr (CCLBuildInput) input = ccl_build_input_new_from_bundle (bundle, load->first->name);
+  CCLProgram *program = load_entries (load, bundle, input == NULL ? err : NULL);
 
   if (program != NULL)
     {
-      if (code != NULL)
-        ccl_program_set_code (program, code);
+      if (input != NULL)
+        ccl_program_set_build_input (program, input);
       else
-        program->code_id = ccl_bundle_dup_id (bundle);
+        program->content_hash = ccl_bundle_dup_id (bundle);
     }
-  if (program != NULL || code == NULL)
+  if (program != NULL || input == NULL)
     return program;
 
-  g_autoptr (GString) options = g_string_new (code->options->str);
-  ccl_options_append (options, load->recipe->options->str);
-  ccl_code_add_options (code, load->recipe->options->str);
-  return load_code (load, code, options->str, err);
+  g_autoptr (GString) options = g_string_new (input->options->str);
+  ccl_options_append (options, load->request->options->str);
+  ccl_build_input_add_options (input, load->request->options->str);
+  return build_or_find (load, input, options->str, err);
 }
 
 /* Bytes that are not text, nor any known format: the binary of a driver that is not known, or else
@@ -456,18 +459,18 @@ load_unknown (const Load *load, GError **err)
 }
 
 static gboolean
-check_recipe (const Load *load, GError **err)
+check_request (const Load *load, GError **err)
 {
-  const CCLRecipe *recipe = load->recipe;
-  g_autofree gpointer *devices = g_hash_table_get_keys_as_array (recipe->device_options, NULL);
+  const CCLLoadRequest *request = load->request;
+  g_autofree gpointer *devices = g_hash_table_get_keys_as_array (request->device_options, NULL);
 
-  for (guint i = 0; i < recipe->inputs->len; i++)
+  for (guint i = 0; i < request->inputs->len; i++)
     {
       CCLBinaryKind kind = kind_of (&load->first[i]);
       gboolean is_source = kind == CCL_BINARY_TEXT || kind == CCL_BINARY_UNKNOWN;
 
       if (!is_source
-          && (recipe->inputs->len > 1 || (load->all.compile_only && kind != CCL_BINARY_SPIRV)))
+          && (request->inputs->len > 1 || (load->all.compile_only && kind != CCL_BINARY_SPIRV)))
         {
           ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot use '%s' as source: it is %s"),
                          load->first[i].name, ccl_binary_kind_describe (kind));
@@ -475,36 +478,37 @@ check_recipe (const Load *load, GError **err)
         }
     }
 
-  return ccl_program_check_devices (recipe->ctx, g_hash_table_size (recipe->device_options),
+  return ccl_program_check_devices (request->ctx, g_hash_table_size (request->device_options),
                                     (CCLDevice **) devices, err);
 }
 
 CCLProgram *
-ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report, GError **err)
+ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only, CCLLoadReport *report,
+                      GError **err)
 {
-  Load load = { recipe,
+  Load load = { request,
                 report,
-                (CCLInputFile *) recipe->inputs->data,
-                { .ctx = recipe->ctx, .compile_only = compile_only } };
+                (CCLInputFile *) request->inputs->data,
+                { .ctx = request->ctx, .compile_only = compile_only } };
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
 
-  load.all.devices = ccl_context_get_all_devices (recipe->ctx, err);
-  if (load.all.devices == NULL || ccl_context_get_opencl_version (recipe->ctx, err) == 0
+  load.all.devices = ccl_context_get_all_devices (request->ctx, err);
+  if (load.all.devices == NULL || ccl_context_get_opencl_version (request->ctx, err) == 0
       || (compile_only
-          && !ccl_require_version (recipe->ctx, 120, N_ ("separate compilation"), err)))
+          && !ccl_require_version (request->ctx, 120, N_ ("separate compilation"), err)))
     return NULL;
-  load.all.n_devices = ccl_context_get_num_devices (recipe->ctx, NULL);
+  load.all.n_devices = ccl_context_get_num_devices (request->ctx, NULL);
 
-  for (guint i = 0; i < recipe->inputs->len; i++)
+  for (guint i = 0; i < request->inputs->len; i++)
     {
-      if (!read_input (&g_array_index (recipe->inputs, CCLInputFile, i), err))
+      if (!read_input (&g_array_index (request->inputs, CCLInputFile, i), err))
         return NULL;
       if (load.first[i].is_file)
         g_strv_builder_add (files, load.first[i].name);
     }
   report->files = g_strv_builder_end (files);
 
-  if (!check_recipe (&load, err))
+  if (!check_request (&load, err))
     return NULL;
 
   switch (kind_of (load.first))
@@ -512,8 +516,8 @@ ccl_recipe_load (CCLRecipe *recipe, gboolean compile_only, CCLLoadReport *report
     case CCL_BINARY_TEXT:
       return load_source (&load, err);
     case CCL_BINARY_UNKNOWN:
-      return recipe->inputs->len == 1 && !compile_only ? load_unknown (&load, err)
-                                                       : load_source (&load, err);
+      return request->inputs->len == 1 && !compile_only ? load_unknown (&load, err)
+                                                        : load_source (&load, err);
     case CCL_BINARY_SPIRV:
       return load_il (&load, err);
     case CCL_BINARY_BUNDLE:

@@ -2,10 +2,10 @@
 
 #include <coracle/ccl-async.h>
 
-#include "program/ccl-diagnostic-private.h"
 #include "load/ccl-load-request-private.h"
-#include "source/ccl-options-private.h"
+#include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-options-private.h"
 
 /**
  * CCLLoader:
@@ -21,9 +21,9 @@ struct ccl_loader
   GObject parent;
 
   GMutex lock;
-  CCLRecipe *recipe;
-  gboolean hidden;      /* it serves one call, whose caller never sees it */
-  CCLLoadReport report; /* of the latest load */
+  CCLLoadRequest *request;
+  gboolean is_temporary; /* made for one ccl_program_load(), whose caller never sees it */
+  CCLLoadReport report;  /* of the latest load */
 };
 
 typedef GObjectClass CCLLoaderClass;
@@ -36,7 +36,7 @@ ccl_loader_finalize (GObject *object)
   CCLLoader *self = (CCLLoader *) object;
 
   ccl_load_report_clear (&self->report);
-  g_clear_pointer (&self->recipe, ccl_recipe_free);
+  g_clear_pointer (&self->request, ccl_load_request_free);
   g_mutex_clear (&self->lock);
 
   G_OBJECT_CLASS (ccl_loader_parent_class)->finalize (object);
@@ -70,7 +70,7 @@ ccl_loader_new (CCLContext *ctx)
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
 
   CCLLoader *self = g_object_new (CCL_TYPE_LOADER, NULL);
-  self->recipe = ccl_recipe_new (ctx);
+  self->request = ccl_load_request_new (ctx);
   return self;
 }
 
@@ -81,7 +81,7 @@ add_input (CCLLoader *self, const char *name, GBytes *bytes)
   const CCLInputFile input = { g_strdup (name), bytes != NULL ? g_bytes_ref (bytes) : NULL,
                                bytes == NULL };
 
-  g_array_append_val (self->recipe->inputs, input);
+  g_array_append_val (self->request->inputs, input);
 }
 
 /**
@@ -136,8 +136,8 @@ ccl_loader_add_header (CCLLoader *loader, const char *name, const char *path)
   g_return_if_fail (name != NULL && path != NULL);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
-  if (!g_hash_table_contains (loader->recipe->headers, name))
-    g_hash_table_insert (loader->recipe->headers, g_strdup (name), g_strdup (path));
+  if (!g_hash_table_contains (loader->request->headers, name))
+    g_hash_table_insert (loader->request->headers, g_strdup (name), g_strdup (path));
 }
 
 /**
@@ -155,35 +155,38 @@ ccl_loader_add_options (CCLLoader *loader, CCLDevice *device, const char *option
     return;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
-  ccl_recipe_add_options (loader->recipe, device, options);
+  ccl_load_request_add_options (loader->request, device, options);
 }
 
-static CCLRecipe *
-copy_recipe (CCLLoader *self)
+static CCLLoadRequest *
+copy_request (CCLLoader *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  return ccl_recipe_copy (self->recipe);
+  return ccl_load_request_copy (self->request);
 }
 
 static CCLProgram *
-load (CCLLoader *self, CCLRecipe *recipe, gboolean compile_only, GError **err)
+load (CCLLoader *self, CCLLoadRequest *request, gboolean compile_only, GError **err)
 {
-  CCLLoadReport report = { .unwanted = self->hidden };
+  CCLLoadReport report = { .skip_logs = self->is_temporary };
   CCLProgram *program = NULL;
 
-  if (recipe->inputs->len > 0)
-    program = ccl_recipe_load (recipe, compile_only, &report, err);
+  if (request->inputs->len > 0)
+    program = ccl_load_request_run (request, compile_only, &report, err);
   else
     ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: no input was given"));
 
-  /* Intel's runtime forgets a context once it is released, though its programs live on. */
+  /* Intel's runtime cannot answer for a program once its context has been released. */
   if (program != NULL)
-    program->context = ccl_handle_ref_new (CCL_WRAPPER (recipe->ctx));
+    program->context = ccl_handle_ref_new (CCL_WRAPPER (request->ctx));
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  ccl_load_report_clear (&self->report);
+  g_mutex_lock (&self->lock);
+  CCLLoadReport previous = self->report;
   self->report = report;
+  g_mutex_unlock (&self->lock);
+
+  ccl_load_report_clear (&previous);
   return program;
 }
 
@@ -194,8 +197,8 @@ load_now (CCLLoader *self, gboolean compile_only, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_LOADER (self), NULL);
 
-  g_autoptr (CCLRecipe) recipe = copy_recipe (self);
-  return load (self, recipe, compile_only, err);
+  g_autoptr (CCLLoadRequest) request = copy_request (self);
+  return load (self, request, compile_only, err);
 }
 
 /**
@@ -225,14 +228,14 @@ ccl_loader_load (CCLLoader *loader, GError **err)
 GPtrArray *
 ccl_loader_list_diagnostics (CCLLoader *loader)
 {
-  GPtrArray *records = ccl_diagnostics_new ();
+  GPtrArray *diagnostics = ccl_diagnostics_new ();
   if (loader == NULL)
-    return records;
+    return diagnostics;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
   for (guint i = 0; loader->report.diagnostics != NULL && i < loader->report.diagnostics->len; i++)
-    g_ptr_array_add (records, ccl_diagnostic_copy (loader->report.diagnostics->pdata[i]));
-  return records;
+    g_ptr_array_add (diagnostics, ccl_diagnostic_copy (loader->report.diagnostics->pdata[i]));
+  return diagnostics;
 }
 
 /**
@@ -261,7 +264,7 @@ loader_of_files (CCLContext *ctx, const char *const *paths, const char *options)
   CCLLoader *self = ccl_loader_new (ctx);
 
   if (self != NULL)
-    self->hidden = TRUE;
+    self->is_temporary = TRUE;
   for (; paths != NULL && *paths != NULL; paths++)
     ccl_loader_add_file (self, *paths);
   ccl_loader_add_options (self, NULL, options);
@@ -333,10 +336,11 @@ ccl_program_load_bytes (CCLContext *ctx, GBytes *bytes, const char *options, GEr
 typedef struct
 {
   CCLLoader *loader;
-  CCLRecipe *recipe;
+  CCLLoadRequest *request;
 } Job;
 
-/* Frees the job here, so that no wrapper outlives the callback on its account. */
+/* Drops the job's references before returning a result. The task itself may be freed after the
+ * callback has run, and ccl_wrapper_memcheck() would find the context still alive. */
 static void
 load_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                 GCancellable *cancellable)
@@ -345,9 +349,9 @@ load_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
   GError *error = NULL;
   CCLProgram *program = g_cancellable_set_error_if_cancelled (cancellable, &error)
                             ? NULL
-                            : load (job->loader, job->recipe, FALSE, &error);
+                            : load (job->loader, job->request, FALSE, &error);
 
-  g_clear_pointer (&job->recipe, ccl_recipe_free);
+  g_clear_pointer (&job->request, ccl_load_request_free);
   g_clear_object (&job->loader);
 
   if (program != NULL)
@@ -361,7 +365,7 @@ job_free (gpointer data)
 {
   Job *job = data;
 
-  g_clear_pointer (&job->recipe, ccl_recipe_free);
+  g_clear_pointer (&job->request, ccl_load_request_free);
   g_clear_object (&job->loader);
   g_free (job);
 }
@@ -383,7 +387,7 @@ start_load (CCLLoader *self, gpointer source, GCancellable *cancellable,
     }
 
   g_task_set_task_data (
-      task, g_memdup2 (&(Job){ g_object_ref (self), copy_recipe (self) }, sizeof (Job)), job_free);
+      task, g_memdup2 (&(Job){ g_object_ref (self), copy_request (self) }, sizeof (Job)), job_free);
   g_task_set_return_on_cancel (task, TRUE);
   g_task_run_in_thread (task, load_in_thread);
 }
@@ -478,7 +482,8 @@ ccl_loader_set_constant (CCLLoader *loader, guint id, const void *value, size_t 
     return;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
-  g_hash_table_insert (loader->recipe->constants, GUINT_TO_POINTER (id), g_bytes_new (value, size));
+  g_hash_table_insert (loader->request->constants, GUINT_TO_POINTER (id),
+                       g_bytes_new (value, size));
 }
 
 /**
@@ -498,7 +503,7 @@ ccl_loader_add_variable (CCLLoader *loader, const char *name)
   g_return_if_fail (ccl_is_identifier (name));
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
-  g_ptr_array_add (loader->recipe->variables, g_strdup (name));
+  g_ptr_array_add (loader->request->variables, g_strdup (name));
 }
 
 /**

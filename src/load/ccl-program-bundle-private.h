@@ -5,8 +5,8 @@
 #include "binary/ccl-bundle-private.h"
 #include "load/ccl-build-private.h"
 
-/* Adds to @bundle the binary of each of @devices, with what it takes to use it again. Of the
- * compiler's log too, with @with_log. */
+/* Adds to @bundle the binary of each of @devices, with its options and signatures. With @with_log,
+ * each entry has the compiler's log too. */
 gboolean ccl_program_add_entries (CCLProgram *self, cl_uint n_devices, CCLDevice *const *devices,
                                   gboolean with_log, CCLBundle *bundle, GError **err);
 
@@ -15,8 +15,8 @@ CCLProgram *ccl_program_new_from_entries (const CCLBuildTarget *target,
                                           CCLBundleEntry *const *entries, const char *name,
                                           GError **err);
 
-/* The bundle's fallback, or NULL if it has none. */
-CCLCode *ccl_code_new_from_bundle (const CCLBundle *bundle, const char *name);
+/* The bundle's fallback as an input to build, or NULL if it has none. */
+CCLBuildInput *ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name);
 
-/* The id of the code that the bundle was made from, or NULL. */
+/* The content hash of the program that the bundle was made from, or NULL. */
 char *ccl_bundle_dup_id (const CCLBundle *bundle);

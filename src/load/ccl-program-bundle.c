@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Between programs and bundles. The keys of the extras are in doc/bundle-format.md. */
+/* Making a bundle of a program, and a program of a bundle.
+ * The keys of the extras are in doc/bundle-format.md. */
 
 #include "load/ccl-program-bundle-private.h"
 
@@ -8,9 +9,9 @@
 
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
+#include "program/ccl-program-private.h"
 #include "source/ccl-include-private.h"
 #include "source/ccl-options-private.h"
-#include "program/ccl-program-private.h"
 
 static gboolean
 add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, const CCLSignatureTable *signatures,
@@ -51,20 +52,19 @@ CCLProgram *
 ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *const *entries,
                               const char *name, GError **err)
 {
-  g_autofree GBytes **binaries = g_new (GBytes *, target->n_devices);
+  g_autofree CCLDeviceBinary *binaries = g_new (CCLDeviceBinary, target->n_devices);
 
   for (cl_uint i = 0; i < target->n_devices; i++)
-    binaries[i] = entries[i]->binary;
+    binaries[i] = (CCLDeviceBinary){ target->devices[i], entries[i]->binary, name, NULL };
 
   g_autoptr (CCLProgram) self =
-      ccl_program_create_with_binaries (target->ctx, target->n_devices, target->devices, binaries,
-                                        (const char *[]){ name, NULL }, NULL, err);
+      ccl_program_create_with_binaries (target->ctx, binaries, target->n_devices, NULL, err);
   if (self == NULL)
     return NULL;
 
   g_autoptr (GString) options =
       ccl_options_for_driver (entries[0]->options, ccl_get_opencl_version (target->ctx, NULL));
-  if (!ccl_program_build_as (self, 0, NULL, options->str, entries[0]->options, FALSE, err))
+  if (!ccl_program_run_compiler (self, 0, NULL, options->str, entries[0]->options, FALSE, err))
     return NULL;
 
   for (cl_uint i = 0; i < target->n_devices; i++)
@@ -72,21 +72,22 @@ ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *cons
       const char *log = NULL;
 
       g_variant_lookup (entries[i]->extras, "log", "^&ay", &log);
-      ccl_program_note_build (self, ccl_handle (target->devices[i]), entries[i]->options, log);
+      ccl_program_set_last_build (self, ccl_handle (target->devices[i]),
+                                  &(CCLLastBuild){ entries[i]->options, options->str, log });
     }
 
   self->signatures = ccl_bundle_entry_dup_signatures (entries[0]);
   return g_steal_pointer (&self);
 }
 
-CCLCode *
-ccl_code_new_from_bundle (const CCLBundle *bundle, const char *name)
+CCLBuildInput *
+ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name)
 {
   const CCLBundleFallback *fallback = &bundle->fallback;
   if (fallback->kind == CCL_FALLBACK_NONE)
     return NULL;
 
-  CCLCode *code = ccl_code_new (name);
+  CCLBuildInput *input = ccl_build_input_new (name);
   g_autoptr (GVariantIter) constants = NULL;
   g_autoptr (GVariantIter) variables = NULL;
   gboolean needs_headers = FALSE;
@@ -94,26 +95,26 @@ ccl_code_new_from_bundle (const CCLBundle *bundle, const char *name)
   GVariant *value;
   guint32 id;
 
-  ccl_code_add_options (code, fallback->options);
+  ccl_build_input_add_options (input, fallback->options);
   if (fallback->kind == CCL_FALLBACK_SPIRV)
-    code->il = g_bytes_ref (fallback->contents);
+    input->il = g_bytes_ref (fallback->contents);
   else
     {
       g_variant_lookup (bundle->extras, "needs-headers", "b", &needs_headers);
-      code->source = ccl_source_unpack (fallback->contents, fallback->lines);
-      code->source->self_contained = !needs_headers;
+      input->source = ccl_source_unpack (fallback->contents, fallback->lines);
+      input->source->self_contained = !needs_headers;
     }
 
   g_variant_lookup (bundle->extras, "constants", CCL_CONSTANTS_TYPE, &constants);
   while (constants != NULL && g_variant_iter_loop (constants, "{u@ay}", &id, &value))
-    g_hash_table_insert (code->constants, GUINT_TO_POINTER (id),
+    g_hash_table_insert (input->constants, GUINT_TO_POINTER (id),
                          g_variant_get_data_as_bytes (value));
 
   g_variant_lookup (bundle->extras, "variables", "as", &variables);
   while (variables != NULL && g_variant_iter_next (variables, "&s", &variable))
     if (ccl_is_identifier (variable))
-      ccl_code_add_variable (code, variable);
-  return code;
+      ccl_build_input_add_variable (input, variable);
+  return input;
 }
 
 char *
@@ -126,10 +127,10 @@ ccl_bundle_dup_id (const CCLBundle *bundle)
   return id;
 }
 
-/* What a program from cf4ocl's constructors was built from. Gives NULL, with no error, if it has no
- * source. Its headers are read now, from where the compiler found them. */
-static CCLCode *
-recover_code (CCLProgram *self, CCLDevice *device, GError **err)
+/* What a program from cf4ocl's constructors was built from. Returns NULL, with no error, if it has no
+ * source or SPIR-V. Its headers are read now, from where the compiler found them. */
+static CCLBuildInput *
+recover_input (CCLProgram *self, CCLDevice *device, GError **err)
 {
   const char *text = ccl_program_get_source (self, NULL);
   if (text == NULL && self->il == NULL)
@@ -139,65 +140,68 @@ recover_code (CCLProgram *self, CCLDevice *device, GError **err)
   if (options == NULL)
     return NULL;
 
-  g_autoptr (CCLCode) code = ccl_code_new (self->path);
-  ccl_code_add_options (code, options);
+  g_autoptr (CCLBuildInput) input = ccl_build_input_new (self->path);
+  ccl_build_input_add_options (input, options);
 
   if (text == NULL)
     {
-      code->il = g_bytes_ref (self->il);
-      return g_steal_pointer (&code);
+      input->il = g_bytes_ref (self->il);
+      return g_steal_pointer (&input);
     }
 
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
   gboolean one_file = self->source != NULL && self->source->line_map->len == 1;
-  const CCLInputFile input = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
+  const CCLInputFile file = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
 
-  code->source = ccl_source_new_expanded (&input, 1, NULL, code->folders, code->options->str, err);
-  return code->source != NULL ? g_steal_pointer (&code) : NULL;
+  input->source =
+      ccl_source_new_expanded (&file, 1, NULL, input->folders, input->options->str, err);
+  return input->source != NULL ? g_steal_pointer (&input) : NULL;
 }
 
 static void
-set_fallback (CCLBundle *bundle, const CCLCode *code, GVariantDict *extras)
+set_fallback (CCLBundle *bundle, const CCLBuildInput *input, GVariantDict *extras)
 {
-  g_autoptr (GString) options = g_string_new (code->options->str);
+  g_autoptr (GString) options = g_string_new (input->options->str);
 
-  if (code->il != NULL)
-    ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SPIRV, code->il, options->str, NULL);
+  if (input->il != NULL)
+    ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SPIRV, input->il, options->str, NULL);
   else
     {
-      g_autoptr (GBytes) text = g_bytes_new (code->source->text->str, code->source->text->len);
+      g_autoptr (GBytes) text = g_bytes_new (input->source->text->str, input->source->text->len);
 
-      for (guint i = 0; !code->source->self_contained && i < code->folders->len; i++)
+      for (guint i = 0; !input->source->self_contained && i < input->folders->len; i++)
         {
-          g_autofree char *folder = g_canonicalize_filename (code->folders->pdata[i], NULL);
+          g_autofree char *folder = g_canonicalize_filename (input->folders->pdata[i], NULL);
 
           g_string_append_printf (options, " -I \"%s\"", folder);
         }
-      g_variant_dict_insert (extras, "needs-headers", "b", !code->source->self_contained);
+      g_variant_dict_insert (extras, "needs-headers", "b", !input->source->self_contained);
       ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SOURCE, text, options->str,
-                               ccl_source_pack_lines (code->source));
+                               ccl_source_pack_lines (input->source));
     }
 
-  g_variant_dict_insert_value (extras, "constants", ccl_code_pack_constants (code));
-  g_variant_dict_insert (extras, "variables", "^as", code->variables->pdata);
+  g_variant_dict_insert_value (extras, "constants", ccl_build_input_pack_constants (input));
+  g_variant_dict_insert (extras, "variables", "^as", input->variables->pdata);
 }
 
+/* Gives @bundle the id of the program's content and, unless @flags forbid it, its fallback. */
 static gboolean
-add_code (CCLProgram *self, CCLDevice *device, CCLBundleFlags flags, CCLBundle *bundle,
-          GError **err)
+add_input (CCLProgram *self, CCLDevice *device, CCLBundleFlags flags, CCLBundle *bundle,
+           GError **err)
 {
   GError *error = NULL;
-  g_autoptr (CCLCode) code =
-      self->code != NULL ? ccl_code_ref (self->code) : recover_code (self, device, &error);
+  CCLBuildInput *loaded = ccl_program_get_build_input (self);
+  g_autoptr (CCLBuildInput) input =
+      loaded != NULL ? ccl_build_input_ref (loaded) : recover_input (self, device, &error);
   if (error != NULL)
     {
       g_propagate_error (err, error);
       return FALSE;
     }
 
-  g_autofree char *id = self->code_id != NULL ? g_strdup (self->code_id)
-                        : code != NULL        ? ccl_code_dup_id (code)
-                                              : NULL;
+  g_autofree char *id = self->content_hash != NULL ? g_strdup (self->content_hash)
+                        : input != NULL            ? ccl_build_input_dup_hash (input)
+                                                   : NULL;
   g_autofree char *old_id = ccl_bundle_dup_id (bundle);
   g_auto (GVariantDict) extras = G_VARIANT_DICT_INIT (bundle->extras);
 
@@ -215,8 +219,8 @@ add_code (CCLProgram *self, CCLDevice *device, CCLBundleFlags flags, CCLBundle *
     g_variant_dict_insert (&extras, "id", "s", id);
   if (flags & CCL_BUNDLE_NO_SOURCE)
     ccl_bundle_set_fallback (bundle, CCL_FALLBACK_NONE, NULL, NULL, NULL);
-  else if (code != NULL && bundle->fallback.kind == CCL_FALLBACK_NONE)
-    set_fallback (bundle, code, &extras);
+  else if (input != NULL && bundle->fallback.kind == CCL_FALLBACK_NONE)
+    set_fallback (bundle, input, &extras);
 
   GVariant *all = g_variant_ref_sink (g_variant_dict_end (&extras));
   g_clear_pointer (&bundle->extras, g_variant_unref);
@@ -241,11 +245,11 @@ list_built_devices (CCLProgram *self, GError **err)
       g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, err);
       g_autofree char *key = ccl_device_identity_describe (&identity);
       const char *options = ccl_program_get_options (self, device, err),
-                 *twin = g_hash_table_lookup (options_of, key);
+                 *earlier = g_hash_table_lookup (options_of, key);
 
       if (options == NULL)
         return NULL;
-      if (twin != NULL && g_strcmp0 (twin, options) != 0)
+      if (earlier != NULL && g_strcmp0 (earlier, options) != 0)
         {
           ccl_set_error (err, CCL_ERROR_INVALID_DATA,
                          _ ("Cannot bundle %s: two devices '%s' have different options"), what,
@@ -271,7 +275,7 @@ list_built_devices (CCLProgram *self, GError **err)
  *
  * Gives the bytes of a bundle, as ccl_program_save_bundle() would write them.
  *
- * With @base, the result also has the binaries in that bundle, but for those that @program
+ * With @base, the result also has the binaries in that bundle, except those that @program
  * replaces. So one bundle can gather the devices of several platforms and machines. If @base was
  * made from other sources, it fails with %CCL_ERROR_INVALID_DATA.
  *
@@ -280,7 +284,7 @@ list_built_devices (CCLProgram *self, GError **err)
 GBytes *
 ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags, GError **err)
 {
-  /* A fault shows only in the error, and must stop the bundle whether or not the caller looks. */
+  /* Some calls below report a driver fault only through @err, so there must always be one. */
   g_autoptr (GError) ignored = NULL;
 
   if (err == NULL)
@@ -294,7 +298,7 @@ ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags
                    : ccl_bundle_new ();
   g_autoptr (GPtrArray) devices = bundle != NULL ? list_built_devices (program, err) : NULL;
 
-  if (devices == NULL || !add_code (program, devices->pdata[0], flags, bundle, err)
+  if (devices == NULL || !add_input (program, devices->pdata[0], flags, bundle, err)
       || !ccl_program_add_entries (program, devices->len, (CCLDevice **) devices->pdata, FALSE,
                                    bundle, err))
     return NULL;

@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-build-input.c',
   'ccl-build.c',
   'ccl-load-request.c',
   'ccl-load.c',

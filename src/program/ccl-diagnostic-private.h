@@ -4,9 +4,13 @@
 
 #include <coracle/ccl-diagnostic.h>
 
-/* Gives the device's log with each diagnostic as "path:line:column: severity: text", in the user's
- * own files. If @records is not NULL, the diagnostics are appended to it too. */
-char *ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *records);
+/* Returns the device's log with each diagnostic as "path:line:column: severity: text", in the
+ * user's own files. If @diagnostics is not NULL, they are appended to it too. */
+char *ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *diagnostics);
+
+/* The same for all devices, appended to @log. Either of @diagnostics and @log may be NULL. */
+gboolean ccl_program_read_logs (CCLProgram *self, GPtrArray *diagnostics, GString *log,
+                                GError **err);
 
 static inline GPtrArray *
 ccl_diagnostics_new (void)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Reading a compiler's log, and tracing its places back to the user's files. */
+/* Reading a compiler's log, and tracing each diagnostic back to the user's files. */
 
 #include "program/ccl-diagnostic-private.h"
 
@@ -28,7 +28,8 @@ ccl_diagnostic_copy (const CCLDiagnostic *diagnostic)
 
   copy->file = g_strdup (diagnostic->file);
   copy->text = g_strdup (diagnostic->text);
-  g_object_ref (copy->device);
+  if (copy->device != NULL)
+    g_object_ref (copy->device);
   return copy;
 }
 
@@ -44,7 +45,7 @@ ccl_diagnostic_free (CCLDiagnostic *diagnostic)
   if (diagnostic == NULL)
     return;
 
-  g_object_unref (diagnostic->device);
+  g_clear_object (&diagnostic->device);
   g_free (diagnostic->file);
   g_free (diagnostic->text);
   g_free (diagnostic);
@@ -53,53 +54,54 @@ ccl_diagnostic_free (CCLDiagnostic *diagnostic)
 #define SEVERITY "(?:fatal )?(?<severity>error|warning|note)"
 #define PLACE "(?<file>.+?):(?<line>\\d+)(?::(?<column>\\d+))?"
 
-/* PoCL's form, then Clang's own, then the two that lack a part. */
+/* A line of a log: PoCL's form, a message with no place, Clang's form, or an include trace. */
 static const char pattern[] = "^(?:" SEVERITY ": " PLACE "(?: <Spelling=.*?>)?: (?<text>.*)"
                               "|" SEVERITY ": (?<text>.*)"
                               "|" PLACE ": " SEVERITY ": (?<text>.*)"
                               "|In file included from " PLACE ":)$";
 
+/* What it takes to turn a place in the log into a place in the user's files. */
 typedef struct
 {
   const CCLSource *source;
-  GHashTable *aliases;
+  GHashTable *links; /* as in CCLSearchPath, or NULL */
   const CCLTraits *traits;
-} Mapping;
+} Translator;
 
 /* Whether @file is the driver's name for the one text that it was given. */
 static gboolean
-is_whole_text (const Mapping *mapping, const char *file)
+is_whole_text (const Translator *translator, const char *file)
 {
-  gboolean marked = mapping->source != NULL && mapping->source->has_line_directives;
+  gboolean has_directives = translator->source != NULL && translator->source->has_line_directives;
 
-  if (mapping->traits->source_name == NULL)
-    return (mapping->source == NULL || !ccl_source_has_file (mapping->source, file))
+  if (translator->traits->source_name == NULL)
+    return (translator->source == NULL || !ccl_source_has_file (translator->source, file))
            && !g_file_test (file, G_FILE_TEST_EXISTS);
-  if (marked && !(mapping->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
+  if (has_directives && !(translator->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
     return FALSE;
-  return g_regex_match_simple (mapping->traits->source_name, file, 0, 0);
+  return g_regex_match_simple (translator->traits->source_name, file, 0, 0);
 }
 
 /* The user's name for any other file. */
 static char *
-unalias (const Mapping *mapping, const char *file)
+translate_name (const Translator *translator, const char *file)
 {
   /* Newer versions of Clang show the name in a #line with its escapes. */
-  if (mapping->source != NULL && strchr (file, '\\') != NULL && !g_str_has_suffix (file, "\\"))
+  if (translator->source != NULL && strchr (file, '\\') != NULL && !g_str_has_suffix (file, "\\"))
     {
       g_autofree char *unescaped = g_strcompress (file);
 
-      if (ccl_source_has_file (mapping->source, unescaped))
+      if (ccl_source_has_file (translator->source, unescaped))
         return g_steal_pointer (&unescaped);
     }
 
   g_autoptr (GList) links =
-      mapping->aliases != NULL ? g_hash_table_get_keys (mapping->aliases) : NULL;
+      translator->links != NULL ? g_hash_table_get_keys (translator->links) : NULL;
   for (GList *link = links; link != NULL; link = link->next)
     if (g_str_has_prefix (file, link->data) && G_IS_DIR_SEPARATOR (file[strlen (link->data)]))
       {
         g_autofree char *path = g_build_filename (
-            g_hash_table_lookup (mapping->aliases, link->data), file + strlen (link->data), NULL);
+            g_hash_table_lookup (translator->links, link->data), file + strlen (link->data), NULL);
 
         return g_filename_display_name (path);
       }
@@ -123,7 +125,7 @@ fetch_number (const GMatchInfo *match, const char *name)
 }
 
 static void
-read_place (const Mapping *mapping, const GMatchInfo *match, CCLDiagnostic *diagnostic)
+read_place (const Translator *translator, const GMatchInfo *match, CCLDiagnostic *diagnostic)
 {
   g_autofree char *file = fetch (match, "file");
 
@@ -132,21 +134,21 @@ read_place (const Mapping *mapping, const GMatchInfo *match, CCLDiagnostic *diag
   if (file == NULL)
     return;
 
-  if (is_whole_text (mapping, file))
-    diagnostic->file = g_strdup (ccl_source_locate (mapping->source, &diagnostic->line));
+  if (is_whole_text (translator, file))
+    diagnostic->file = g_strdup (ccl_source_locate (translator->source, &diagnostic->line));
   else
-    diagnostic->file = unalias (mapping, file);
+    diagnostic->file = translate_name (translator, file);
 }
 
 static void
-translate_line (const Mapping *mapping, const GMatchInfo *match, cl_device_id device, GString *out,
-                GPtrArray *records)
+translate_line (const Translator *translator, const GMatchInfo *match, cl_device_id device,
+                GString *out, GPtrArray *diagnostics)
 {
   g_autofree char *severity = fetch (match, "severity");
   g_autoptr (CCLDiagnostic) diagnostic = g_new0 (CCLDiagnostic, 1);
 
   diagnostic->device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device);
-  read_place (mapping, match, diagnostic);
+  read_place (translator, match, diagnostic);
 
   if (severity == NULL)
     {
@@ -167,15 +169,16 @@ translate_line (const Mapping *mapping, const GMatchInfo *match, cl_device_id de
                             diagnostic->line, diagnostic->column);
   g_string_append_printf (out, "%s: %s", severity, diagnostic->text);
 
-  if (records != NULL)
-    g_ptr_array_add (records, g_steal_pointer (&diagnostic));
+  if (diagnostics != NULL)
+    g_ptr_array_add (diagnostics, g_steal_pointer (&diagnostic));
 }
 
 char *
-ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *records)
+ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *diagnostics)
 {
   g_autoptr (CCLDevice) wrapper = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device);
-  const Mapping mapping = { program->source, program->aliases, ccl_traits_get (wrapper) };
+  const Translator translator = { program->source, program->search_path.links,
+                                  ccl_traits_get (wrapper) };
   g_autofree char *log = ccl_program_dup_raw_log (program, device);
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DUPNAMES, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (log, -1);
@@ -189,7 +192,7 @@ ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *
       if (i > 0)
         g_string_append_c (out, '\n');
       if (g_regex_match (regex, g_strchomp (lines[i]), 0, &match))
-        translate_line (&mapping, match, device, out, records);
+        translate_line (&translator, match, device, out, diagnostics);
       else
         g_string_append (out, lines[i]);
     }
@@ -197,14 +200,14 @@ ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *
 }
 
 gboolean
-ccl_program_read_logs (CCLProgram *self, GPtrArray *records, GString *log, GError **err)
+ccl_program_read_logs (CCLProgram *self, GPtrArray *diagnostics, GString *log, GError **err)
 {
   cl_uint n_devices;
   const cl_device_id *devices = ccl_dev_container_list (self, &n_devices, err);
 
   for (cl_uint i = 0; i < n_devices; i++)
     {
-      g_autofree char *text = ccl_program_translate_log (self, devices[i], records);
+      g_autofree char *text = ccl_program_translate_log (self, devices[i], diagnostics);
 
       if (log != NULL && *text != '\0')
         g_string_append_printf (log, "%s\n", text);
@@ -230,6 +233,7 @@ ccl_program_list_diagnostics (CCLProgram *program, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
 
-  g_autoptr (GPtrArray) records = ccl_diagnostics_new ();
-  return ccl_program_read_logs (program, records, NULL, err) ? g_steal_pointer (&records) : NULL;
+  g_autoptr (GPtrArray) diagnostics = ccl_diagnostics_new ();
+  return ccl_program_read_logs (program, diagnostics, NULL, err) ? g_steal_pointer (&diagnostics)
+                                                                 : NULL;
 }

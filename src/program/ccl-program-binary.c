@@ -5,11 +5,10 @@
 #include "program/ccl-program-private.h"
 
 #include "core/ccl-file-private.h"
-
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
 
-/* It is a record in the info cache of its program. */
+/* It lives in its program's info cache. */
 struct ccl_program_binary
 {
   CCLWrapperInfo bytes;
@@ -46,45 +45,84 @@ fetch_all (CCLProgram *self, GError **err)
              : NULL;
 }
 
-/* Where fetching the binary would harm @self, gives a program built the same way; otherwise @self. */
-static CCLProgram *
-choose_donor (CCLProgram *self, CCLDevice *device, GError **err)
+/* Whether fetching the binary of @self would lose the initial values of its variables. */
+static gboolean
+is_harmed_by_fetch (CCLProgram *self, CCLDevice *device)
 {
-  if (!(ccl_traits_get (device)->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES)
-      || (self->origin != CCL_ORIGIN_SOURCE && self->origin != CCL_ORIGIN_IL)
-      || ccl_program_get_state (self, device, NULL) != CCL_STATE_BUILT
-      || ccl_program_get_build_info_scalar (
-             self, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, NULL)
-             == 0)
-    return g_object_ref (self);
+  return (ccl_traits_get (device)->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES)
+         && (self->origin == CCL_ORIGIN_SOURCE || self->origin == CCL_ORIGIN_IL)
+         && ccl_program_get_state (self, device, NULL) == CCL_STATE_BUILT
+         && ccl_program_get_build_info_scalar (
+                self, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, NULL)
+                > 0;
+}
 
+static CCLProgram *
+copy_from_il (CCLProgram *self, CCLContext *ctx, GError **err)
+{
+  g_autoptr (CCLProgram) copy = ccl_program_create_with_il (ctx, self->il, self->path, NULL, err);
+  GHashTableIter iter;
+  gpointer id, value;
+
+  if (copy == NULL || self->spec_constants == NULL)
+    return g_steal_pointer (&copy);
+
+  g_hash_table_iter_init (&iter, self->spec_constants);
+  while (g_hash_table_iter_next (&iter, &id, &value))
+    {
+      cl_int status = ccl_program_set_spec_constant (copy, GPOINTER_TO_UINT (id), value);
+
+      if (!ccl_check_status (status, err, _ ("Cannot get the program's binaries")))
+        return NULL;
+    }
+  return g_steal_pointer (&copy);
+}
+
+static CCLProgram *
+copy_from_source (CCLProgram *self, CCLContext *ctx, GError **err)
+{
+  if (self->source != NULL)
+    return ccl_program_new_take_source (ctx, ccl_source_ref (self->source), self->path, err);
+
+  const char *text = ccl_program_get_source (self, err);
+  return text != NULL ? ccl_program_new_from_source (ctx, text, err) : NULL;
+}
+
+/* Makes a second program by repeating the driver calls that made @self for @device. */
+static CCLProgram *
+build_copy (CCLProgram *self, CCLDevice *device, GError **err)
+{
   cl_context handle = ccl_wrapper_get_context (self, err);
   if (handle == NULL)
     return NULL;
 
   g_autoptr (CCLContext) ctx = ccl_wrapper_obtain (CCL_TYPE_CONTEXT, handle);
-  const CCLBuildTarget target = { ctx, ccl_program_get_num_devices (self, NULL),
-                                  ccl_program_get_all_devices (self, NULL),
-                                  ccl_program_get_options (self, device, NULL), FALSE };
-  if (self->code != NULL)
-    return ccl_code_build (self->code, &target, NULL, err);
+  const char *options = ccl_program_get_last_build (self, ccl_handle (device)).driver_options;
 
-  g_autoptr (CCLProgram) twin =
-      self->il != NULL
-          ? ccl_program_create_with_il (ctx, self->il, self->path, NULL, err)
-          : ccl_program_new_from_source (ctx, ccl_program_get_source (self, NULL), err);
-  return twin != NULL && ccl_program_build (twin, target.options, err) ? g_steal_pointer (&twin)
-                                                                       : NULL;
+  if (self->linked_objects != NULL)
+    return ccl_program_link (ctx, 0, NULL, options, self->linked_objects->len,
+                             (CCLProgram **) self->linked_objects->pdata, NULL, NULL, err);
+
+  /* The user built it through its handle, so only the driver has the options. */
+  if (options == NULL)
+    options = ccl_program_get_options (self, device, NULL);
+
+  g_autoptr (CCLProgram) copy =
+      self->il != NULL ? copy_from_il (self, ctx, err) : copy_from_source (self, ctx, err);
+  return copy != NULL && ccl_program_build (copy, options, err) ? g_steal_pointer (&copy) : NULL;
 }
 
 GPtrArray *
 ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices, CCLDevice *const *devices,
                             GError **err)
 {
-  g_autoptr (CCLProgram) donor = choose_donor (self, devices[0], err);
+  g_autoptr (CCLProgram) program = is_harmed_by_fetch (self, devices[0])
+                                       ? build_copy (self, devices[0], err)
+                                       : g_object_ref (self);
   cl_uint n_known;
-  const cl_device_id *known = donor != NULL ? ccl_dev_container_list (donor, &n_known, err) : NULL;
-  g_autoptr (GPtrArray) all = known != NULL ? fetch_all (donor, err) : NULL;
+  const cl_device_id *known =
+      program != NULL ? ccl_dev_container_list (program, &n_known, err) : NULL;
+  g_autoptr (GPtrArray) all = known != NULL ? fetch_all (program, err) : NULL;
   if (all == NULL)
     return NULL;
 
@@ -237,69 +275,84 @@ ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const ch
   return CL_TRUE;
 }
 
-/* Gives the status that a driver should, had it been safe to ask. */
+/* Returns the status that the driver should give, since a bad binary may crash it instead. */
 static cl_int
-check_binary (CCLDevice *device, GBytes *binary, const char *path, GError **err)
+check_binary (const CCLDeviceBinary *binary, GError **err)
 {
   g_autoptr (GError) reason = NULL;
   gsize size;
-  const void *data = g_bytes_get_data (binary, &size);
+  const void *data = g_bytes_get_data (binary->bytes, &size);
+  g_autoptr (CCLBinaryInfo) parsed =
+      binary->info == NULL ? ccl_binary_parse (data, size, &reason) : NULL;
 
-  if (ccl_device_check_driver_binary (device, data, size, &reason))
+  if (reason == NULL
+      && ccl_device_check_driver_binary (binary->device, parsed != NULL ? parsed : binary->info,
+                                         &reason))
     return CL_SUCCESS;
 
   cl_int status = size > 0 ? CL_INVALID_BINARY : CL_INVALID_VALUE;
-  if (path != NULL)
-    ccl_set_status_error (err, status, _ ("Cannot load '%s': %s"), path, reason->message);
+  if (binary->path != NULL)
+    ccl_set_status_error (err, status, _ ("Cannot load '%s': %s"), binary->path, reason->message);
   else
     ccl_set_status_error (err, status, _ ("Cannot load a binary: %s"), reason->message);
   return status;
 }
 
 CCLProgram *
-ccl_program_create_with_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
-                                  GBytes *const *binaries, const char *const *paths,
-                                  cl_int *status_out, GError **err)
+ccl_program_create_with_binaries (CCLContext *ctx, const CCLDeviceBinary *binaries,
+                                  cl_uint n_binaries, cl_int *status_out, GError **err)
 {
-  g_return_val_if_fail (devices != NULL, NULL);
+  g_autofree cl_device_id *handles = g_new (cl_device_id, n_binaries);
+  g_autofree const guchar **data = g_new (const guchar *, n_binaries);
+  g_autofree size_t *sizes = g_new (size_t, n_binaries);
+  const char *first = binaries[0].path;
+  gboolean valid = TRUE;
 
-  g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  g_autofree const guchar **data = g_new (const guchar *, n_devices);
-  g_autofree size_t *sizes = g_new (size_t, n_devices);
-  const char *first = paths[0];
-  gboolean sound = TRUE;
-
-  for (cl_uint i = 0; i < n_devices; i++)
+  for (cl_uint i = 0; i < n_binaries; i++)
     {
-      cl_int status = ccl_program_check_devices (ctx, 1, &devices[i], err)
-                          ? check_binary (devices[i], binaries[i], *paths, err)
+      cl_int status = ccl_program_check_devices (ctx, 1, &binaries[i].device, err)
+                          ? check_binary (&binaries[i], err)
                           : CL_INVALID_DEVICE;
 
       if (status_out != NULL)
         status_out[i] = status;
-      sound &= status == CL_SUCCESS;
-      data[i] = g_bytes_get_data (binaries[i], &sizes[i]);
-      if (*paths != NULL && i + 1 < n_devices && paths[1] != NULL)
-        paths++;
+      valid &= status == CL_SUCCESS;
+      handles[i] = valid ? ccl_handle (binaries[i].device) : NULL;
+      data[i] = g_bytes_get_data (binaries[i].bytes, &sizes[i]);
     }
-  if (!sound)
+  if (!valid)
     return NULL;
 
   cl_int status;
-  cl_program handle = clCreateProgramWithBinary (ccl_handle (ctx), n_devices, handles, sizes, data,
+  cl_program handle = clCreateProgramWithBinary (ccl_handle (ctx), n_binaries, handles, sizes, data,
                                                  status_out, &status);
 
   /* Not every driver fills in the statuses. */
-  gboolean told = FALSE;
-  for (cl_uint i = 0; status_out != NULL && i < n_devices; i++)
-    told |= status_out[i] != CL_SUCCESS;
-  for (cl_uint i = 0; status_out != NULL && !told && i < n_devices; i++)
+  gboolean filled = FALSE;
+  for (cl_uint i = 0; status_out != NULL && i < n_binaries; i++)
+    filled |= status_out[i] != CL_SUCCESS;
+  for (cl_uint i = 0; status_out != NULL && !filled && i < n_binaries; i++)
     status_out[i] = status;
 
   if (!ccl_check_status (status, err, _ ("Cannot load '%s': the driver refuses it"),
                          first != NULL ? first : _ ("a binary")))
     return NULL;
   return ccl_program_adopt (handle, CCL_ORIGIN_BINARY, first);
+}
+
+/* @contents has a GBytes for each device. @paths has a name for each, or is NULL. */
+static CCLProgram *
+create_for_devices (CCLContext *ctx, CCLDevice *const *devices, const GPtrArray *contents,
+                    const char **paths, cl_int *status_out, GError **err)
+{
+  g_return_val_if_fail (devices != NULL, NULL);
+
+  g_autofree CCLDeviceBinary *binaries = g_new (CCLDeviceBinary, contents->len);
+
+  for (guint i = 0; i < contents->len; i++)
+    binaries[i] =
+        (CCLDeviceBinary){ devices[i], contents->pdata[i], paths != NULL ? paths[i] : NULL, NULL };
+  return ccl_program_create_with_binaries (ctx, binaries, contents->len, status_out, err);
 }
 
 /**
@@ -330,8 +383,7 @@ ccl_program_new_from_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *co
       g_return_val_if_fail (binaries[i] != NULL, NULL);
       g_ptr_array_add (bytes, g_bytes_new (binaries[i]->bytes.value, binaries[i]->bytes.size));
     }
-  return ccl_program_create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata,
-                                           (const char *[]){ NULL }, status_out, err);
+  return create_for_devices (ctx, devices, bytes, NULL, status_out, err);
 }
 
 /**
@@ -386,8 +438,7 @@ ccl_program_new_from_binary_files (CCLContext *ctx, cl_uint n_devices, CCLDevice
         return NULL;
       g_ptr_array_add (bytes, binary);
     }
-  return ccl_program_create_with_binaries (ctx, n_devices, devices, (GBytes **) bytes->pdata, paths,
-                                           status_out, err);
+  return create_for_devices (ctx, devices, bytes, paths, status_out, err);
 }
 
 /**

@@ -5,24 +5,20 @@
 #include <coracle/ccl-async.h>
 
 #include "program/ccl-diagnostic-private.h"
-
-#include "queue/ccl-trace-private.h"
 #include "program/ccl-program-private.h"
+#include "queue/ccl-trace-private.h"
 
+/* Tells the attachments to release their kernels. Returns FALSE if one had to keep some. */
 static gboolean
-is_private (gpointer name G_GNUC_UNUSED, gpointer shared, gpointer data G_GNUC_UNUSED)
+prepare_build (CCLProgram *self)
 {
-  return !((CCLSharedKernel *) shared)->lent;
-}
+  gboolean ready = TRUE;
 
-/* OpenCL will not rebuild a program that has kernels. Those that the user never saw can go. */
-static void
-drop_private_kernels (CCLProgram *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (self)->lock);
-
-  self->last_kernel = NULL;
-  g_hash_table_foreach_remove (self->kernels, is_private, NULL);
+  for (CCLAttachment *each = g_atomic_pointer_get (&self->attachments); each != NULL;
+       each = g_atomic_pointer_get (&each->next))
+    if (each->type->prepare_build != NULL)
+      ready &= each->type->prepare_build (each->data);
+  return ready;
 }
 
 static gboolean
@@ -35,7 +31,7 @@ has_failed (CCLProgram *self, cl_device_id device)
   return status == NULL || *(cl_build_status *) status->value != CL_BUILD_SUCCESS;
 }
 
-/* Adds the log of each failing device, of @devices or else of all. @self may be NULL. */
+/* Adds the log of each failing device, among @devices or, with 0 of them, among all. @self may be NULL. */
 static void
 append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, GError **err)
 {
@@ -44,7 +40,7 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
   if (self != NULL && n_devices == 0)
     devices = ccl_dev_container_list (self, &n_devices, NULL);
 
-  /* A driver may call every device a success after a failed link, and still have a log. */
+  /* A driver may report success for every device after a failed link, and still have a log. */
   gboolean any_failed = FALSE;
   for (cl_uint i = 0; self != NULL && i < n_devices; i++)
     any_failed |= has_failed (self, devices[i]);
@@ -68,63 +64,79 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
     ccl_error_append (err, "%s", _ ("The driver gave no log."));
 }
 
-static void
-note_build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const char *options)
+/* One call of the driver's compiler or linker. */
+typedef struct
 {
-  if (n_devices == 0)
-    devices = ccl_dev_container_list (self, &n_devices, NULL);
+  cl_uint n_devices; /* 0 for all */
+  const cl_device_id *devices;
+  const char *driver_options, *user_options;
+  gboolean has_kernels; /* prepare_build() could not release them all */
+} Attempt;
+
+static void
+remember_attempt (CCLProgram *self, const Attempt *attempt)
+{
+  cl_uint n_devices = attempt->n_devices;
+  const cl_device_id *devices =
+      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+
   for (cl_uint i = 0; i < n_devices; i++)
-    ccl_program_note_build (self, devices[i], options, NULL);
+    ccl_program_set_last_build (
+        self, devices[i], &(CCLLastBuild){ attempt->user_options, attempt->driver_options, NULL });
 }
 
-/* Notes the build, and sets @err from @status; @format takes the program's description. */
+/* Remembers @attempt, and sets @err from its @status. @format has a %s for the program. @self is
+ * NULL after a link that gave none. */
 static gboolean
-check_build (cl_int status, const char *format, CCLProgram *self, cl_uint n_devices,
-             const cl_device_id *devices, const char *options, GError **err)
+end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char *format,
+             GError **err)
 {
   if (self != NULL && status != CL_INVALID_OPERATION)
-    note_build (self, n_devices, devices, options);
+    remember_attempt (self, attempt);
   if (status == CL_SUCCESS)
     return TRUE;
 
   g_autofree char *what = self != NULL ? ccl_program_describe (self) : g_strdup (_ ("the program"));
   g_autofree char *action = g_strdup_printf (format, what);
 
-  if (options != NULL && *options != '\0')
-    ccl_set_status_error (err, status, _ ("%s with options '%s'"), action, options);
+  if (attempt->user_options != NULL && *attempt->user_options != '\0')
+    ccl_set_status_error (err, status, _ ("%s with options '%s'"), action, attempt->user_options);
   else
     ccl_set_status_error (err, status, "%s", action);
 
-  if (status == CL_INVALID_OPERATION && self != NULL && g_hash_table_size (self->kernels) > 0)
+  if (status == CL_INVALID_OPERATION && attempt->has_kernels)
     ccl_error_append (err, "%s", _ ("A program cannot be built again while it has kernels."));
   else
-    append_logs (self, n_devices, devices, err);
+    append_logs (self, attempt->n_devices, attempt->devices, err);
   return FALSE;
 }
 
 static gboolean
-build (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, const char *options,
-       const char *shown, ccl_program_callback callback, void *data, GError **err)
+build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *data, GError **err)
 {
-  drop_private_kernels (self);
+  attempt->has_kernels = !prepare_build (self);
 
   gint64 began = ccl_trace_now ();
-  cl_int status = clBuildProgram (ccl_handle (self), n_devices, devices, options, callback, data);
+  cl_int status = clBuildProgram (ccl_handle (self), attempt->n_devices, attempt->devices,
+                                  attempt->driver_options, callback, data);
 
-  ccl_trace_add_build (began, "Build", self->path, shown);
-  return check_build (status, _ ("Cannot build %s"), self, n_devices, devices, shown, err);
+  ccl_trace_add_build (began, "Build", self->path, attempt->user_options);
+  return end_attempt (self, attempt, status, _ ("Cannot build %s"), err);
 }
 
 gboolean
-ccl_program_build_as (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
-                      const char *options, const char *shown, gboolean compile_only, GError **err)
+ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
+                          const char *driver_options, const char *user_options,
+                          gboolean compile_only, GError **err)
 {
-  if (!compile_only)
-    return build (self, n_devices, devices, options, shown, NULL, NULL, err);
+  Attempt attempt = { n_devices, devices, driver_options, user_options, FALSE };
 
-  cl_int status =
-      clCompileProgram (ccl_handle (self), n_devices, devices, options, 0, NULL, NULL, NULL, NULL);
-  return check_build (status, _ ("Cannot compile %s"), self, n_devices, devices, shown, err);
+  if (!compile_only)
+    return build (self, &attempt, NULL, NULL, err);
+
+  cl_int status = clCompileProgram (ccl_handle (self), n_devices, devices, driver_options, 0, NULL,
+                                    NULL, NULL, NULL);
+  return end_attempt (self, &attempt, status, _ ("Cannot compile %s"), err);
 }
 
 /**
@@ -153,7 +165,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  return build (program, n_devices, handles, options, options, callback, data, err);
+  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE }, callback, data,
+                err);
 }
 
 /**
@@ -201,17 +214,49 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
   g_return_val_if_fail (n_headers == 0 || (headers != NULL && header_names != NULL), CL_FALSE);
 
-  drop_private_kernels (program);
-
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *header_handles = ccl_handles (headers, n_headers);
+  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program) };
   gint64 began = ccl_trace_now ();
   cl_int status =
       clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
                         header_handles, n_headers > 0 ? header_names : NULL, callback, data);
 
   ccl_trace_add_build (began, "Compile", program->path, options);
-  return check_build (status, _ ("Cannot compile %s"), program, n_devices, handles, options, err);
+  return end_attempt (program, &attempt, status, _ ("Cannot compile %s"), err);
+}
+
+static CCLProgram *
+link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, const char *options,
+               cl_uint n_inputs, CCLProgram *const *inputs, ccl_program_callback callback,
+               void *data, char **log_out, GError **err)
+{
+  if (!ccl_require_version (ctx, 120, N_ ("linking"), err))
+    return NULL;
+  g_return_val_if_fail (n_devices == 0 || devices != NULL, NULL);
+  g_return_val_if_fail (n_inputs > 0 && inputs != NULL, NULL);
+
+  g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
+  g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);
+  gint64 began = ccl_trace_now ();
+  cl_int status;
+  cl_program handle = clLinkProgram (ccl_handle (ctx), n_devices, handles, options, n_inputs,
+                                     input_handles, callback, data, &status);
+  g_autoptr (CCLProgram) self =
+      handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
+
+  ccl_trace_add_build (began, "Link", NULL, options);
+  gboolean linked = end_attempt (self, &(Attempt){ n_devices, handles, options, options, FALSE },
+                                 status, _ ("Cannot link %s"), err);
+
+  if (log_out != NULL && self != NULL)
+    {
+      GString *log = g_string_new (NULL);
+
+      ccl_program_read_logs (self, NULL, log, NULL);
+      *log_out = g_string_free (log, FALSE);
+    }
+  return linked ? g_steal_pointer (&self) : NULL;
 }
 
 /**
@@ -236,24 +281,8 @@ ccl_program_link (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
                   const char *options, cl_uint n_inputs, CCLProgram **inputs,
                   ccl_program_callback callback, void *data, GError **err)
 {
-  if (!ccl_require_version (ctx, 120, N_ ("linking"), err))
-    return NULL;
-  g_return_val_if_fail (n_devices == 0 || devices != NULL, NULL);
-  g_return_val_if_fail (n_inputs > 0 && inputs != NULL, NULL);
-
-  g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);
-  gint64 began = ccl_trace_now ();
-  cl_int status;
-  cl_program handle = clLinkProgram (ccl_handle (ctx), n_devices, handles, options, n_inputs,
-                                     input_handles, callback, data, &status);
-  g_autoptr (CCLProgram) self =
-      handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
-
-  ccl_trace_add_build (began, "Link", NULL, options);
-  return check_build (status, _ ("Cannot link %s"), self, n_devices, handles, options, err)
-             ? g_steal_pointer (&self)
-             : NULL;
+  return link_programs (ctx, n_devices, devices, options, n_inputs, inputs, callback, data, NULL,
+                        err);
 }
 
 /**
@@ -316,12 +345,12 @@ ccl_program_get_build_log (CCLProgram *program, GError **err)
 
   /* An unchanged log keeps its address, so that threads can share it. */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (program)->lock);
-  if (g_strcmp0 (program->log, text->str) != 0)
+  if (g_strcmp0 (program->joined_log, text->str) != 0)
     {
-      g_free (program->log);
-      program->log = g_strdup (text->str);
+      g_free (program->joined_log);
+      program->joined_log = g_strdup (text->str);
     }
-  return program->log;
+  return program->joined_log;
 }
 
 static void

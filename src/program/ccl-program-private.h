@@ -4,48 +4,64 @@
 
 #include <coracle/ccl-program.h>
 
+#include "binary/ccl-binary-private.h"
 #include "device/ccl-context-private.h"
 #include "device/ccl-dev-container-private.h"
-#include "binary/ccl-binary-private.h"
-#include "load/ccl-build-private.h"
+#include "source/ccl-options-private.h"
+#include "source/ccl-source-private.h"
 
-/* A kernel that a program shares out by name. */
+/* An attachment is data that a higher layer keeps for as long as a program lives. The program sees
+ * only these callbacks, whose address is also the key under which the data is found. */
 typedef struct
 {
-  char *name;
-  CCLKernel *kernel;
-  gboolean lent; /* the user has seen it, so it must last as long as the program */
-} CCLSharedKernel;
+  GDestroyNotify destroy;
 
-/* The latest build on a device. The texts are in the program's info cache. */
+  /* Optional, and called with no lock held. OpenCL will not build a program that has kernels, so
+   * this releases all that it can. Returns FALSE if it must keep some. */
+  gboolean (*prepare_build) (gpointer data);
+} CCLAttachmentType;
+
+typedef struct CCLAttachment CCLAttachment;
+struct CCLAttachment
+{
+  const CCLAttachmentType *type;
+  gpointer data;
+  CCLAttachment *next; /* atomic */
+};
+
+/* The latest build, compilation or link on one device. */
 typedef struct
 {
-  const char *options; /* the user's */
-  const char *log;     /* NULL to ask the driver */
-} CCLBuildNote;
+  const char *user_options;
+  const char *driver_options; /* with all that Coracle added */
+  const char *log;            /* replaces the driver's log, unless it is NULL */
+} CCLLastBuild;
 
 struct ccl_program
 {
   CCLDevContainer parent;
 
-  /* Set by the constructor. */
-  char *path; /* the first file, for messages; or NULL */
+  /* Set by whoever creates the program, before anyone else can see it. Any may be NULL. */
+  char *path; /* the first file, for messages */
   CCLOrigin origin;
-  CCLSource *source;     /* what the compiler's lines refer to, or NULL */
-  GHashTable *aliases;   /* from links given to the compiler to the user's folders, or NULL */
-  GBytes *il;            /* or NULL */
-  CCLHandleRef *context; /* after a load; or NULL */
-  CCLCode *code;         /* what a loader built it from, or NULL */
-  char *code_id;         /* a hash of that, or of a binary; or NULL */
-  CCLSignatureTable *signatures; /* where the driver cannot tell them, or NULL */
+  CCLSource *source;             /* the text that the log's line numbers refer to */
+  CCLSource *user_source;        /* the same, before Coracle appended to it */
+  CCLSearchPath search_path;     /* where the compiler was told to look for headers */
+  GBytes *il;                    /* the SPIR-V that it comes from, directly or not */
+  GHashTable *spec_constants;    /* from ids to the GBytes that the driver was given */
+  GPtrArray *linked_objects;     /* the programs that it was linked from, if only it has them */
+  CCLSignatureTable *signatures; /* those that the driver may not report */
+  char *content_hash;            /* of what it was made from, without the options */
+  CCLHandleRef *context;         /* keeps the cl_context alive */
+
+  CCLAttachment *attachments; /* atomic; a list that only grows */
 
   /* Under the wrapper's lock. */
-  GHashTable *kernels;          /* name to CCLSharedKernel */
-  CCLSharedKernel *last_kernel; /* the one last asked for */
-  GHashTable *notes;            /* cl_device_id to CCLBuildNote */
-  GHashTable *symbols;
-  char *log;
+  GHashTable *last_builds; /* from cl_device_id to CCLLastBuild */
+  char *joined_log;        /* what ccl_program_get_build_log() last returned */
 };
+
+/* ccl-program.c */
 
 /* Wraps the result of a clCreateProgram... call. */
 CCLProgram *ccl_program_adopt (cl_program handle, CCLOrigin origin, const char *path);
@@ -54,10 +70,12 @@ CCLProgram *ccl_program_adopt (cl_program handle, CCLOrigin origin, const char *
 CCLProgram *ccl_program_new_take_source (CCLContext *ctx, CCLSource *source, const char *path,
                                          GError **err);
 
-/* Builds or compiles with @options; messages and ccl_program_get_options() show @shown. */
-gboolean ccl_program_build_as (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
-                               const char *options, const char *shown, gboolean compile_only,
-                               GError **err);
+/* Checks the module first. @info_out may be NULL. */
+CCLProgram *ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
+                                        CCLBinaryInfo **info_out, GError **err);
+
+/* Sets a specialisation constant of a program that is not yet shared. */
+cl_int ccl_program_set_spec_constant (CCLProgram *self, guint id, GBytes *value);
 
 /* Fails with CL_INVALID_DEVICE unless each of @devices is one of those of @container. */
 gboolean ccl_program_check_devices (gpointer container, cl_uint n_devices,
@@ -66,34 +84,67 @@ gboolean ccl_program_check_devices (gpointer container, cl_uint n_devices,
 /* "'path'" or "the program", for a message. */
 char *ccl_program_describe (CCLProgram *self);
 
-/* A program's constructor calls these, before anyone else can see it. */
-void ccl_program_set_code (CCLProgram *self, CCLCode *code);
+/* Takes @data, and returns the attachment of @type: if another thread attached one first, that is
+ * kept and @data is destroyed. */
+gpointer ccl_program_attach (CCLProgram *self, const CCLAttachmentType *type, gpointer data);
 
-/* Both check the bytes first. @info_out may be NULL. @paths has a name for each binary, or ends
- * early in NULL, and the last name then serves for the rest. */
-CCLProgram *ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
-                                        CCLBinaryInfo **info_out, GError **err);
-CCLProgram *ccl_program_create_with_binaries (CCLContext *ctx, cl_uint n_devices,
-                                              CCLDevice *const *devices, GBytes *const *binaries,
-                                              const char *const *paths, cl_int *status_out,
-                                              GError **err);
+/* NULL if there is none. It takes no lock, and is cheap enough for a launch. */
+static inline gpointer
+ccl_program_get_attachment (CCLProgram *self, const CCLAttachmentType *type)
+{
+  for (CCLAttachment *each = g_atomic_pointer_get (&self->attachments); each != NULL;
+       each = g_atomic_pointer_get (&each->next))
+    if (each->type == type)
+      return each->data;
+  return NULL;
+}
+
+/* ccl-program-build.c */
+
+/* Builds, or only compiles, with @driver_options. Messages and ccl_program_get_options() show
+ * @user_options. With 0 devices, it is for all. */
+gboolean ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices,
+                                   const char *driver_options, const char *user_options,
+                                   gboolean compile_only, GError **err);
+
+/* ccl-program-query.c */
+
+/* Copies @build. NULL options are stored as empty. */
+void ccl_program_set_last_build (CCLProgram *self, cl_device_id device, const CCLLastBuild *build);
+
+/* The strings are valid as long as @self. All are NULL if there was no build. */
+CCLLastBuild ccl_program_get_last_build (CCLProgram *self, cl_device_id device);
+
+/* The log as the driver wrote it. */
+char *ccl_program_dup_raw_log (CCLProgram *self, cl_device_id device);
+
+/* A hash of the program's content and options, the same in every process; NULL if it is unknown. */
+char *ccl_program_dup_id (CCLProgram *self);
+
+/* ccl-program-binary.c */
+
+typedef struct
+{
+  CCLDevice *device;
+  GBytes *bytes;
+  const char *path;          /* for messages, or NULL */
+  const CCLBinaryInfo *info; /* if the caller has parsed @bytes; otherwise NULL */
+} CCLDeviceBinary;
+
+/* Checks each binary against its device first. @status_out may be NULL. */
+CCLProgram *ccl_program_create_with_binaries (CCLContext *ctx, const CCLDeviceBinary *binaries,
+                                              cl_uint n_binaries, cl_int *status_out, GError **err);
 
 /* The current binary of each of @devices, as GBytes. */
 GPtrArray *ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices,
                                        CCLDevice *const *devices, GError **err);
 
-/* Remembers a build. @log stands in for the driver's, unless it is NULL. */
-void ccl_program_note_build (CCLProgram *self, cl_device_id device, const char *options,
-                             const char *log);
-char *ccl_program_dup_raw_log (CCLProgram *self, cl_device_id device);
-
-/* Appends what each device's compiler said, at the user's files, to either or both. */
-gboolean ccl_program_read_logs (CCLProgram *self, GPtrArray *records, GString *log, GError **err);
+/* ccl-program-signatures.c */
 
 /* An array that owns a new cl_kernel of each kernel, accessors included. */
 GPtrArray *ccl_program_create_kernel_handles (CCLProgram *self, GError **err);
 
-/* The sorted names of the user's kernels, or of the variables that have an accessor. */
+/* The sorted names of the user's kernels or, with @of_accessors, of the variables that have one. */
 GStrv ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err);
 
 /* Asks the driver for the signature of @kernel, whose platform has @version. */
@@ -104,6 +155,3 @@ CCLSignature *ccl_program_dup_stored_signature (CCLProgram *self, const char *ke
 
 /* A new table of all its kernels: the stored signatures, and the driver's for the rest. */
 CCLSignatureTable *ccl_program_list_signatures (CCLProgram *self, GError **err);
-
-/* A hash of the program's code and options, the same in every process; NULL if it is not known. */
-char *ccl_program_dup_id (CCLProgram *self);

@@ -1,17 +1,12 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* What a program can say of itself. */
+/* Questions about a program, and what it remembers of its builds to answer them. */
 
 #include <string.h>
 
 #include "program/ccl-program-private.h"
 
-static GMutex *
-lock_of (CCLProgram *self)
-{
-  return &self->parent.parent.lock;
-}
-
+/* Returns a copy of @text that lasts as long as @self. Equal texts share one copy. */
 static const char *
 keep (CCLProgram *self, const char *text)
 {
@@ -19,28 +14,31 @@ keep (CCLProgram *self, const char *text)
 }
 
 void
-ccl_program_note_build (CCLProgram *self, cl_device_id device, const char *options, const char *log)
+ccl_program_set_last_build (CCLProgram *self, cl_device_id device, const CCLLastBuild *build)
 {
-  const CCLBuildNote note = { keep (self, options != NULL ? options : ""),
-                              log != NULL ? keep (self, log) : NULL };
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (lock_of (self));
+  const CCLLastBuild copy = {
+    keep (self, build->user_options != NULL ? build->user_options : ""),
+    keep (self, build->driver_options != NULL ? build->driver_options : ""),
+    build->log != NULL ? keep (self, build->log) : NULL,
+  };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (self)->lock);
 
-  g_hash_table_insert (self->notes, device, g_memdup2 (&note, sizeof note));
+  g_hash_table_insert (self->last_builds, device, g_memdup2 (&copy, sizeof copy));
 }
 
-static CCLBuildNote
-get_note (CCLProgram *self, cl_device_id device)
+CCLLastBuild
+ccl_program_get_last_build (CCLProgram *self, cl_device_id device)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (lock_of (self));
-  const CCLBuildNote *note = g_hash_table_lookup (self->notes, device);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (self)->lock);
+  const CCLLastBuild *build = g_hash_table_lookup (self->last_builds, device);
 
-  return note != NULL ? *note : (CCLBuildNote){ NULL, NULL };
+  return build != NULL ? *build : (CCLLastBuild){ NULL, NULL, NULL };
 }
 
 char *
 ccl_program_dup_raw_log (CCLProgram *self, cl_device_id device)
 {
-  const char *log = get_note (self, device).log;
+  const char *log = ccl_program_get_last_build (self, device).log;
 
   return log != NULL ? g_strdup (log)
                      : ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM_BUILD,
@@ -98,9 +96,9 @@ ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err)
   if (type == CL_PROGRAM_BINARY_TYPE_LIBRARY)
     return CCL_STATE_LIBRARY;
 
-  /* Some drivers call a binary built as soon as they have it. */
+  /* Some drivers report a program from a binary as built before any build. */
   if (program->origin == CCL_ORIGIN_BINARY
-      && get_note (program, ccl_handle (device)).options == NULL)
+      && ccl_program_get_last_build (program, ccl_handle (device)).user_options == NULL)
     return CCL_STATE_LOADED;
   return status == CL_BUILD_SUCCESS ? CCL_STATE_BUILT : CCL_STATE_LOADED;
 }
@@ -111,7 +109,8 @@ ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err)
  * @err: return location for an error
  *
  * Gives the OpenCL C of @program. After ccl_program_load() that is the text for the compiler, with
- * the headers in place, even if the cache or a bundle spared it the work. With none, it fails with
+ * the headers in place, also when the binary came from the cache or a bundle. If there is no source,
+ * it fails with
  * %CCL_ERROR_INFO_UNAVAILABLE_OCL.
  *
  * Returns: (transfer none) (type filename): the text, in its files' encoding and valid as long as
@@ -124,7 +123,7 @@ ccl_program_get_source (CCLProgram *program, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
 
-  const CCLSource *source = program->code != NULL ? program->code->source : program->source;
+  const CCLSource *source = program->user_source != NULL ? program->user_source : program->source;
   if (source != NULL)
     return source->text->str;
 
@@ -158,7 +157,7 @@ ccl_program_get_options (CCLProgram *program, CCLDevice *device, GError **err)
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
   g_return_val_if_fail (CCL_IS_DEVICE (device), NULL);
 
-  const char *options = get_note (program, ccl_handle (device)).options;
+  const char *options = ccl_program_get_last_build (program, ccl_handle (device)).user_options;
   if (options != NULL)
     return options;
 
@@ -178,14 +177,14 @@ ccl_program_dup_id (CCLProgram *self)
 {
   cl_uint n_devices;
   const cl_device_id *devices =
-      self->code_id != NULL ? ccl_dev_container_list (self, &n_devices, NULL) : NULL;
+      self->content_hash != NULL ? ccl_dev_container_list (self, &n_devices, NULL) : NULL;
   if (devices == NULL)
     return NULL;
 
-  g_autoptr (GString) all = g_string_new (self->code_id);
+  g_autoptr (GString) all = g_string_new (self->content_hash);
   for (cl_uint i = 0; i < n_devices; i++)
     {
-      const char *options = get_note (self, devices[i]).options;
+      const char *options = ccl_program_get_last_build (self, devices[i]).user_options;
 
       g_string_append_printf (all, "\n%s", options != NULL ? options : "");
     }

@@ -25,13 +25,12 @@ list_devices (CCLWrapper *self, GError **err)
 }
 
 static void
-shared_kernel_free (gpointer data)
+attachment_free (gpointer data)
 {
-  CCLSharedKernel *shared = data;
+  CCLAttachment *attachment = data;
 
-  g_object_unref (shared->kernel);
-  g_free (shared->name);
-  g_free (shared);
+  attachment->type->destroy (attachment->data);
+  g_free (attachment);
 }
 
 static void
@@ -39,19 +38,28 @@ ccl_program_finalize (GObject *object)
 {
   CCLProgram *self = (CCLProgram *) object;
 
-  g_hash_table_unref (self->kernels);
-  g_clear_pointer (&self->source, ccl_source_unref);
-  g_hash_table_unref (self->notes);
-  g_hash_table_unref (self->symbols);
-  g_clear_pointer (&self->aliases, g_hash_table_unref);
-  g_clear_pointer (&self->il, g_bytes_unref);
-  g_clear_pointer (&self->code, ccl_code_unref);
-  g_clear_pointer (&self->signatures, ccl_signature_table_unref);
-  g_free (self->code_id);
+  while (self->attachments != NULL)
+    {
+      CCLAttachment *attachment = self->attachments;
+
+      self->attachments = attachment->next;
+      attachment_free (attachment);
+    }
+
   ccl_wrapper_release (self);
+  g_clear_pointer (&self->linked_objects, g_ptr_array_unref);
   g_clear_pointer (&self->context, ccl_handle_ref_free);
+
+  g_clear_pointer (&self->source, ccl_source_unref);
+  g_clear_pointer (&self->user_source, ccl_source_unref);
+  ccl_search_path_clear (&self->search_path);
+  g_clear_pointer (&self->il, g_bytes_unref);
+  g_clear_pointer (&self->spec_constants, g_hash_table_unref);
+  g_clear_pointer (&self->signatures, ccl_signature_table_unref);
+  g_hash_table_unref (self->last_builds);
+  g_free (self->content_hash);
+  g_free (self->joined_log);
   g_free (self->path);
-  g_free (self->log);
 
   G_OBJECT_CLASS (ccl_program_parent_class)->finalize (object);
 }
@@ -72,9 +80,7 @@ ccl_program_class_init (CCLProgramClass *klass)
 static void
 ccl_program_init (CCLProgram *self)
 {
-  self->kernels = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, shared_kernel_free);
-  self->notes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  self->symbols = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  self->last_builds = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
 /**
@@ -112,6 +118,27 @@ ccl_program_adopt (cl_program handle, CCLOrigin origin, const char *path)
   self->origin = origin;
   self->path = g_strdup (path);
   return self;
+}
+
+gpointer
+ccl_program_attach (CCLProgram *self, const CCLAttachmentType *type, gpointer data)
+{
+  CCLAttachment *attachment = g_new (CCLAttachment, 1);
+  CCLAttachment **link = &self->attachments;
+
+  *attachment = (CCLAttachment){ type, data, NULL };
+  while (!g_atomic_pointer_compare_and_exchange (link, NULL, attachment))
+    {
+      CCLAttachment *other = g_atomic_pointer_get (link);
+
+      if (other->type == type)
+        {
+          attachment_free (attachment);
+          return other->data;
+        }
+      link = &other->next;
+    }
+  return data;
 }
 
 char *
@@ -402,15 +429,6 @@ ccl_program_get_all_devices (CCLProgram *program, GError **err)
   return ccl_dev_container_get_all_devices (program, err);
 }
 
-void
-ccl_program_set_code (CCLProgram *self, CCLCode *code)
-{
-  self->code = ccl_code_ref (code);
-  self->code_id = ccl_code_dup_id (code);
-  if (self->source == NULL && code->source != NULL)
-    self->source = ccl_source_ref (code->source);
-}
-
 CCLProgram *
 ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBinaryInfo **info_out,
                             GError **err)
@@ -447,6 +465,17 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBi
   if (info_out != NULL)
     *info_out = g_steal_pointer (&info);
   return self;
+}
+
+cl_int
+ccl_program_set_spec_constant (CCLProgram *self, guint id, GBytes *value)
+{
+  if (self->spec_constants == NULL)
+    self->spec_constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
+  g_hash_table_insert (self->spec_constants, GUINT_TO_POINTER (id), g_bytes_ref (value));
+
+  return clSetProgramSpecializationConstant (ccl_handle (self), id, g_bytes_get_size (value),
+                                             g_bytes_get_data (value, NULL));
 }
 
 /**

@@ -16,12 +16,13 @@ typedef struct
 } CCLSearchPath;
 
 /* Without @can_quote, a folder whose name would need quotes is reached through a symbolic link,
- * which lasts until ccl_search_path_clear(). */
+ * which lasts until one of the two calls below. */
 gboolean ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean can_quote,
                                GError **err);
-void ccl_search_path_clear (CCLSearchPath *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLSearchPath, ccl_search_path_clear)
+/* Both accept a zeroed @self. After the first, @self->links can still translate a log. */
+void ccl_search_path_remove_links (CCLSearchPath *self);
+void ccl_search_path_clear (CCLSearchPath *self);
 
 /* Appends @more, which may be NULL, with a space before it if need be. */
 void ccl_options_append (GString *options, const char *more);

@@ -104,20 +104,27 @@ ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean ca
 }
 
 void
-ccl_search_path_clear (CCLSearchPath *self)
+ccl_search_path_remove_links (CCLSearchPath *self)
 {
-  if (self->options == NULL)
+  if (self->scratch == NULL)
     return;
 
   g_autoptr (GList) links = g_hash_table_get_keys (self->links);
   for (GList *link = links; link != NULL; link = link->next)
     g_remove (link->data);
-  if (self->scratch != NULL)
-    g_rmdir (self->scratch);
+  g_rmdir (self->scratch);
+  g_clear_pointer (&self->scratch, g_free);
+}
 
+void
+ccl_search_path_clear (CCLSearchPath *self)
+{
+  if (self->options == NULL)
+    return;
+
+  ccl_search_path_remove_links (self);
   g_hash_table_unref (self->links);
   g_string_free (self->options, TRUE);
-  g_free (self->scratch);
 }
 
 void

@@ -4,8 +4,8 @@
 
 #include <coracle/ccl-symbol.h>
 
-#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-accessor-private.h"
 
 struct ccl_symbol
 {
@@ -16,10 +16,10 @@ struct ccl_symbol
   char *name;
   gboolean has_accessor;
 
-  /* What the program's binary says of a variable; a size of 0 is not known. */
+  /* What the program's binary says of a variable; a size of 0 means unknown. */
   guint64 listed_size;
   gboolean listed_as_constant;
 
   GMutex lock;
-  GHashTable *infos; /* from a device's handle to its CCLVariableInfo */
+  GHashTable *infos; /* under the lock; from a device's handle to its CCLVariableInfo */
 };

@@ -6,6 +6,8 @@
 
 #include "binary/ccl-binary-private.h"
 
+#define N_KINDS (CCL_SYMBOL_GLOBAL_VARIABLE + 1)
+
 /**
  * CCLSymbol:
  *
@@ -42,14 +44,57 @@ ccl_symbol_init (CCLSymbol *self)
   self->infos = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
-/* The program's one symbol of that kind and name. @listed is what its binary says, or NULL. */
+/* The symbols of one program, which has the table as an attachment. */
+typedef struct
+{
+  GMutex lock;
+  GHashTable *by_name[N_KINDS];
+} SymbolTable;
+
+static void
+table_free (gpointer data)
+{
+  SymbolTable *table = data;
+
+  for (int kind = 0; kind < N_KINDS; kind++)
+    g_hash_table_unref (table->by_name[kind]);
+  g_mutex_clear (&table->lock);
+  g_free (table);
+}
+
+static SymbolTable *
+get_table (CCLProgram *program)
+{
+  static const CCLAttachmentType type = { table_free, NULL };
+  SymbolTable *table = ccl_program_get_attachment (program, &type);
+  if (table != NULL)
+    return table;
+
+  table = g_new0 (SymbolTable, 1);
+  g_mutex_init (&table->lock);
+  for (int kind = 0; kind < N_KINDS; kind++)
+    table->by_name[kind] = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
+  return ccl_program_attach (program, &type, table);
+}
+
+static CCLSymbol *
+lookup (CCLProgram *program, CCLSymbolKind kind, const char *name)
+{
+  SymbolTable *table = get_table (program);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+
+  return g_hash_table_lookup (table->by_name[kind], name);
+}
+
+/* Returns the program's symbol of that kind and name, and creates it if need be. @listed is what
+ * the program's binary says of a variable, or NULL. */
 static CCLSymbol *
 intern (CCLProgram *program, CCLSymbolKind kind, const char *name, gboolean has_accessor,
         const CCLBinaryVariable *listed)
 {
-  g_autofree char *key = g_strdup_printf ("%d %s", kind, name);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (program)->lock);
-  CCLSymbol *self = g_hash_table_lookup (program->symbols, key);
+  SymbolTable *table = get_table (program);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+  CCLSymbol *self = g_hash_table_lookup (table->by_name[kind], name);
 
   if (self != NULL)
     return self;
@@ -61,7 +106,7 @@ intern (CCLProgram *program, CCLSymbolKind kind, const char *name, gboolean has_
   self->has_accessor = has_accessor;
   self->listed_size = listed != NULL ? listed->size : 0;
   self->listed_as_constant = listed != NULL && listed->is_constant;
-  g_hash_table_insert (program->symbols, g_steal_pointer (&key), self);
+  g_hash_table_insert (table->by_name[kind], self->name, self);
   return self;
 }
 
@@ -81,11 +126,11 @@ add_named (CCLProgram *program, CCLSymbolKind kind, GTree *symbols, GError **err
   return names != NULL;
 }
 
-/* Adds the variables that the program's binary names. That may cost a driver as much as a build. */
+/* Adds the variables that the program's binary names. Fetching it can take as long as a build. */
 static gboolean
 add_listed (CCLProgram *program, GTree *symbols, GError **err)
 {
-  GBytes *il = program->code != NULL ? program->code->il : program->il;
+  GBytes *il = program->il;
   CCLDevice *device = ccl_program_get_device (program, 0, err);
   g_autoptr (GPtrArray) binaries =
       il == NULL && device != NULL ? ccl_program_fetch_binaries (program, 1, &device, err) : NULL;
@@ -160,16 +205,13 @@ ccl_program_get_symbol (CCLProgram *program, const char *name, CCLSymbolKind kin
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
   g_return_val_if_fail (name != NULL, NULL);
+  g_return_val_if_fail ((guint) kind < N_KINDS, NULL);
 
-  g_autofree char *key = g_strdup_printf ("%d %s", kind, name);
-  g_autoptr (GTree) symbols = symbols_new ();
-
-  g_mutex_lock (&CCL_WRAPPER (program)->lock);
-  CCLSymbol *self = g_hash_table_lookup (program->symbols, key);
-  g_mutex_unlock (&CCL_WRAPPER (program)->lock);
+  CCLSymbol *self = lookup (program, kind, name);
   if (self != NULL)
     return self;
 
+  g_autoptr (GTree) symbols = symbols_new ();
   if (!add_named (program, kind, symbols, err))
     return NULL;
   if (kind == CCL_SYMBOL_GLOBAL_VARIABLE && g_tree_lookup (symbols, name) == NULL
@@ -201,6 +243,7 @@ ccl_program_foreach_symbol (CCLProgram *program, CCLSymbolKind kind, CCLSymbolFu
 {
   if (ccl_failed (err))
     return FALSE;
+  g_return_val_if_fail ((guint) kind < N_KINDS, FALSE);
   g_return_val_if_fail (func != NULL, FALSE);
 
   g_autoptr (GTree) symbols = symbols_new ();

@@ -7,13 +7,12 @@
 #include <coracle/ccl-launch.h>
 #include <coracle/ccl-queue.h>
 
-#include "device/ccl-traits-private.h"
-#include "symbol/ccl-symbol-private.h"
-#include "memory/ccl-bytes-private.h"
-
 #include "core/ccl-info-private.h"
+#include "device/ccl-traits-private.h"
+#include "memory/ccl-bytes-private.h"
+#include "symbol/ccl-symbol-private.h"
 
-/* Of cl_intel_global_variable_pointers, which the Khronos headers lack. */
+/* From cl_intel_global_variable_pointers, which the Khronos headers lack. */
 typedef cl_int (CL_API_CALL *GetPointerFunc) (cl_device_id device, cl_program program,
                                               const char *name, size_t *size_out,
                                               void **pointer_out);
@@ -43,7 +42,7 @@ run_accessor (CCLSymbol *self, CCLProgram *program, CCLQueue *queue, CCLAccess a
   g_autoptr (CCLEvent) done = NULL;
   CCLEventWaitList wait = NULL;
 
-  /* One local size, since PoCL compiles a kernel anew for each. */
+  /* The local size is fixed, since PoCL compiles a kernel again for each new one. */
   const CCLRange range =
       CCL_WITH_LOCAL (CCL_RANGE ((size + CCL_ACCESSOR_CHUNK - 1) / CCL_ACCESSOR_CHUNK), 1);
   const CCLValue args[] = { CCL_ARG (buffer), CCL_VALUE ((cl_ulong) offset),
@@ -95,24 +94,29 @@ ask_info (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableIn
   return TRUE;
 }
 
+/* Asks once for each device. Asking can wait for a kernel, so it is done without the lock; threads
+ * that race get the same answer. */
 static gboolean
 get_info (CCLSymbol *self, CCLProgram *program, CCLDevice *device, CCLVariableInfo *info,
           GError **err)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_mutex_lock (&self->lock);
   const CCLVariableInfo *known = g_hash_table_lookup (self->infos, ccl_handle (device));
-
   *info = known != NULL ? *known : (CCLVariableInfo){ 0 };
+  g_mutex_unlock (&self->lock);
+
   if (known != NULL)
     return TRUE;
   if (!ask_info (self, program, device, info, err))
     return FALSE;
 
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_hash_table_insert (self->infos, ccl_handle (device), g_memdup2 (info, sizeof *info));
   return TRUE;
 }
 
-/* What every call starts with. Gives a reference to the program, and fills in a NULL *@device. */
+/* Checks that @self is a variable of a live program, and returns a reference to that program. A
+ * NULL *@device becomes the program's first. */
 static CCLProgram *
 begin (CCLSymbol *self, CCLDevice **device, GError **err)
 {
@@ -138,7 +142,9 @@ begin (CCLSymbol *self, CCLDevice **device, GError **err)
              : NULL;
 }
 
-/* A driver without `global` variables may still build them, and give each kernel a copy. */
+/* Checks that all kernels see one copy of the variable or, for a constant that is not wanted
+ * @by_address, at least one value. A driver without `global` variables may still build them, and
+ * give each kernel a copy. */
 static gboolean
 check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableInfo *info, gboolean by_address,
               GError **err)

@@ -77,12 +77,20 @@ accepts (Fixture *f, const GByteArray *binary)
   return ccl_device_accepts_binary (f->device, binary->data, binary->len, &f->err);
 }
 
+static gboolean
+takes_as_own (Fixture *f, const void *data, gsize size, GError **err)
+{
+  g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (data, size, err);
+
+  return info != NULL && ccl_device_check_driver_binary (f->device, info, err);
+}
+
 static void
 assert_refused (Fixture *f, const void *data, gsize size)
 {
   g_assert_false (ccl_device_accepts_binary (f->device, data, size, &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "Cannot");
-  g_assert_false (ccl_device_check_driver_binary (f->device, data, size, NULL));
+  g_assert_false (takes_as_own (f, data, size, NULL));
 }
 
 static gboolean
@@ -98,7 +106,7 @@ test_own (Fixture *f)
   g_autoptr (GByteArray) binary = new_own_binary (f);
 
   accepts (f, binary);
-  ccl_device_check_driver_binary (f->device, binary->data, binary->len, &f->err);
+  takes_as_own (f, binary->data, binary->len, &f->err);
   g_assert_no_error (f->err);
   assert_runs (f, binary);
   if (skip_unknown_driver (f))
@@ -240,7 +248,7 @@ accepts_bundle (Fixture *f, const CCLBundle *bundle)
 {
   g_autoptr (GByteArray) file = g_bytes_unref_to_array (ccl_bundle_encode (bundle, NULL));
 
-  g_assert_false (ccl_device_check_driver_binary (f->device, file->data, file->len, NULL));
+  g_assert_false (takes_as_own (f, file->data, file->len, NULL));
   return accepts (f, file);
 }
 
