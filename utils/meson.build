@@ -2,8 +2,13 @@ json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 
 tool_deps = [coracle_dep, json_dep, intl_dep, m_dep]
 tool_dep = declare_dependency(
-  link_with: static_library('tool', 'common/tool.c', dependencies: tool_deps),
-  include_directories: 'common',
+  # Apart from this one file, the tools use only the library's public calls.
+  link_with: static_library(
+    'tool', 'common/tool.c', '../src/core/ccl-file.c',
+    include_directories: private_inc,
+    dependencies: tool_deps,
+  ),
+  include_directories: ['common', private_inc],
   dependencies: tool_deps,
 )
 

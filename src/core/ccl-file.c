@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
+/* The tools compile this file too, so it uses nothing else of the library. */
+
 #include "core/ccl-file-private.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
+#ifdef CCL_COMPILATION
 #include "core/ccl-error-private.h"
+#else
+#include <glib/gi18n.h>
+#endif
 
 #define MAX_LINKS 40
 
@@ -55,19 +62,30 @@ ccl_file_read (const char *path, gsize limit, GError **err)
   return NULL;
 }
 
-/* Follows links to the name to replace, which need not exist yet. Gives NULL if the file must be
- * written in place: /dev/stdout leads to a descriptor that others go on writing to. */
+/* The descriptor of this process that @name stands for, or -1. */
+static int
+parse_descriptor (const char *name)
+{
+  static const char *const folders[] = { "/dev/fd/", "/proc/self/fd/" };
+  guint64 number;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    if (g_str_has_prefix (name, folders[i])
+        && g_ascii_string_to_unsigned (name + strlen (folders[i]), 10, 0, G_MAXINT, &number, NULL))
+      return (int) number;
+  return -1;
+}
+
+/* Follows links as far as a descriptor, or a name that need not exist yet. Returns NULL if they
+ * form a loop. */
 static char *
-find_replaceable (const char *path)
+follow_links (const char *path)
 {
   g_autofree char *name = g_strdup (path);
 
   for (int i = 0; i < MAX_LINKS; i++)
     {
-      if (g_str_has_prefix (name, "/dev/fd/") || g_str_has_prefix (name, "/proc/self/fd/"))
-        return NULL;
-
-      g_autofree char *target = g_file_read_link (name, NULL);
+      g_autofree char *target = parse_descriptor (name) < 0 ? g_file_read_link (name, NULL) : NULL;
       if (target == NULL)
         return g_steal_pointer (&name);
 
@@ -79,10 +97,29 @@ find_replaceable (const char *path)
   return NULL;
 }
 
-static int
-write_in_place (const char *path, const void *data, gsize size)
+/* Opening /dev/stdout by name would empty the log that it leads to. A copy of the descriptor shares
+ * its position instead. */
+static FILE *
+open_descriptor (int descriptor)
 {
-  FILE *stream = g_fopen (path, "wb");
+  if (descriptor == fileno (stdout))
+    fflush (stdout);
+
+  int copy = dup (descriptor);
+  FILE *stream = copy >= 0 ? fdopen (copy, "wb") : NULL;
+
+  if (copy >= 0 && stream == NULL)
+    {
+      g_close (copy, NULL);
+      errno = EBADF;
+    }
+  return stream;
+}
+
+/* Closes @stream, which is NULL if it could not be opened. Returns an errno value. */
+static int
+write_stream (FILE *stream, const void *data, gsize size)
+{
   if (stream == NULL)
     return errno;
 
@@ -124,13 +161,17 @@ ccl_file_write (const char *path, const void *data, gsize size, GError **err)
 {
   GStatBuf status;
   gboolean exists = g_stat (path, &status) == 0;
-  g_autofree char *name = !exists || S_ISREG (status.st_mode) ? find_replaceable (path) : NULL;
+  g_autofree char *name = follow_links (path);
   int code;
 
   if (name == NULL)
-    code = write_in_place (path, data, size);
+    code = ELOOP;
+  else if (parse_descriptor (name) >= 0)
+    code = write_stream (open_descriptor (parse_descriptor (name)), data, size);
+  else if (exists && !S_ISREG (status.st_mode))
+    code = write_stream (g_fopen (path, "wb"), data, size);
   else if (exists && g_access (name, W_OK) != 0)
-    code = errno; /* A rename would not mind. */
+    code = errno; /* Renaming over a read-only file would succeed. */
   else
     return replace (name, path, data, size, exists ? &status : NULL, err);
 

@@ -5,6 +5,7 @@
 #include "c.h"
 
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "ccl-test-run.h"
@@ -236,6 +237,27 @@ test_completion (void)
   assert_ends (shell (script), 0, "--depfile|cpu|my inc|my inc|");
 }
 
+static void
+test_existing_output (void)
+{
+  test_write ("k.cl", KERNEL ("1"));
+  assert_ends (
+      shell ("echo old >log; { echo before; $CCL_C -qd0 --depfile /dev/stdout -o k.bin k.cl;"
+             " echo after; } >>log"),
+      0, "");
+  assert_file ("log", "old\nbefore\nk.bin: \\\n k.cl\nafter\n");
+  assert_ends (shell ("{ echo before; $CCL_C -qd0 -o /dev/stdout k.cl; echo after; } >log;"
+                      " test $(wc -c <log) -gt 99 && head -c6 log; tail -c6 log"),
+               0, "beforeafter");
+
+  /* The superuser may write any file. */
+  g_chmod (test_write ("k.cclb", "precious"), 0444);
+  if (g_access (test_path ("k.cclb"), W_OK) == 0)
+    return;
+  assert_refuses (cc ("-d0", "k.cl", "-o", "k.cclb"), "Cannot write 'k.cclb'");
+  assert_file ("k.cclb", "precious");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,6 +271,7 @@ main (int argc, char **argv)
   test_add ("/c/spirv", test_spirv);
   test_add_bare ("/c/terminal", test_terminal);
   test_add_bare ("/c/lost-output", test_lost_output);
+  test_add_bare ("/c/existing-output", test_existing_output);
   test_add_bare ("/c/completion", test_completion);
   return g_test_run ();
 }

@@ -4,35 +4,12 @@
 
 #include "compiler.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
-
 #define MAX_SIZE ((gsize) 1 << 30)
 
 GBytes *
 read_file (const char *path, GError **err)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, err);
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  GStatBuf status;
-  gboolean too_large = g_stat (path, &status) == 0 && (guint64) status.st_size > MAX_SIZE;
-
-  while (stream != NULL && !too_large)
-    {
-      guint8 block[1 << 16];
-      gssize size = g_input_stream_read (G_INPUT_STREAM (stream), block, sizeof block, NULL, err);
-
-      if (size <= 0)
-        return size == 0 ? g_byte_array_free_to_bytes (g_steal_pointer (&bytes)) : NULL;
-      too_large = bytes->len + (gsize) size > MAX_SIZE;
-      if (!too_large)
-        g_byte_array_append (bytes, block, size);
-    }
-
-  if (stream != NULL)
-    refuse (err, _ ("Cannot read '%s': it is larger than the limit of 1 GiB"), path);
-  return NULL;
+  return ccl_file_read (path, MAX_SIZE, err);
 }
 
 GVariant *
@@ -65,7 +42,7 @@ save_log (const GPtrArray *outcomes, GError **err)
         g_string_append_printf (text, "### %s\n", name_of_device (outcome->device));
       g_string_append (text, outcome->log);
     }
-  return text->len == 0 || tool_write_file (path, text->str, text->len, err);
+  return text->len == 0 || ccl_file_write (path, text->str, text->len, err);
 }
 
 /* Writes @path so that both Make and Ninja read it back. */
@@ -114,7 +91,7 @@ save_depfile (const char *path, GStrv files, GError **err)
     }
 
   g_string_append_printf (rule, "\n%s", headers->str);
-  return tool_write_file (path, rule->str, rule->len, err);
+  return ccl_file_write (path, rule->str, rule->len, err);
 }
 
 static GBytes *
@@ -149,6 +126,6 @@ save_output (const GPtrArray *outcomes, GError **err)
     return FALSE;
   if (bundle == NULL)
     return ccl_program_save_binary (first->program, first->device, opt.output, err);
-  return tool_write_file (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle),
-                          err);
+  return ccl_file_write (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle),
+                         err);
 }

@@ -3,7 +3,6 @@
 #include "tool.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <locale.h>
 
 static int write_failure_status;
@@ -103,52 +102,4 @@ tool_json_print_node (JsonNode *root)
   /* JSON-GLib 1.6 leaves this one control character bare. */
   g_string_replace (text, "\x1f", "\\u001f", 0);
   puts (text->str);
-}
-
-/* The name that links lead to, which need not exist yet. */
-static char *
-resolve (const char *path)
-{
-  char *name = g_strdup (path);
-
-  for (int i = 0; i < 40; i++)
-    {
-      g_autofree char *target = g_file_read_link (name, NULL);
-      g_autofree char *folder = g_path_get_dirname (name);
-
-      if (target == NULL)
-        break;
-      g_free (name);
-      name =
-          g_path_is_absolute (target) ? g_strdup (target) : g_build_filename (folder, target, NULL);
-    }
-  return name;
-}
-
-gboolean
-tool_write_file (const char *path, const void *data, gsize size, GError **err)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  GStatBuf status = { .st_mode = 0666 };
-
-  if (g_stat (path, &status) != 0 || S_ISREG (status.st_mode))
-    {
-      g_autofree char *target = resolve (path);
-
-      if (g_file_set_contents_full (target, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    (int) (status.st_mode & 0777), err))
-        return TRUE;
-      g_prefix_error (err, _ ("Cannot write '%s': "), name);
-      return FALSE;
-    }
-
-  FILE *file = g_fopen (path, "wb");
-  gboolean written = file != NULL && fwrite (data, 1, size, file) == size;
-
-  if (file != NULL && fclose (file) == 0 && written)
-    return TRUE;
-
-  g_set_error (err, CCL_ERROR, CCL_ERROR_STREAM_WRITE, _ ("Cannot write '%s': %s"), name,
-               g_strerror (errno));
-  return FALSE;
 }

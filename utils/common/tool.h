@@ -8,6 +8,8 @@
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
 
+#include "core/ccl-file-private.h"
+
 /* Call it first. It takes the user's locale, but for numbers. If anything written to stdout is
  * lost, the tool says so at exit and ends with @write_failure, however it leaves. */
 void tool_init (const char *name, int write_failure);
@@ -26,6 +28,3 @@ void tool_json_set_boolean (JsonBuilder *builder, const char *name, gboolean val
 /* Print the finished document on stdout, as UTF-8 in any locale. */
 void tool_json_print (JsonBuilder *builder);
 void tool_json_print_node (JsonNode *root);
-
-/* Replaces a regular file in one step, through links. A pipe or device is just written. */
-gboolean tool_write_file (const char *path, const void *data, gsize size, GError **err);

@@ -158,7 +158,7 @@ plot (const char *path, GError **err)
   g_autoptr (GString) svg = timeline_draw (timeline, heading);
 
   if (output != NULL && !g_str_equal (output, "-"))
-    return tool_write_file (output, svg->str, svg->len, err);
+    return ccl_file_write (output, svg->str, svg->len, err);
   fputs (svg->str, stdout);
   return TRUE;
 }
