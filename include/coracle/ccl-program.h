@@ -129,6 +129,10 @@ CCL_EXPORT CCLProgram *ccl_program_link (CCLContext *ctx, cl_uint n_devices,
                                          CCLDevice *const *devices, const char *options,
                                          cl_uint n_inputs, CCLProgram **inputs,
                                          ccl_program_callback callback, void *data, GError **err);
+CCL_AVAILABLE_IN_3_1 CCLProgram *ccl_program_link_with_log (CCLContext *ctx,
+                                                            CCLProgram *const *inputs,
+                                                            guint n_inputs, const char *options,
+                                                            char **log_out, GError **err);
 CCL_EXPORT cl_uint ccl_program_get_opencl_version (CCLProgram *program, GError **err);
 CCL_EXPORT CCLKernel *ccl_program_get_kernel (CCLProgram *program, const char *name, GError **err);
 CCL_EXPORT CCLEvent *ccl_program_enqueue_kernel (CCLProgram *program, const char *name,

@@ -274,6 +274,8 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
  * Links compiled programs and libraries, as `clLinkProgram()` does. After a failure the message
  * carries the log. Needs OpenCL 1.2.
  *
+ * Without a callback or a choice of devices, prefer ccl_program_link_with_log().
+ *
  * Returns: (transfer full): the linked program, or %NULL on error
  */
 CCLProgram *
@@ -283,6 +285,32 @@ ccl_program_link (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
 {
   return link_programs (ctx, n_devices, devices, options, n_inputs, inputs, callback, data, NULL,
                         err);
+}
+
+/**
+ * ccl_program_link_with_log: (constructor)
+ * @ctx: a context
+ * @inputs: (array length=n_inputs): compiled programs and libraries
+ * @n_inputs: their number
+ * @options: (nullable): linker options
+ * @log_out: (out) (optional) (nullable) (transfer full): what the linker said, which may be empty;
+ *   %NULL if the driver failed without a log
+ * @err: return location for an error
+ *
+ * Links @inputs for all the devices of @ctx. Get them from ccl_loader_compile(). @log_out is set
+ * also when the link fails and there is no program to ask. Needs OpenCL 1.2.
+ *
+ * Returns: (transfer full): the linked program, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLProgram *
+ccl_program_link_with_log (CCLContext *ctx, CCLProgram *const *inputs, guint n_inputs,
+                           const char *options, char **log_out, GError **err)
+{
+  if (log_out != NULL)
+    *log_out = NULL;
+  return link_programs (ctx, 0, NULL, options, n_inputs, inputs, NULL, NULL, log_out, err);
 }
 
 /**

@@ -43,7 +43,7 @@ count (GStrv list)
 
 /* task.c */
 
-/* What came of the task on one device. */
+/* The result of the task on one device. */
 typedef struct
 {
   CCLDevice *device;
@@ -67,7 +67,7 @@ G_GNUC_PRINTF (2, 3) void print_row (const char *label, const char *format, ...)
 void print_error (const GError *error);
 void print_progress (guint done, const GPtrArray *devices);
 
-/* As text, it stops at a kernel of -k that does not exist. */
+/* The text report ends early if -k names a kernel that does not exist. */
 void print_report (const GPtrArray *outcomes, gboolean saved);
 
 /* inspect.c */
@@ -79,7 +79,8 @@ gboolean inspect_file (const char *path, GError **err);
 
 GBytes *read_file (const char *path, GError **err);
 
-/* What ccl_binary_inspect() tells of @path, or NULL. It never drains a pipe. */
+/* What ccl_binary_inspect() returns for @path. NULL unless that is a regular file with a binary,
+ * since a pipe can be read only once. */
 GVariant *peek_at_file (const char *path);
 
 gboolean save_log (const GPtrArray *outcomes, GError **err);

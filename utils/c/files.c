@@ -115,7 +115,7 @@ pack_bundle (const GPtrArray *outcomes, GError **err)
   return g_steal_pointer (&bundle);
 }
 
-/* The output comes last, so that no failure leaves it looking up to date. */
+/* Writes the output after its dependency file, so that Make tries again after any failure. */
 gboolean
 save_output (const GPtrArray *outcomes, GError **err)
 {

@@ -114,7 +114,7 @@ check_outcomes (const GPtrArray *outcomes, GError **err)
   return built;
 }
 
-/* Code that fails gives FALSE with no error: the report has told of it. */
+/* If the program does not build, returns FALSE without setting @err: the report shows the log. */
 static gboolean
 run (GError **err)
 {

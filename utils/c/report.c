@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Telling what came of the task, as text or JSON. */
+/* Reporting the result of the task, as text or JSON. */
 
 #include "compiler.h"
 

@@ -65,7 +65,7 @@ add_macros (CCLLoader *loader, GError **err)
   return TRUE;
 }
 
-/* Where the module does not tell, any size will do: the loader says what is wrong. */
+/* If the module has no such constant, the size does not matter: the loader reports the id. */
 static guint
 size_of_constant (const char *path, guint id)
 {
@@ -176,15 +176,7 @@ is_portable (const char *path)
          && (strcmp (format, "spirv") == 0 || strcmp (format, "bundle") == 0);
 }
 
-static void
-take_log (Outcome *self, CCLProgram *program)
-{
-  const char *log = ccl_program_get_device_build_log (program, self->device, NULL);
-
-  self->log = g_strdup (log != NULL ? log : "");
-}
-
-/* A loader would refuse an object, which some drivers build. */
+/* This does not use a loader, which refuses object files: some drivers can build one. */
 static void
 build_binary (Outcome *self, CCLContext *ctx, GError **err)
 {
@@ -195,7 +187,9 @@ build_binary (Outcome *self, CCLContext *ctx, GError **err)
     return;
   if (ccl_program_build (program, opt.options, err))
     self->program = g_object_ref (program);
-  take_log (self, program);
+
+  const char *log = ccl_program_get_device_build_log (program, self->device, NULL);
+  self->log = g_strdup (log != NULL ? log : "");
 }
 
 static CCLProgram *
@@ -223,21 +217,8 @@ link_binaries (Outcome *self, CCLContext *ctx, GError **err)
         g_ptr_array_add (inputs, input);
     }
 
-  self->program = ccl_program_link (ctx, 1, &self->device, opt.options, inputs->len,
-                                    (CCLProgram **) inputs->pdata, NULL, NULL, err);
-  if (self->program != NULL)
-    {
-      take_log (self, self->program);
-      return;
-    }
-
-  /* The message has the failure, a line that names the device if there was a program, and its log. */
-  g_auto (GStrv) parts = g_strsplit ((*err)->message, "\n", 3);
-
-  if (count (parts) == 3)
-    self->log = g_strconcat (parts[2], "\n", NULL);
-  else if (count (parts) == 2 && strstr (parts[1], name_of_device (self->device)) != NULL)
-    self->log = g_strdup ("");
+  self->program = ccl_program_link_with_log (ctx, (CCLProgram **) inputs->pdata, inputs->len,
+                                             opt.options, &self->log, err);
 }
 
 static gboolean
