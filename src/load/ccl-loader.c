@@ -10,10 +10,16 @@
 /**
  * CCLLoader:
  *
- * Gathers what a program is made of, and loads it as ccl_program_load() does.
+ * Loads a program from several inputs, or with settings that ccl_program_load() has no parameter
+ * for. Start with that call, and use a loader only when it is not enough.
  *
- * Use one when that function's parameters are not enough, or to get the diagnostics of a build that
- * fails as records. It holds its context.
+ * 1. Make one with ccl_loader_new().
+ * 2. Add the inputs with ccl_loader_add_file() or ccl_loader_add_bytes(), and any options, headers,
+ *    variables and constants.
+ * 3. Call ccl_loader_load(), or ccl_loader_load_async().
+ * 4. Whether or not that succeeded, ccl_loader_list_diagnostics() tells what the compiler said.
+ *
+ * A loader keeps a reference to its context.
  */
 
 struct ccl_loader
@@ -28,6 +34,11 @@ struct ccl_loader
 
 typedef GObjectClass CCLLoaderClass;
 
+enum
+{
+  PROP_CONTEXT = 1
+};
+
 G_DEFINE_FINAL_TYPE (CCLLoader, ccl_loader, G_TYPE_OBJECT)
 
 static void
@@ -36,22 +47,56 @@ ccl_loader_finalize (GObject *object)
   CCLLoader *self = (CCLLoader *) object;
 
   ccl_load_report_clear (&self->report);
-  g_clear_pointer (&self->request, ccl_load_request_free);
+  ccl_load_request_free (self->request);
   g_mutex_clear (&self->lock);
 
   G_OBJECT_CLASS (ccl_loader_parent_class)->finalize (object);
 }
 
 static void
+ccl_loader_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_CONTEXT)
+    g_value_set_object (value, ((CCLLoader *) object)->request->ctx);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+}
+
+static void
+ccl_loader_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_CONTEXT)
+    g_set_object (&((CCLLoader *) object)->request->ctx, g_value_get_object (value));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+}
+
+static void
 ccl_loader_class_init (CCLLoaderClass *klass)
 {
   klass->finalize = ccl_loader_finalize;
+  klass->get_property = ccl_loader_get_property;
+  klass->set_property = ccl_loader_set_property;
+
+  /**
+   * CCLLoader:context:
+   *
+   * The context for whose devices programs are built. Without one, a load fails with
+   * %CCL_ERROR_ARGS.
+   *
+   * Since: 3.1
+   */
+  g_object_class_install_property (
+      klass, PROP_CONTEXT,
+      g_param_spec_object ("context", NULL, NULL, CCL_TYPE_CONTEXT,
+                           G_PARAM_READWRITE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
 }
 
 static void
 ccl_loader_init (CCLLoader *self)
 {
   g_mutex_init (&self->lock);
+  self->request = ccl_load_request_new (NULL);
 }
 
 /**
@@ -69,9 +114,7 @@ ccl_loader_new (CCLContext *ctx)
     return NULL;
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
 
-  CCLLoader *self = g_object_new (CCL_TYPE_LOADER, NULL);
-  self->request = ccl_load_request_new (ctx);
-  return self;
+  return g_object_new (CCL_TYPE_LOADER, "context", ctx, NULL);
 }
 
 static void
@@ -172,10 +215,12 @@ load (CCLLoader *self, CCLLoadRequest *request, gboolean compile_only, GError **
   CCLLoadReport report = { .skip_logs = self->is_temporary };
   CCLProgram *program = NULL;
 
-  if (request->inputs->len > 0)
-    program = ccl_load_request_run (request, compile_only, &report, err);
-  else
+  if (request->ctx == NULL)
+    ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: there is no context"));
+  else if (request->inputs->len == 0)
     ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot load a program: no input was given"));
+  else
+    program = ccl_load_request_run (request, compile_only, &report, err);
 
   /* Intel's runtime cannot answer for a program once its context has been released. */
   if (program != NULL)

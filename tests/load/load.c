@@ -263,6 +263,24 @@ test_given_headers (Fixture *f)
   assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, "missing.h");
 }
 
+static void
+test_object_new (Fixture *f)
+{
+  g_autoptr (CCLLoader) empty = g_object_new (CCL_TYPE_LOADER, NULL);
+  g_autoptr (CCLLoader) loader = g_object_new (CCL_TYPE_LOADER, "context", f->ctx, NULL);
+  g_autoptr (CCLContext) ctx = NULL;
+  const char *path = test_write ("k.cl", KERNEL ("3"));
+
+  ccl_loader_add_file (empty, path);
+  g_assert_null (ccl_loader_load (empty, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "no context");
+
+  g_object_get (loader, "context", &ctx, NULL);
+  g_assert_true (ctx == f->ctx);
+  ccl_loader_add_file (loader, path);
+  g_assert_cmpint (run (f, ccl_loader_load (loader, &f->err)), ==, 3);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -274,6 +292,7 @@ main (int argc, char **argv)
   test_add ("/load/guard-undone", test_guard_undone);
   test_add ("/load/diagnostics", test_diagnostics);
   test_add ("/load/joined-diagnostics", test_joined_diagnostics);
+  test_add ("/load/object-new", test_object_new);
   test_add ("/load/failures", test_failures);
   test_add_bare ("/load/define-text", test_define_text);
   test_add ("/load/define-values", test_define_values);
