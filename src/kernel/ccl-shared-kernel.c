@@ -190,6 +190,9 @@ enqueue (CCLProgram *program, const char *name, CCLQueue *queue, const CCLWorkSi
  * Calls ccl_kernel_set_args_and_enqueue_ndrange() on the kernel that ccl_program_get_kernel()
  * shares.
  *
+ * In new code, prefer ccl_launch() on the result of ccl_program_get_kernel(): it checks the
+ * arguments.
+ *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
 CCLEvent *
@@ -221,6 +224,9 @@ ccl_program_enqueue_kernel (CCLProgram *program, const char *name, CCLQueue *que
  * @err: return location for an error
  *
  * Like ccl_program_enqueue_kernel(), from an array.
+ *
+ * In new code, prefer ccl_launch() on the result of ccl_program_get_kernel(): it checks the
+ * arguments.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */

@@ -207,6 +207,8 @@ write_binary (GBytes *binary, const char *path, GError **err)
  *
  * Saves the driver's own bytes for one device. A failure leaves an older file as it was.
  *
+ * For a file that also works after the driver changes, use ccl_program_save_bundle().
+ *
  * Returns: whether the call succeeded
  */
 cl_bool
@@ -231,6 +233,8 @@ ccl_program_save_binary (CCLProgram *program, CCLDevice *device, const char *pat
  *
  * Saves a binary for each device, as `<prefix><device name>_<NN><suffix>`. `NN` is the device's
  * position. In its name, all but ASCII letters, digits and `.` become `_`.
+ *
+ * In new code, prefer ccl_program_save_bundle(), which writes one file for all devices.
  *
  * Returns: whether the call succeeded
  */
@@ -366,6 +370,8 @@ create_for_devices (CCLContext *ctx, CCLDevice *const *devices, const GPtrArray 
  *
  * Makes a program, not yet built, of a binary for each device.
  *
+ * In new code, prefer ccl_program_pack_bundle() and ccl_program_load_bytes().
+ *
  * Returns: (transfer full): the program, or %NULL on error
  */
 CCLProgram *
@@ -396,6 +402,8 @@ ccl_program_new_from_binaries (CCLContext *ctx, cl_uint n_devices, CCLDevice *co
  *
  * Like ccl_program_new_from_binaries(), for one device.
  *
+ * In new code, prefer ccl_program_pack_bundle() and ccl_program_load_bytes().
+ *
  * Returns: (transfer full): the program, or %NULL on error
  */
 CCLProgram *
@@ -416,6 +424,8 @@ ccl_program_new_from_binary (CCLContext *ctx, CCLDevice *device, CCLProgramBinar
  *
  * Makes a program, not yet built, of a saved binary for each device. A file that cannot be read
  * fails in %G_FILE_ERROR.
+ *
+ * In new code, prefer ccl_program_save_bundle() and ccl_program_load().
  *
  * Returns: (transfer full): the program, or %NULL on error
  */
@@ -450,6 +460,8 @@ ccl_program_new_from_binary_files (CCLContext *ctx, cl_uint n_devices, CCLDevice
  * @err: return location for an error
  *
  * Like ccl_program_new_from_binary_files(), for one device.
+ *
+ * In new code, prefer ccl_program_load(), which also builds the program.
  *
  * Returns: (transfer full): the program, or %NULL on error
  */

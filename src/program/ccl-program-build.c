@@ -152,6 +152,8 @@ ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_i
  * Builds @program, as `clBuildProgram()` does. After a failure the message carries the log of each
  * failing device, and the program can still be asked for its logs.
  *
+ * Without a callback or a choice of devices, prefer ccl_program_build().
+ *
  * Returns: whether the call succeeded
  */
 cl_bool
@@ -178,6 +180,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
  * Builds @program for all its devices. After a failure the message carries the log of each failing
  * device.
  *
+ * A program from ccl_program_load() is built already.
+ *
  * Returns: whether the call succeeded
  */
 cl_bool
@@ -200,6 +204,8 @@ ccl_program_build (CCLProgram *program, const char *options, GError **err)
  * @err: return location for an error
  *
  * Compiles @program for ccl_program_link(), as `clCompileProgram()` does. Needs OpenCL 1.2.
+ *
+ * In new code, prefer ccl_loader_compile(), with ccl_loader_add_header().
  *
  * Returns: whether the call succeeded
  */
@@ -403,6 +409,8 @@ build_in_thread (GTask *task, gpointer program, gpointer options, GCancellable *
  *
  * Runs ccl_program_build() in a thread. Cancelling reports back at once; a compiler cannot be
  * stopped, so it runs to its end unseen, holding @program until then.
+ *
+ * In new code, prefer ccl_program_load_async(), which also reads the files.
  */
 void
 ccl_program_build_async (CCLProgram *program, const char *options, GCancellable *cancellable,

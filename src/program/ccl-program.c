@@ -8,8 +8,25 @@
 /**
  * CCLProgram:
  *
- * A `cl_program`. It holds the kernels that ccl_program_get_kernel() gives, but not its context's
- * wrapper.
+ * A `cl_program`. Start with ccl_program_load(), which gives a built program from any kind of file,
+ * and then get its kernels with ccl_program_get_kernel().
+ *
+ * | To get a program | Call |
+ * |---|---|
+ * | From a file of OpenCL C, SPIR-V, a binary or a bundle | ccl_program_load() |
+ * | From several source files | ccl_program_load_files() |
+ * | From memory | ccl_program_load_bytes() |
+ * | Without blocking | ccl_program_load_async() |
+ * | With variables, constants or options for each device | #CCLLoader |
+ * | From parts that were compiled separately | ccl_loader_compile(), then ccl_program_link_with_log() |
+ * | Of a device's built-in kernels | ccl_program_new_from_built_in_kernels() |
+ * | For a `cl_program` that other code made | ccl_program_new_wrap() |
+ *
+ * The other constructors give a program that is not yet built, as OpenCL's and cf4ocl's do, and
+ * remain supported.
+ *
+ * A program keeps a reference to the kernels that ccl_program_get_kernel() gives, but not to its
+ * context's wrapper.
  */
 
 typedef CCLDevContainerClass CCLProgramClass;
@@ -102,7 +119,10 @@ ccl_program_new_wrap (cl_program handle)
  * ccl_program_destroy: (skip)
  * @program: (transfer full) (nullable): a program
  *
- * Drops a reference to @program. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @program. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_program_destroy (CCLProgram *program)
@@ -218,6 +238,8 @@ ccl_program_new_take_source (CCLContext *ctx, CCLSource *source, const char *pat
  *
  * Makes a program, not yet built, of strings joined with nothing between them.
  *
+ * In new code, prefer a #CCLLoader with ccl_loader_add_bytes(), which also builds the program.
+ *
  * Returns: (transfer full): the program, or %NULL on error
  */
 CCLProgram *
@@ -240,6 +262,8 @@ ccl_program_new_from_sources (CCLContext *ctx, cl_uint count, const char **sourc
  *
  * Makes a program, not yet built, of a string.
  *
+ * In new code, prefer ccl_program_load_bytes(), which also builds the program.
+ *
  * Returns: (transfer full): the program, or %NULL on error
  */
 CCLProgram *
@@ -258,6 +282,8 @@ ccl_program_new_from_source (CCLContext *ctx, const char *source, GError **err)
  * Makes a program, not yet built, of files joined in order. Each starts on a new line, less any
  * UTF-8 byte-order mark. A file that cannot be read fails in %G_FILE_ERROR, and one in UTF-16 with
  * %CCL_ERROR_INVALID_DATA.
+ *
+ * In new code, prefer ccl_program_load_files(), which also builds the program.
  *
  * Returns: (transfer full): the program, or %NULL on error
  */
@@ -291,6 +317,8 @@ ccl_program_new_from_source_files (CCLContext *ctx, cl_uint count, const char **
  * @err: return location for an error
  *
  * Like ccl_program_new_from_source_files(), for one file.
+ *
+ * In new code, prefer ccl_program_load(), which also builds the program.
  *
  * Returns: (transfer full): the program, or %NULL on error
  */
@@ -488,6 +516,8 @@ ccl_program_set_spec_constant (CCLProgram *self, guint id, GBytes *value)
  * Makes a program, not yet built, of a SPIR-V module, which is checked first. If a device of @ctx
  * does not take it, it fails with %CCL_ERROR_UNSUPPORTED_OCL. For specialisation constants, use a
  * #CCLLoader.
+ *
+ * In new code, prefer ccl_program_load_bytes(), which also builds the program.
  *
  * Returns: (transfer full): the program, or %NULL on error
  */

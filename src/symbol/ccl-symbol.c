@@ -12,6 +12,10 @@
  * CCLSymbol:
  *
  * A kernel or a program-scope variable of a built program, which owns it.
+ *
+ * To reach a variable from the host, name it with ccl_loader_add_variable() before the load, and
+ * then start with ccl_program_get_symbol(). ccl_program_foreach_symbol() visits all that a program
+ * has. To launch a kernel, prefer ccl_program_get_kernel().
  */
 
 typedef GObjectClass CCLSymbolClass;
