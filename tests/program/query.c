@@ -6,8 +6,7 @@
 
 #include "ccl-test-run.h"
 
-static const char source[] =
-    "kernel void z (local float *scratch, float4 v) {}\n" TEST_KERNEL ("D");
+static const char *source;
 
 static void
 test_from_source (Fixture *f)
@@ -154,7 +153,7 @@ test_il_refused (Fixture *f)
 
   g_assert_null (ccl_program_new_from_il (f->ctx, data, size / 8 * 4, &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "SPIR-V");
-  g_assert_null (ccl_program_new_from_il (f->ctx, source, sizeof source, &f->err));
+  g_assert_null (ccl_program_new_from_il (f->ctx, source, strlen (source), &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "SPIR-V");
 
   g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
@@ -216,6 +215,7 @@ int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
+  source = test_read_kernels ("program/kernels/query.cl");
   test_add ("/query/source", test_from_source);
   test_add ("/query/link", test_from_link);
   test_add ("/query/device-options", test_device_options);

@@ -6,15 +6,6 @@
 
 #include "ccl-test-run.h"
 
-static const char constants[] =
-    "constant int table[3] = { 4, 5, 6 };\n"
-    "kernel void b (void) {}\nkernel void a (void) {}\n" TEST_KERNEL ("table[n]");
-
-static const char globals[] =
-    "global int counter = 7;\nstatic global uchar bytes[1000];\n"
-    "kernel void where (global ulong *out) { *out = (ulong) &counter; }\n" TEST_KERNEL (
-        "counter++ + bytes[998 + n]");
-
 static gboolean
 has_globals (Fixture *f)
 {
@@ -61,7 +52,8 @@ static void
 test_kernels (Fixture *f)
 {
   g_autoptr (CCLProgram) program =
-      load (f, test_write ("k.cl", constants), (const char *[]){ "table", NULL });
+      load (f, test_write ("k.cl", test_read_kernels ("symbol/kernels/constants.cl")),
+            (const char *[]){ "table", NULL });
   g_autoptr (CCLSymbol) k =
       g_object_ref (ccl_program_get_symbol (program, "k", CCL_SYMBOL_KERNEL, &f->err));
   g_auto (GStrv) names = ccl_program_list_kernel_names (program, &f->err);
@@ -91,7 +83,8 @@ static void
 test_constant (Fixture *f)
 {
   g_autoptr (CCLProgram) program =
-      load (f, test_write ("k.cl", constants), (const char *[]){ "table", NULL });
+      load (f, test_write ("k.cl", test_read_kernels ("symbol/kernels/constants.cl")),
+            (const char *[]){ "table", NULL });
   CCLSymbol *table = variable (f, program, "table");
   int values[2] = { 0 };
 
@@ -144,7 +137,8 @@ test_global (Fixture *f)
     return;
 
   g_autoptr (CCLProgram) program =
-      load (f, test_write ("k.cl", globals), (const char *[]){ "counter", "bytes", NULL });
+      load (f, test_write ("k.cl", test_read_kernels ("symbol/kernels/globals.cl")),
+            (const char *[]){ "counter", "bytes", NULL });
   g_autoptr (CCLBuffer) out = ccl_buffer_new (f->ctx, 0, sizeof (cl_ulong), NULL, &f->err);
   guint8 bytes[999] = { [998] = 50 };
   cl_ulong address;
@@ -178,7 +172,8 @@ test_not_named (Fixture *f)
     return;
 
   const char *options = test_driver_is (f, "Portable") ? NULL : "-cl-std=CL2.0";
-  g_autoptr (CCLProgram) program = test_build (f, globals, options);
+  g_autoptr (CCLProgram) program =
+      test_build (f, test_read_kernels ("symbol/kernels/globals.cl"), options);
 
   /* PoCL's binaries do not keep the names. */
   CCLSymbol *counter = variable (f, program, "counter");
@@ -212,7 +207,8 @@ test_unsupported (Fixture *f)
     return;
 
   g_autoptr (CCLProgram) program =
-      load (f, test_write ("k.cl", globals), (const char *[]){ "counter", NULL });
+      load (f, test_write ("k.cl", test_read_kernels ("symbol/kernels/globals.cl")),
+            (const char *[]){ "counter", NULL });
 
   g_assert_false (ccl_symbol_write (variable (f, program, "counter"), f->queue, 0, &(int){ 1 },
                                     sizeof (int), &f->err));
