@@ -223,7 +223,16 @@ test_failed_link (Fixture *f)
     return;
   g_assert_true (
       g_regex_match_simple ("\n(Log of device|The driver gave no log)", f->err->message, 0, 0));
+  g_autofree char *message = g_strdup (f->err->message);
+  g_autofree char *log = NULL;
   assert_verdict (&f->err, CL_LINK_PROGRAM_FAILURE);
+
+  /* Some drivers give no log for a failed link. */
+  g_assert_null (
+      ccl_program_link_with_log (f->ctx, (CCLProgram *[]){ a, b }, 2, NULL, &log, &f->err));
+  assert_verdict (&f->err, CL_LINK_PROGRAM_FAILURE);
+  g_assert_cmpint (log != NULL && strstr (log, "other") != NULL, ==,
+                   strstr (message, "other") != NULL);
   g_assert_cmpuint (
       ccl_context_get_info_scalar (f->ctx, CL_CONTEXT_REFERENCE_COUNT, cl_uint, &f->err), ==,
       before);
