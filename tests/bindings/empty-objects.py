@@ -30,7 +30,7 @@ KERNELS = str(Path(__file__).resolve().with_name("kernels.cl"))
 SECONDS_PER_CALL = 60
 
 # Types whose empty objects still crash. Their calls are skipped.
-UNFINISHED = {"Buffer", "Event", "Loader", "Team"}
+UNFINISHED = {"Buffer", "Event", "Team"}
 
 
 class Call(NamedTuple):

@@ -242,11 +242,11 @@ test_existing_output (void)
 {
   test_write ("k.cl", KERNEL ("1"));
   assert_ends (
-      shell ("echo old >log; { echo before; $CCL_C -qd0 --depfile /dev/stdout -o k.bin k.cl;"
+      shell ("echo old >log; { echo before; $CCL_C -q -d 0 --depfile /dev/stdout -o k.bin k.cl;"
              " echo after; } >>log"),
       0, "");
   assert_file ("log", "old\nbefore\nk.bin: \\\n k.cl\nafter\n");
-  assert_ends (shell ("{ echo before; $CCL_C -qd0 -o /dev/stdout k.cl; echo after; } >log;"
+  assert_ends (shell ("{ echo before; $CCL_C -q -d 0 -o /dev/stdout k.cl; echo after; } >log;"
                       " test $(wc -c <log) -gt 99 && head -c6 log; tail -c6 log"),
                0, "beforeafter");
 
@@ -254,7 +254,7 @@ test_existing_output (void)
   g_chmod (test_write ("k.cclb", "precious"), 0444);
   if (g_access (test_path ("k.cclb"), W_OK) == 0)
     return;
-  assert_refuses (cc ("-d0", "k.cl", "-o", "k.cclb"), "Cannot write 'k.cclb'");
+  assert_refuses (cc ("-d", "0", "k.cl", "-o", "k.cclb"), "Cannot write 'k.cclb'");
   assert_file ("k.cclb", "precious");
 }
 
