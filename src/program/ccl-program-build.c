@@ -242,6 +242,10 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
   g_return_val_if_fail (n_devices == 0 || devices != NULL, NULL);
   g_return_val_if_fail (n_inputs > 0 && inputs != NULL, NULL);
 
+  for (cl_uint i = 0; i < n_inputs; i++)
+    if (inputs[i] != NULL && !ccl_check_handle (ccl_handle (inputs[i]), err))
+      return NULL;
+
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);
   gint64 began = ccl_trace_now ();

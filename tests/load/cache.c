@@ -78,7 +78,8 @@ test_warnings (Fixture *f)
   if (test_skip_unless (!test_driver_is (f, "rusticl"), "a log for a build that succeeds"))
     return;
 
-  const char *path = test_write ("k.cl", "\n#warning look\n" TEST_KERNEL ("n"));
+  /* PoCL's own cache ignores the #warning, so no other test may have this kernel. */
+  const char *path = test_write ("k.cl", "\n#warning look\n" TEST_KERNEL ("n + 8191"));
   g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
 
   start ();
