@@ -12,6 +12,8 @@ G_BEGIN_DECLS
  * A value or an amount of local memory, for one use as a kernel argument. Passing it to a kernel
  * gives it away. It shares its C type with #CCLWrapper so that argument lists can mix both, but it
  * is not a `GObject`.
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  */
 typedef CCLWrapper CCLArg;
 
@@ -19,6 +21,8 @@ typedef CCLWrapper CCLArg;
  * ccl_arg_skip:
  *
  * Takes a place in an argument list, and leaves that argument as it was.
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  */
 CCL_EXPORT extern const CCLArg *ccl_arg_skip;
 
@@ -34,6 +38,8 @@ CCL_EXPORT void *ccl_arg_value (CCLArg *arg);
  *
  * Copies `sizeof (T)` bytes from @variable, with no conversion.
  *
+ * In new code, prefer to pass the number itself to ccl_launch(), or CCL_VALUE() for a struct.
+ *
  * Returns: (transfer full): an argument, to give to a kernel once
  */
 #define ccl_arg_priv(variable, T) ccl_arg_new ((void *) &(variable), sizeof (T))
@@ -45,6 +51,8 @@ CCL_EXPORT void *ccl_arg_value (CCLArg *arg);
  *
  * Reserves local memory.
  *
+ * In new code, prefer CCL_LOCAL() with ccl_launch().
+ *
  * Returns: (transfer full): an argument, to give to a kernel once
  */
 #define ccl_arg_local(count, T) ccl_arg_new (NULL, (size_t) (count) * sizeof (T))
@@ -55,6 +63,8 @@ CCL_EXPORT void *ccl_arg_value (CCLArg *arg);
  * @size: the size in bytes
  *
  * The same as ccl_arg_new().
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  *
  * Returns: (transfer full): an argument, to give to a kernel once
  */

@@ -92,6 +92,8 @@ CCL_EXPORT CCLEvent *ccl_buffer_enqueue_fill (CCLBuffer *buffer, CCLQueue *queue
  * @buffer: a buffer
  *
  * Adds a reference to @buffer.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_buffer_ref(buffer) ccl_wrapper_ref ((CCLWrapper *) (buffer))
 
@@ -100,6 +102,8 @@ CCL_EXPORT CCLEvent *ccl_buffer_enqueue_fill (CCLBuffer *buffer, CCLQueue *queue
  * @buffer: a buffer
  *
  * The same as ccl_buffer_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_buffer_unref(buffer) ccl_buffer_destroy (buffer)
 

@@ -88,6 +88,9 @@ ccl_event_wait_list_handles_ (const CCLEventWaitList *wait)
  *
  * Asks `clGetEventInfo()`.
  *
+ * In new code, prefer ccl_event_get_info_scalar() or ccl_event_get_info_array(), which give a typed
+ * value.
+ *
  * Returns: (transfer none): the answer, valid as long as @event, or %NULL on error
  */
 #define ccl_event_get_info(event, param, err)                                                      \
@@ -129,6 +132,9 @@ ccl_event_wait_list_handles_ (const CCLEventWaitList *wait)
  *
  * Asks `clGetEventProfilingInfo()`.
  *
+ * In new code, prefer ccl_event_get_profiling_info_scalar() or
+ * ccl_event_get_profiling_info_array(), which give a typed value.
+ *
  * Returns: (transfer none): the answer, valid as long as @event, or %NULL on error
  */
 #define ccl_event_get_profiling_info(event, param, err)                                            \
@@ -168,6 +174,8 @@ ccl_event_wait_list_handles_ (const CCLEventWaitList *wait)
  * @event: an event
  *
  * Adds a reference to @event.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_event_ref(event) ccl_wrapper_ref ((CCLWrapper *) (event))
 
@@ -176,6 +184,8 @@ ccl_event_wait_list_handles_ (const CCLEventWaitList *wait)
  * @event: an event
  *
  * The same as ccl_event_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_event_unref(event) ccl_event_destroy (event)
 

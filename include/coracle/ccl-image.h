@@ -135,6 +135,9 @@ CCL_EXPORT gboolean ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBy
  *
  * Asks `clGetImageInfo()`.
  *
+ * In new code, prefer ccl_image_get_info_scalar() or ccl_image_get_info_array(), which give a typed
+ * value.
+ *
  * Returns: (transfer none): the answer, valid as long as @image, or %NULL on error
  */
 #define ccl_image_get_info(image, param, err)                                                      \
@@ -173,6 +176,8 @@ CCL_EXPORT gboolean ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBy
  * @image: an image
  *
  * Adds a reference to @image.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_image_ref(image) ccl_wrapper_ref ((CCLWrapper *) (image))
 
@@ -181,6 +186,8 @@ CCL_EXPORT gboolean ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBy
  * @image: an image
  *
  * The same as ccl_image_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_image_unref(image) ccl_image_destroy (image)
 

@@ -61,6 +61,9 @@ CCL_EXPORT gboolean ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *cons
  *
  * Asks `clGetKernelInfo()`.
  *
+ * In new code, prefer ccl_kernel_get_info_scalar() or ccl_kernel_get_info_array(), which give a
+ * typed value.
+ *
  * Returns: (transfer none): the answer, valid as long as @kernel, or %NULL on error
  */
 #define ccl_kernel_get_info(kernel, param, err)                                                    \
@@ -102,6 +105,9 @@ CCL_EXPORT gboolean ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *cons
  * @err: return location for an error
  *
  * Asks `clGetKernelWorkGroupInfo()`.
+ *
+ * In new code, prefer ccl_kernel_get_workgroup_info_scalar() or
+ * ccl_kernel_get_workgroup_info_array(), which give a typed value.
  *
  * Returns: (transfer none): the answer, valid as long as @kernel, or %NULL on error
  */
@@ -191,6 +197,8 @@ ccl_info_value_or_zero_ (const CCLWrapperInfo *info)
  * @kernel: a kernel
  *
  * Adds a reference to @kernel.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_kernel_ref(kernel) ccl_wrapper_ref ((CCLWrapper *) (kernel))
 
@@ -199,6 +207,8 @@ ccl_info_value_or_zero_ (const CCLWrapperInfo *info)
  * @kernel: a kernel
  *
  * The same as ccl_kernel_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_kernel_unref(kernel) ccl_kernel_destroy (kernel)
 

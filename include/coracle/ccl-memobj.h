@@ -39,6 +39,9 @@ CCL_EXPORT CCLEvent *ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mem
  *
  * Asks `clGetMemObjectInfo()`.
  *
+ * In new code, prefer ccl_memobj_get_info_scalar() or ccl_memobj_get_info_array(), which give a
+ * typed value.
+ *
  * Returns: (transfer none): the answer, valid as long as @mem, or %NULL on error
  */
 #define ccl_memobj_get_info(mem, param, err)                                                       \
@@ -77,6 +80,8 @@ CCL_EXPORT CCLEvent *ccl_memobj_enqueue_migrate (CCLMemObj **mems, cl_uint n_mem
  * @mem: a buffer or image
  *
  * Adds a reference to @mem.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_memobj_ref(mem) ccl_wrapper_ref ((CCLWrapper *) (mem))
 

@@ -42,6 +42,9 @@ CCL_EXPORT void ccl_queue_set_event_limit (CCLQueue *queue, guint limit);
  *
  * Asks `clGetCommandQueueInfo()`.
  *
+ * In new code, prefer ccl_queue_get_info_scalar() or ccl_queue_get_info_array(), which give a typed
+ * value.
+ *
  * Returns: (transfer none): the answer, valid as long as @queue, or %NULL on error
  */
 #define ccl_queue_get_info(queue, param, err)                                                      \
@@ -80,6 +83,8 @@ CCL_EXPORT void ccl_queue_set_event_limit (CCLQueue *queue, guint limit);
  * @queue: a queue
  *
  * Adds a reference to @queue.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_queue_ref(queue) ccl_wrapper_ref ((CCLWrapper *) (queue))
 
@@ -88,6 +93,8 @@ CCL_EXPORT void ccl_queue_set_event_limit (CCLQueue *queue, guint limit);
  * @queue: a queue
  *
  * The same as ccl_queue_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_queue_unref(queue) ccl_queue_destroy (queue)
 

@@ -28,6 +28,9 @@ CCL_EXPORT CCLSampler *ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_p
  *
  * Asks `clGetSamplerInfo()`.
  *
+ * In new code, prefer ccl_sampler_get_info_scalar() or ccl_sampler_get_info_array(), which give a
+ * typed value.
+ *
  * Returns: (transfer none): the answer, valid as long as @sampler, or %NULL on error
  */
 #define ccl_sampler_get_info(sampler, param, err)                                                  \
@@ -67,6 +70,8 @@ CCL_EXPORT CCLSampler *ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_p
  * @sampler: a sampler
  *
  * Adds a reference to @sampler.
+ *
+ * In new code, prefer g_object_ref().
  */
 #define ccl_sampler_ref(sampler) ccl_wrapper_ref ((CCLWrapper *) (sampler))
 
@@ -75,6 +80,8 @@ CCL_EXPORT CCLSampler *ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_p
  * @sampler: a sampler
  *
  * The same as ccl_sampler_destroy().
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 #define ccl_sampler_unref(sampler) ccl_sampler_destroy (sampler)
 

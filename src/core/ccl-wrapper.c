@@ -9,6 +9,9 @@
  *
  * The base class of the objects that stand for an OpenCL handle.
  *
+ * Start with a subclass, such as #CCLQueue or #CCLBuffer. Keep it in a `g_autoptr` variable, or
+ * drop it with g_object_unref(). ccl_wrapper_unwrap() gives the handle for a direct OpenCL call.
+ *
  * A live handle has at most one wrapper, which owns one OpenCL reference. Wrappers do not keep
  * each other alive unless their documentation says so, and may be dropped in any order.
  */
@@ -255,6 +258,8 @@ ccl_handle_ref_free_unless_last (CCLHandleRef *ref)
  * @object: (nullable): a wrapper
  *
  * Adds a reference to @object.
+ *
+ * In new code, prefer g_object_ref().
  */
 void
 ccl_wrapper_ref (CCLWrapper *object)

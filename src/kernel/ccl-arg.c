@@ -65,6 +65,8 @@ ccl_plain_arg_free (CCLPlainArg *arg)
  *
  * Makes a kernel argument. Passing it to a kernel gives it away.
  *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
+ *
  * Returns: (transfer full): the argument
  */
 CCLArg *
@@ -93,6 +95,8 @@ ccl_arg_new (void *value, size_t size)
  * @arg: (transfer full) (nullable): an argument
  *
  * Frees an argument that was never passed to a kernel. It ignores a wrapper and %ccl_arg_skip.
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  */
 void
 ccl_arg_destroy (CCLArg *arg)
@@ -106,6 +110,8 @@ ccl_arg_destroy (CCLArg *arg)
  * @arg: (nullable): an argument or a wrapper
  *
  * Gives the size that `clSetKernelArg()` takes for @arg.
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  *
  * Returns: the size in bytes
  */
@@ -122,6 +128,8 @@ ccl_arg_size (CCLArg *arg)
  * @arg: (nullable): an argument or a wrapper
  *
  * Gives the address that `clSetKernelArg()` takes for @arg.
+ *
+ * In new code, prefer ccl_launch(), which takes numbers and wrappers as they are.
  *
  * Returns: (transfer none) (nullable): the copied bytes or the wrapper's handle; %NULL for local
  *   memory

@@ -51,6 +51,8 @@ ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
  *
  * Like ccl_kernel_set_args_and_enqueue_ndrange(), from an array.
  *
+ * In new code, prefer ccl_launch_v(), which checks the arguments against the kernel's parameters.
+ *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
 CCLEvent *
@@ -80,6 +82,9 @@ ccl_kernel_set_args_and_enqueue_ndrange_v (CCLKernel *kernel, CCLQueue *queue, c
  *
  * Sets arguments as ccl_kernel_set_args() does and launches, in one step that other threads cannot
  * come between. It takes each #CCLArg, even if it fails.
+ *
+ * In new code, prefer ccl_launch(), which checks the arguments against the kernel's parameters, or
+ * ccl_launch_full() for events.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
@@ -111,6 +116,9 @@ ccl_kernel_set_args_and_enqueue_ndrange (CCLKernel *kernel, CCLQueue *queue, cl_
  *
  * Sends the pending arguments and launches, as `clEnqueueNDRangeKernel()` does. An argument that
  * the driver refuses fails every launch until it is replaced, unless it is past the kernel's last.
+ *
+ * In new code, prefer ccl_launch(), which checks the arguments against the kernel's parameters, or
+ * ccl_launch_full() for events.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */

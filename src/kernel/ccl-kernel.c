@@ -14,6 +14,9 @@
  *
  * A `cl_kernel`. It holds neither its program's wrapper nor those of its arguments.
  *
+ * Start with ccl_program_get_kernel(), or with ccl_kernel_new_from_source() for a string. Run it
+ * with ccl_launch(), or from bindings with ccl_kernel_launch().
+ *
  * Threads may share a kernel as long as each launch carries all its arguments.
  */
 
@@ -91,7 +94,10 @@ ccl_kernel_new_wrap (cl_kernel handle)
  * ccl_kernel_destroy: (skip)
  * @kernel: (transfer full) (nullable): a kernel
  *
- * Drops a reference to @kernel. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @kernel. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_kernel_destroy (CCLKernel *kernel)
@@ -160,6 +166,9 @@ explain_creation (CCLProgram *program, const char *name, cl_int status, GError *
  * Makes a kernel of its own, apart from the one that ccl_program_get_kernel() shares. An unknown
  * name fails with `CL_INVALID_KERNEL_NAME`, and the message lists the kernels that exist.
  *
+ * Prefer ccl_program_get_kernel(), unless the kernel needs state of its own, such as arguments that
+ * stay set.
+ *
  * Returns: (transfer full): the kernel, or %NULL on error
  */
 CCLKernel *
@@ -225,6 +234,9 @@ ccl_kernel_get_opencl_version (CCLKernel *kernel, GError **err)
  *
  * Asks `clGetKernelArgInfo()`. Needs OpenCL 1.2, and on most drivers a build with
  * `-cl-kernel-arg-info`.
+ *
+ * In new code, prefer ccl_kernel_get_arg_info_scalar() or ccl_kernel_get_arg_info_array(), which
+ * give a typed value.
  *
  * Returns: (transfer none): the answer, valid as long as @kernel, or %NULL on error
  */

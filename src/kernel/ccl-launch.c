@@ -243,6 +243,9 @@ ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, c
  * There is no event unless @event_out asks for one or @queue profiles; the profiler knows it by
  * the kernel's name.
  *
+ * Prefer ccl_launch(), unless the number of arguments is known only at run time. Bindings use
+ * ccl_kernel_launch().
+ *
  * Returns: whether the kernel was enqueued
  */
 gboolean

@@ -120,6 +120,9 @@ use_required_size (const CCLGroupLimits *limits, cl_uint dims, const size_t *rea
  * largest group. A size that the kernel requires is kept; if it cannot be, the error is
  * %CCL_ERROR_OTHER.
  *
+ * In new code, prefer to launch with CCL_RANGE_PADDED(), which chooses the sizes, or to measure
+ * them with ccl_tune().
+ *
  * Returns: whether the call succeeded
  */
 cl_bool

@@ -11,6 +11,9 @@
  * Keeps the device memory of dropped buffers, and makes new buffers from it. Use one where a loop
  * needs temporary buffers: on a GPU, creating and releasing one can cost more than a kernel.
  *
+ * Start with ccl_buffer_pool_new(), and call ccl_buffer_pool_acquire() in place of
+ * ccl_buffer_new().
+ *
  * It holds its context. Its buffers do not hold it, and may outlive it. Threads may share a pool.
  */
 

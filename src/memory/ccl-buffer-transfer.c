@@ -122,6 +122,9 @@ ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data, size_t s
  *
  * Reads from @buffer into host memory, as `clEnqueueReadBuffer()` does.
  *
+ * To read from the start and wait for it, prefer ccl_buffer_read(), which leaves no event in
+ * @queue.
+ *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
 CCLEvent *
@@ -147,6 +150,9 @@ ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, s
  * @err: return location for an error
  *
  * Writes host memory into @buffer, as `clEnqueueWriteBuffer()` does.
+ *
+ * To write from the start and wait for it, prefer ccl_buffer_write(), which leaves no event in
+ * @queue.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */

@@ -8,6 +8,10 @@
  * CCLBuffer:
  *
  * A `cl_mem` that is a run of bytes.
+ *
+ * Start with ccl_buffer_new_copy(), or with ccl_buffer_new() if a kernel is to fill it. Pass it to
+ * ccl_launch(), and move data with ccl_buffer_read() and ccl_buffer_write(). The `enqueue` calls
+ * are for transfers that do not block, or that need events.
  */
 
 struct ccl_buffer
@@ -50,7 +54,10 @@ ccl_buffer_new_wrap (cl_mem handle)
  * ccl_buffer_destroy: (skip)
  * @buffer: (transfer full) (nullable): a buffer
  *
- * Drops a reference to @buffer. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @buffer. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_buffer_destroy (CCLBuffer *buffer)
@@ -67,6 +74,8 @@ ccl_buffer_destroy (CCLBuffer *buffer)
  * @err: return location for an error
  *
  * Makes a buffer, as `clCreateBuffer()` does.
+ *
+ * To fill it from host memory, prefer ccl_buffer_new_copy().
  *
  * Returns: (transfer full): the buffer, or %NULL on error
  */

@@ -31,6 +31,8 @@ ccl_allocate_to_read (size_t size, GError **err)
  * Reads all of @buffer, as ccl_buffer_read() does. For a part of it, see
  * ccl_buffer_new_from_region().
  *
+ * This is for bindings. In C, use ccl_buffer_read(), which allocates nothing.
+ *
  * Returns: (transfer full): the contents, or %NULL on error
  */
 GBytes *
@@ -61,6 +63,8 @@ ccl_buffer_read_bytes (CCLBuffer *buffer, CCLQueue *queue, GError **err)
  *
  * Writes the start of @buffer, as ccl_buffer_write() does.
  *
+ * This is for bindings. In C, use ccl_buffer_write().
+ *
  * Returns: whether the call succeeded
  */
 gboolean
@@ -81,6 +85,8 @@ ccl_buffer_write_bytes (CCLBuffer *buffer, CCLQueue *queue, GBytes *bytes, GErro
  * @err: return location for an error
  *
  * Reads all of @svm, with a blocking ccl_svm_enqueue_read().
+ *
+ * This is for bindings. In C, use ccl_svm_enqueue_read().
  *
  * Returns: (transfer full): the contents, or %NULL on error
  */
@@ -103,6 +109,8 @@ ccl_svm_read_bytes (CCLSvm *svm, CCLQueue *queue, GError **err)
  * @err: return location for an error
  *
  * Writes the start of @svm, with a blocking ccl_svm_enqueue_write().
+ *
+ * This is for bindings. In C, use ccl_svm_enqueue_write().
  *
  * Returns: whether the call succeeded
  */
@@ -129,6 +137,8 @@ ccl_svm_write_bytes (CCLSvm *svm, CCLQueue *queue, GBytes *bytes, GError **err)
  * @err: return location for an error
  *
  * Makes an image, as ccl_image_new_v() does, for ccl_image_write_bytes() or a kernel to fill.
+ *
+ * This is for bindings. In C, use ccl_image_new_v().
  *
  * Returns: (transfer full): the image, or %NULL on error
  */
@@ -158,6 +168,8 @@ transfer_image (CCLImage *image, CCLQueue *queue, CCLDirection direction, const 
  * Reads all the pixels of @image, and returns when they have arrived. It makes an event only if
  * @queue profiles.
  *
+ * This is for bindings. In C, use ccl_image_enqueue_read().
+ *
  * Returns: (transfer full): the rows, with no gaps between them, or %NULL on error
  */
 GBytes *
@@ -181,6 +193,8 @@ ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err)
  *
  * Writes all the pixels of @image. It makes an event only if @queue profiles. Too few bytes, or too
  * many, fail with %CCL_ERROR_ARGS.
+ *
+ * This is for bindings. In C, use ccl_image_enqueue_write().
  *
  * Returns: whether the call succeeded
  */

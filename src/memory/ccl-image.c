@@ -11,6 +11,9 @@
  * CCLImage:
  *
  * A `cl_mem` that is a grid of pixels.
+ *
+ * Start with ccl_image_new_v(), or from bindings with ccl_image_new_with_format(). Pass it to
+ * ccl_launch(), and move pixels with ccl_image_enqueue_read() and ccl_image_enqueue_write().
  */
 
 struct ccl_image
@@ -53,7 +56,10 @@ ccl_image_new_wrap (cl_mem handle)
  * ccl_image_destroy: (skip)
  * @image: (transfer full) (nullable): an image
  *
- * Drops a reference to @image. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @image. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_image_destroy (CCLImage *image)
@@ -188,6 +194,8 @@ set_field (CCLImageDesc *desc, const char *key, va_list *args)
  *
  * Like ccl_image_new_v(), with the shape as keys and values. An unknown key fails with
  * %CCL_ERROR_ARGS.
+ *
+ * In new code, prefer ccl_image_new_v(), whose fields the compiler checks.
  *
  * Returns: (transfer full): the image, or %NULL on error
  */

@@ -9,6 +9,9 @@
  * CCLMemObj:
  *
  * A `cl_mem`: the base class of buffers and images. It does not hold its context's wrapper.
+ *
+ * Start with a subclass: #CCLBuffer, #CCLImage or #CCLPipe. ccl_memobj_get_info_scalar() tells the
+ * size and flags of any of them.
  */
 
 G_DEFINE_ABSTRACT_TYPE (CCLMemObj, ccl_memobj, CCL_TYPE_WRAPPER)

@@ -13,6 +13,8 @@
  * as fast as with malloc(), and those that do not block return at once. Pinning takes longer than
  * a transfer, so make it once and reuse it.
  *
+ * Start with ccl_pinned_new(), and give the address from ccl_pinned_get_data() to any transfer.
+ *
  * It does not hold its context's wrapper.
  */
 

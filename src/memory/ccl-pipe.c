@@ -10,6 +10,8 @@
  *
  * A `cl_mem` that passes packets from one kernel to another, first in, first out. The host cannot
  * read or write it.
+ *
+ * Start with ccl_pipe_new(), and pass the pipe to the ccl_launch() of each kernel.
  */
 
 struct ccl_pipe

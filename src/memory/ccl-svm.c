@@ -8,6 +8,9 @@
  * Shared virtual memory: bytes with one address on the host and on the devices, so that they may
  * hold pointers. It is an argument for a `global` or `constant` pointer, as a buffer is.
  *
+ * Start with ccl_svm_new(), and pass the memory to ccl_launch(). To touch it on the host, put the
+ * access between ccl_svm_enqueue_map() and ccl_svm_enqueue_unmap().
+ *
  * It holds its context. OpenCL does not keep such memory alive for the commands that use it, so
  * dropping the last reference first finishes each queue on which it was used. Where that must not
  * block, as in a callback or with a user event pending, call ccl_svm_enqueue_free() beforehand.

@@ -8,6 +8,10 @@
  * CCLEvent:
  *
  * A `cl_event`: the state of one command. Its queue owns it; it does not hold the queue.
+ *
+ * Most programs need none, as a queue runs its commands in order. Get one from ccl_launch_full() or
+ * from an `enqueue` call, and wait for it with ccl_event_wait_sync() or ccl_event_wait_async(). To
+ * make another command wait for it, put it in a wait list with ccl_ewl().
  */
 
 typedef CCLWrapperClass CCLEventClass;
@@ -80,7 +84,10 @@ ccl_event_new_wrap (cl_event handle)
  * ccl_event_destroy: (skip)
  * @event: (transfer full) (nullable): an event
  *
- * Drops a reference to @event. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @event. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_event_destroy (CCLEvent *event)

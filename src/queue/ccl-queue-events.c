@@ -134,6 +134,9 @@ ccl_queue_produce_event (CCLQueue *queue, cl_event handle)
  * @queue: (nullable): a queue
  *
  * Drops every event that @queue holds, finished or not. Commands are not affected.
+ *
+ * In a long loop, prefer ccl_launch() and ccl_buffer_read(), which leave no events, or
+ * ccl_queue_set_event_limit().
  */
 void
 ccl_queue_gc (CCLQueue *queue)

@@ -14,6 +14,9 @@
  *
  * All the devices of a context, working on one launch.
  *
+ * Start with ccl_team_new_default(), and load the program in the context from
+ * ccl_team_get_context().
+ *
  * ccl_team_launch() cuts a range along its last dimension, sends each device the rows that it
  * needs, and brings the results back. A faster device gets more rows the next time. The devices may
  * be on other machines, through PoCL-Remote.
@@ -404,6 +407,9 @@ launch (CCLTeam *self, CCLKernel *kernel, const CCLRange *range, const CCLValue 
  * A device that is lost gives `CL_DEVICE_NOT_AVAILABLE`, and one that is late
  * %G_IO_ERROR_TIMED_OUT. After either, every launch of @team fails. A launch that fails leaves
  * CCL_HOST() arrays as they were, and never touches them later.
+ *
+ * Prefer ccl_team_launch(), unless the number of arguments is known only at run time. Bindings use
+ * ccl_kernel_launch_on_team().
  *
  * Returns: whether all the results have arrived
  */

@@ -389,6 +389,9 @@ has_no_choice (const CCLLaunchPlan *plan, const CCLRange *range, size_t local[3]
  * No run is started that is expected to end after the budget, except the first. If @range or the
  * kernel fixes the local size, the arguments are checked and nothing runs.
  *
+ * Prefer ccl_tune(), unless the number of arguments is known only at run time. Bindings use
+ * ccl_kernel_tune().
+ *
  * Returns: whether the call succeeded
  */
 gboolean
