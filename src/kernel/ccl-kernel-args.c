@@ -241,6 +241,9 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
         return FALSE;
 
       gpointer handle = slot->handle != NULL ? ccl_handle_ref_get (slot->handle) : NULL;
+      if (slot->handle != NULL && !ccl_check_handle (handle, err))
+        return FALSE;
+
       cl_int status =
           slot->sent ? CL_SUCCESS
           : slot->svm != NULL
@@ -288,7 +291,7 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
 
           if (ccl_arg_is_wrapper (arg))
             {
-              if (ccl_is_kind (arg, CCL_SVM)
+              if (ccl_is_kind (arg, CCL_SVM) || ccl_handle (arg) == NULL
                   || clSetKernelArg (handle, i, sizeof (void *), &((CCLWrapper *) arg)->handle)
                          != CL_SUCCESS)
                 break;
@@ -320,6 +323,9 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
  * Sets one argument for the next launch, and for later ones until it is replaced. The driver sees
  * it only then, so a wrong one fails that launch. A buffer, image or sampler stays valid until
  * then, even if its wrapper is freed. The kernel holds a #CCLSvm until it is replaced.
+ *
+ * In new code, prefer to give all the arguments to ccl_launch(), which checks them against the
+ * kernel's parameters.
  */
 void
 ccl_kernel_set_arg (CCLKernel *kernel, cl_uint index, void *arg)
@@ -353,6 +359,9 @@ set_list (CCLKernel *self, CCLArgList *list)
  * @...: the arguments, with %ccl_arg_skip for any to leave alone, then %NULL
  *
  * Calls ccl_kernel_set_arg() for each argument, from position 0.
+ *
+ * In new code, prefer to give all the arguments to ccl_launch(), which checks them against the
+ * kernel's parameters.
  */
 void
 ccl_kernel_set_args (CCLKernel *kernel, ...)
@@ -372,6 +381,9 @@ ccl_kernel_set_args (CCLKernel *kernel, ...)
  * @args: (array zero-terminated=1) (nullable): the arguments
  *
  * Like ccl_kernel_set_args(), from an array.
+ *
+ * In new code, prefer to give all the arguments to ccl_launch(), which checks them against the
+ * kernel's parameters.
  */
 void
 ccl_kernel_set_args_v (CCLKernel *kernel, void **args)

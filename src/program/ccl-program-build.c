@@ -47,7 +47,7 @@ append_logs (CCLProgram *self, cl_uint n_devices, const cl_device_id *devices, G
 
   for (cl_uint i = 0; self != NULL && i < n_devices; i++)
     {
-      if (any_failed && !has_failed (self, devices[i]))
+      if (devices[i] == NULL || (any_failed && !has_failed (self, devices[i])))
         continue;
 
       g_autofree char *name = ccl_device_id_dup_name (devices[i]);
@@ -222,6 +222,10 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *header_handles = ccl_handles (headers, n_headers);
+  for (cl_uint i = 0; i < n_headers; i++)
+    if (!ccl_check_handle (header_handles[i], err))
+      return CL_FALSE;
+
   const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program) };
   gint64 began = ccl_trace_now ();
   cl_int status =

@@ -5,6 +5,8 @@
 
 #include "queue/ccl-command-private.h"
 
+#include "core/ccl-info-private.h"
+
 static void
 release_event (gpointer handle)
 {
@@ -16,6 +18,7 @@ static void
 append (CCLEventWaitList *wait, CCLEvent *event)
 {
   cl_event handle = ccl_event_unwrap (event);
+  g_return_if_fail (handle != NULL);
 
   if (*wait == NULL)
     *wait = g_ptr_array_new_with_free_func (release_event);
@@ -37,6 +40,8 @@ ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint 
           ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot wait for item %u: it is not an event"), i);
           return FALSE;
         }
+      if (!ccl_check_handle (ccl_handle (events[i]), err))
+        return FALSE;
       append (wait, events[i]);
     }
   return TRUE;
@@ -104,6 +109,8 @@ ccl_event_wait_list_clear (CCLEventWaitList *wait)
  *
  * Blocks until all the events have completed. An empty list fails with `CL_INVALID_VALUE`.
  *
+ * For one event, prefer ccl_event_wait_sync().
+ *
  * Returns: whether the call succeeded
  */
 cl_bool
@@ -139,8 +146,7 @@ ccl_event_wait_sync (CCLEvent *event, GError **err)
 
   CCLEventWaitList wait = NULL;
 
-  append (&wait, event);
-  return ccl_event_wait (&wait, err) != CL_FALSE;
+  return ccl_wait_list_add_array (&wait, &event, 1, err) && ccl_event_wait (&wait, err);
 }
 
 /**
@@ -152,6 +158,8 @@ ccl_event_wait_sync (CCLEvent *event, GError **err)
  *
  * Makes the later commands of @queue wait for @events: ccl_enqueue_barrier() for bindings, which
  * have no #CCLEventWaitList.
+ *
+ * In C, use ccl_enqueue_barrier().
  *
  * Returns: (transfer none): the barrier's event, owned by @queue, or %NULL on error
  */

@@ -29,9 +29,6 @@ C = "{http://www.gtk.org/introspection/c/1.0}"
 KERNELS = str(Path(__file__).resolve().with_name("kernels.cl"))
 SECONDS_PER_CALL = 60
 
-# Types whose empty objects still crash. Their calls are skipped.
-UNFINISHED = {"Buffer", "Event", "Team"}
-
 
 class Call(NamedTuple):
     node: ET.Element
@@ -196,8 +193,7 @@ def find_crashes(gir, n_calls):
 def main():
     gir = Path(sys.argv[1]).resolve()
     namespace = ET.parse(gir).find(CORE + "namespace")
-    calls = [call for call in list_calls(namespace)
-             if not UNFINISHED & {cls.__name__ for cls in call.empty.values()}]
+    calls = list(list_calls(namespace))
     assert len(calls) > 50
 
     if sys.argv[2:]:
