@@ -19,7 +19,8 @@ subdir('bindings')
 
 private_inc = include_directories('.')
 threads_dep = dependency('threads')
-private_deps = [intl_dep, m_dep, threads_dep]
+dl_dep = host_machine.system() == 'windows' ? [] : dependency('dl')
+private_deps = [dl_dep, intl_dep, m_dep, threads_dep]
 
 # Programs written for cf4ocl filter log messages by its domain.
 library_args = ['-DCCL_COMPILATION', '-DG_LOG_DOMAIN="cf4ocl2"']

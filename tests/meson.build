@@ -23,11 +23,14 @@ if with_tsan
   )
 endif
 
+cl_h = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'CL/cl.h'
+
 # Sets `drivers`, the environment that selects each, by name.
 subdir('drivers')
 
 # Each folder adds its tests. The keys, all but `name` optional:
 #   name       the source is <name>.c, here
+#   main       the source, if it has another name
 #   sources    more sources
 #   internal   true to link the library's objects, and reach its private headers
 #   driver     false if it needs no OpenCL driver, and so runs once
@@ -66,7 +69,7 @@ endif
 
 foreach t : tests
   exe = executable(
-    t['name'].underscorify(), t['name'] + '.c', t.get('sources', []),
+    t['name'].underscorify(), t.get('main', t['name'] + '.c'), t.get('sources', []),
     dependencies: [
       t.get('internal', false) ? coracle_internal_dep : coracle_dep,
       test_support_dep,

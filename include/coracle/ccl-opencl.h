@@ -19,7 +19,7 @@
 
 #ifndef __GI_SCANNER__
 
-#if defined __APPLE__ && !defined cl_ext_device_fission
+#ifndef cl_ext_device_fission
 typedef cl_ulong cl_device_partition_property_ext;
 #endif
 

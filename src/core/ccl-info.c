@@ -131,7 +131,9 @@ call_driver (gpointer handle, CCLQuery query, size_t size, void *value, size_t *
     case CCL_INFO_QUEUE:
       return clGetCommandQueueInfo (handle, param, size, value, size_out);
     case CCL_INFO_PIPE:
-      return clGetPipeInfo (handle, param, size, value, size_out);
+      return ccl_get_entry_points ()->clGetPipeInfo != NULL
+                 ? clGetPipeInfo (handle, param, size, value, size_out)
+                 : CL_INVALID_OPERATION;
     default:
       return CL_INVALID_VALUE;
     }
@@ -397,6 +399,10 @@ get_info (CCLWrapper *object, CCLWrapper *second, cl_uint param, CCLInfo kind, c
           return NULL;
         }
     }
+
+  if (second != NULL && (kind == CCL_INFO_KERNEL_WORKGROUP || kind == CCL_INFO_PROGRAM_BUILD)
+      && !ccl_check_handle (second->handle, err))
+    return NULL;
 
   return ccl_info_get (object,
                        (CCLQuery){ kind, param, second != NULL ? (guintptr) second->handle : 0 },

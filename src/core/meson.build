@@ -1,6 +1,7 @@
 sources += files(
   'ccl-cache.c',
   'ccl-common.c',
+  'ccl-entry-points.c',
   'ccl-enum-types.c',
   'ccl-error.c',
   'ccl-file.c',

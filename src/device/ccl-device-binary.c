@@ -119,6 +119,10 @@ check_il (const Check *self)
 
   if (newest == 0)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL, _ ("its driver takes no SPIR-V"));
+  if (ccl_get_entry_points ()->clCreateProgramWithIL == NULL)
+    return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("the ICD loader (libOpenCL) is too old for SPIR-V: it lacks %s()"),
+                   "clCreateProgramWithIL");
   if (info->version > newest)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
                    _ ("it is SPIR-V %u.%u, and the driver reads up to %u.%u"), info->version / 100,

@@ -22,9 +22,10 @@ ccl_device_id_dup_name (cl_device_id device)
   return ccl_info_ask_string (device, CCL_INFO_DEVICE, CL_DEVICE_NAME, NULL);
 }
 
-/* Fails with CCL_ERROR_UNSUPPORTED_OCL unless @version is at least @needed. Versions are written as
- * 120 for 1.2. A @version of 0 means that the query for it failed and has already set @err.
- * @feature is an untranslated phrase for the message. */
+/* Fails with CCL_ERROR_UNSUPPORTED_OCL unless @version is at least @needed, and the ICD loader has
+ * the functions that @needed brought. Versions are written as 120 for 1.2. A @version of 0 means
+ * that the query for it failed and has already set @err. @feature is an untranslated phrase for the
+ * message. */
 gboolean ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err);
 
 /* The position of @device in @list, or else that of its nearest ancestor, since PoCL lists only the

@@ -6,6 +6,8 @@
 
 #include <coracle/ccl-device-query.h>
 
+#include "core/ccl-opencl-private.h"
+
 /* The name of a constant or a flag. A table of them ends in a NULL name. */
 typedef struct
 {

@@ -150,10 +150,16 @@ ccl_device_find (CCLDevice *device, const cl_device_id *list, cl_uint length)
 gboolean
 ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError **err)
 {
-  if (version >= needed)
+  if (ccl_can_use_version (version, needed))
     return TRUE;
 
-  if (version > 0)
+  if (version >= needed)
+    ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("Cannot use %s: that needs OpenCL %u.%u, and the ICD loader (libOpenCL) is "
+                      "older: it lacks %s()"),
+                   _ (feature), needed / 100, needed / 10 % 10,
+                   ccl_find_missing_entry_point (needed));
+  else if (version > 0)
     ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
                    _ ("Cannot use %s: that needs OpenCL %u.%u, and the driver offers %u.%u"),
                    _ (feature), needed / 100, needed / 10 % 10, version / 100, version / 10 % 10);

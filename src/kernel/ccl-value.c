@@ -5,10 +5,10 @@
 
 #include "kernel/ccl-value-private.h"
 
-#include <CL/cl_half.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/ccl-half-private.h"
 #include "memory/ccl-svm-private.h"
 #include "memory/ccl-view-private.h"
 
@@ -91,7 +91,7 @@ to_floating (const CCLParam *param, const CCLValue *arg, Converted *out)
     out->room.f64 = AS_FLOATING (double, arg);
   else
     {
-      out->room.u16 = cl_half_from_double (AS_FLOATING (double, arg), CL_HALF_RTE);
+      out->room.u16 = ccl_half_from_double (AS_FLOATING (double, arg));
       infinite = (out->room.u16 & 0x7FFF) == 0x7C00;
     }
 

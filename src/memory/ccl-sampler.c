@@ -8,6 +8,8 @@
  * CCLSampler:
  *
  * A `cl_sampler`: how a kernel reads an image.
+ *
+ * Start with ccl_sampler_new(), and pass the sampler to ccl_launch().
  */
 
 struct ccl_sampler
@@ -56,7 +58,10 @@ ccl_sampler_new_wrap (cl_sampler handle)
  * ccl_sampler_destroy: (skip)
  * @sampler: (transfer full) (nullable): a sampler
  *
- * Drops a reference to @sampler. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @sampler. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_sampler_destroy (CCLSampler *sampler)
@@ -101,6 +106,8 @@ ccl_sampler_new (CCLContext *ctx, cl_bool normalized, cl_addressing_mode address
  * coordinates, `CL_ADDRESS_CLAMP` and `CL_FILTER_NEAREST`. Below OpenCL 2.0, other keys are
  * ignored.
  *
+ * Prefer ccl_sampler_new(), unless you need a property that it lacks.
+ *
  * Returns: (transfer full): the sampler, or %NULL on error
  */
 CCLSampler *
@@ -127,6 +134,9 @@ ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_properties *props, GErro
         others = TRUE;
     }
 
+  if (others && version >= 200 && !ccl_check_version (version, 200, N_ ("sampler properties"), err))
+    return NULL;
+
   /* Not every driver takes an empty list, or fills in the defaults that OpenCL lays down. */
   const cl_sampler_properties defaults[] = { CL_SAMPLER_NORMALIZED_COORDS,
                                              normalized,
@@ -137,7 +147,7 @@ ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_properties *props, GErro
                                              0 };
   cl_int status;
   cl_sampler handle =
-      version >= 200
+      ccl_can_use_version (version, 200)
           ? clCreateSamplerWithProperties (ccl_handle (ctx), others ? props : defaults, &status)
           : clCreateSampler (ccl_handle (ctx), normalized, addressing, filter, &status);
 

@@ -10,6 +10,9 @@
  *
  * A `cl_command_queue`. Several threads may enqueue on it at once.
  *
+ * Start with ccl_queue_new_default(), or with ccl_queue_new() for a context that you have. Give it
+ * to ccl_launch() and ccl_buffer_read(), and wait for its commands with ccl_queue_finish().
+ *
  * It holds its context and device, and the event of each `enqueue` call until ccl_queue_gc() or
  * ccl_prof_calc(). A long loop should call the first, or ccl_queue_set_event_limit().
  */
@@ -77,7 +80,10 @@ ccl_queue_new_wrap (cl_command_queue handle)
  * ccl_queue_destroy: (skip)
  * @queue: (transfer full) (nullable): a queue
  *
- * Drops a reference to @queue. The last one frees the wrapper and lets go of all that it holds.
+ * Drops a reference to @queue. The last one frees the wrapper, and drops its references to other
+ * objects.
+ *
+ * In new code, prefer `g_autoptr` or g_object_unref().
  */
 void
 ccl_queue_destroy (CCLQueue *queue)
@@ -116,6 +122,8 @@ to_bit_field (const cl_queue_properties *props)
  * dropped with a warning. From 2.0 on, asking for an on-device queue fails with
  * %CCL_ERROR_UNSUPPORTED_OCL if @device has none.
  *
+ * Prefer ccl_queue_new(), unless you need a property that is not one of its bits.
+ *
  * Returns: (transfer full): the queue, or %NULL on error
  */
 CCLQueue *
@@ -139,11 +147,11 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
     props = amended;
 
   cl_int status;
-  cl_command_queue handle =
-      version >= 200 ? clCreateCommandQueueWithProperties (ccl_handle (ctx), ccl_handle (device),
-                                                           props, &status)
-                     : clCreateCommandQueue (ccl_handle (ctx), ccl_handle (device),
-                                             to_bit_field (props), &status);
+  cl_command_queue handle = ccl_can_use_version (version, 200)
+                                ? clCreateCommandQueueWithProperties (
+                                    ccl_handle (ctx), ccl_handle (device), props, &status)
+                                : clCreateCommandQueue (ccl_handle (ctx), ccl_handle (device),
+                                                        to_bit_field (props), &status);
 
   if (!ccl_check_status (status, err, _ ("Cannot create a queue on device '%s'"),
                          ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL)))

@@ -181,7 +181,7 @@ run_part (Job *job, guint member, GError **err)
 
   g_clear_pointer (&stale, g_ptr_array_unref);
   if (*kernel == NULL && team->n_members > 1
-      && ccl_kernel_get_opencl_version (job->kernel, NULL) >= 210)
+      && ccl_can_use_version (ccl_kernel_get_opencl_version (job->kernel, NULL), 210))
     *kernel = ccl_kernel_clone (job->kernel, err);
   prepare_buffers (job, self->buffers, err);
 

@@ -5,7 +5,9 @@ type_list = custom_target(
 )
 
 tests += [
+  {'name': 'core/empty-objects'},
   {'name': 'core/error'},
+  {'name': 'core/half', 'internal': true, 'driver': false},
   {'name': 'core/info'},
   {'name': 'core/sticky'},
   {'name': 'core/threads', 'threads': true},
@@ -34,7 +36,6 @@ else
   )
 endif
 
-cl_h = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'CL/cl.h'
-if import('fs').exists(cl_h)
+if fs.exists(cl_h)
   tests += {'name': 'core/opencl-calls', 'driver': false, 'env': {'TEST_CL_H': cl_h}}
 endif

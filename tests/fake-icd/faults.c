@@ -4,6 +4,8 @@
 
 #include "scenarios.h"
 
+#include "core/ccl-entry-points-private.h"
+
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
@@ -161,7 +163,9 @@ test_every_call_reached (void)
                 &err);
   g_assert_no_error (err);
 
-  g_auto (GStrv) words = g_strsplit_set (symbols, " @\n", -1);
+#define NAME(since, Result, name, ...) " " #name
+  g_autofree char *all = g_strconcat (symbols, CCL_ENTRY_POINTS (NAME), NULL);
+  g_auto (GStrv) words = g_strsplit_set (all, " @\n", -1);
   g_autoptr (GString) unreached = g_string_new (NULL);
   guint n_calls = 0;
 

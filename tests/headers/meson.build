@@ -1,6 +1,22 @@
 test('headers/documented', find_program('documented.py'), args: meson.project_source_root(), suite: 'host')
 
-if not get_option('cf4ocl') or not find_program('pkg-config', required: false).found()
+# The rest use this machine's compilers and headers.
+if meson.is_cross_build() or not find_program('pkg-config', required: false).found()
+  subdir_done()
+endif
+
+compiler = cc.cmd_array()[-1]
+
+if cc.has_header('CL/cl_version.h', dependencies: opencl_dep)
+  test(
+    'headers/opencl-1.2', find_program('opencl-1.2.sh'),
+    args: [meson.project_source_root(), meson.project_build_root(), compiler],
+    suite: 'host',
+    timeout: 300,
+  )
+endif
+
+if not get_option('cf4ocl')
   subdir_done()
 endif
 
@@ -18,7 +34,6 @@ foreach name, language : {'gcc': 'c', 'g++': 'c++', 'clang': 'c', 'clang++': 'c+
   endif
 endforeach
 
-compiler = cc.cmd_array()[-1]
 header_checks += {'names': ['names', compiler], 'versions': ['versions', compiler]}
 
 if is_variable('libcf4ocl2')

@@ -7,6 +7,9 @@
 
 #include <coracle.h>
 
+/* The newer constants, where the OpenCL headers are old. */
+#include "../../src/core/ccl-opencl-private.h"
+
 /* The first device that the driver under test has. */
 typedef struct
 {
