@@ -93,6 +93,7 @@ ccl_kernel_set_indirect_svm (CCLKernel *kernel, CCLSvm *const *svms, guint n_svm
     ccl_kernel_defer_locked (kernel, (GDestroyNotify) g_ptr_array_unref, kernel->indirect);
   if (is_set)
     kernel->indirect = g_steal_pointer (&held);
+  kernel->ready_for = NULL;
   ccl_kernel_unlock (kernel);
   return is_set;
 }

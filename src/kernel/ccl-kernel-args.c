@@ -92,6 +92,7 @@ ccl_kernel_set_usage_locked (CCLKernel *self, guint index, CCLUsage *usage)
   if (usage != NULL && self->exposed)
     ccl_kernel_defer_locked (self, expose_and_unref, ccl_usage_ref (usage));
 
+  self->ready_for = NULL;
   if (self->usages == NULL)
     self->usages = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_usage_unref);
   if (index >= self->usages->len)

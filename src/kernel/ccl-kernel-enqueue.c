@@ -16,14 +16,10 @@ enqueue (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes, CCLArg
   g_return_if_fail (ccl_is_kind (self, CCL_KERNEL));
 
   g_mutex_lock (&self->parent.lock);
-  gboolean launched = ccl_kernel_send_args_locked (self, command->queue, args, err)
-                      && ccl_kernel_enqueue_locked (self, command, sizes, err);
-  ccl_kernel_unlock (self);
-
-  if (G_UNLIKELY (command->began != 0))
-    command->name = ccl_kernel_get_name (self);
-  if (G_LIKELY (launched))
-    ccl_command_submitted (command);
+  if (G_LIKELY (ccl_kernel_send_args_locked (self, command->queue, args, err)))
+    ccl_kernel_submit_and_unlock (self, command, sizes, err);
+  else
+    ccl_kernel_unlock (self);
 }
 
 CCLEvent *

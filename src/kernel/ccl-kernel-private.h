@@ -49,6 +49,9 @@ struct ccl_kernel
   GPtrArray *usages;       /* under the lock; that of each argument that the driver has, or NULL */
   GArray *deferred;        /* under the lock; what ccl_kernel_unlock() has to do, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */
+
+  /* Under the lock. A launch on this queue needs nothing but the call to the driver; or NULL. */
+  cl_command_queue ready_for;
 };
 
 /* The function's name, valid as long as @self; empty if the driver does not say. */
@@ -116,16 +119,11 @@ ccl_arg_get_usage (const CCLWrapper *object)
 
 gboolean ccl_kernel_use_memory_locked (CCLKernel *self, CCLCommand *command, GError **err);
 
-/* Enqueues @command as a launch with the arguments that the driver has. The caller then unlocks, and
- * calls ccl_command_submitted(). */
+/* The call to the driver, for the next two alone. */
 static inline gboolean
 ccl_kernel_enqueue_locked (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
                            GError **err)
 {
-  if (G_UNLIKELY (self->usages != NULL || self->indirect != NULL)
-      && !ccl_kernel_use_memory_locked (self, command, err))
-    return FALSE;
-
   cl_int status = clEnqueueNDRangeKernel (ccl_handle (command->queue), ccl_handle (self),
                                           sizes->dims, sizes->offset, sizes->global, sizes->local,
                                           CCL_COMMAND_EVENTS (command));
@@ -133,4 +131,24 @@ ccl_kernel_enqueue_locked (CCLKernel *self, CCLCommand *command, const CCLWorkSi
   if (G_UNLIKELY (status != CL_SUCCESS))
     ccl_kernel_explain_launch (self, command->queue, sizes, status, err);
   return status == CL_SUCCESS;
+}
+
+gboolean ccl_kernel_submit_special (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
+                                    GError **err);
+
+/* Submits @command, which has begun, as a launch with the arguments that the driver has. It unlocks
+ * @self and ends the command. Every launch goes through here. */
+G_ALWAYS_INLINE static inline gboolean
+ccl_kernel_submit_and_unlock (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
+                              GError **err)
+{
+  if (G_UNLIKELY (command->is_special || self->ready_for != ccl_handle (command->queue)))
+    return ccl_kernel_submit_special (self, command, sizes, err);
+
+  gboolean launched = ccl_kernel_enqueue_locked (self, command, sizes, err);
+
+  ccl_kernel_unlock (self);
+  if (G_LIKELY (launched))
+    ccl_command_submitted (command);
+  return launched;
 }

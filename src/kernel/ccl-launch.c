@@ -124,8 +124,8 @@ check_unusual_range (const CCLRange *range)
 
 /* An empty range runs nothing, as from OpenCL 2.1 on, but still takes its place in the queue. */
 static G_GNUC_NO_INLINE gboolean
-enqueue_nothing (CCLKernel *self, CCLCommand *command, const CCLResolvedRange *resolved,
-                 GError **err)
+submit_nothing_and_unlock (CCLKernel *self, CCLCommand *command, const CCLResolvedRange *resolved,
+                           GError **err)
 {
   CCLQueue *queue = command->queue;
   cl_int status = check_unusual_range (&resolved->range);
@@ -136,6 +136,10 @@ enqueue_nothing (CCLKernel *self, CCLCommand *command, const CCLResolvedRange *r
                             FALSE, CCL_COMMAND_EVENTS (command));
   if (status != CL_SUCCESS)
     ccl_kernel_explain_launch (self, queue, &resolved->sizes, status, err);
+  ccl_kernel_unlock (self);
+
+  if (status == CL_SUCCESS)
+    ccl_command_submitted (command);
   return status == CL_SUCCESS;
 }
 
@@ -176,21 +180,18 @@ launch (CCLKernel *self, CCLCommand *command, const CCLRange *range, CCLResolved
         const CCLValue *args, guint n_args, GError **err)
 {
   g_mutex_lock (&self->parent.lock);
-  gboolean launched = send_args_locked (self, command->queue, args, n_args, err);
-  if (G_LIKELY (launched))
+  if (G_UNLIKELY (!send_args_locked (self, command->queue, args, n_args, err)))
     {
-      const CCLResolvedRange *resolved = resolve_locked (self, range, untuned);
-
-      launched = G_LIKELY (resolved->is_ordinary)
-                     ? ccl_kernel_enqueue_locked (self, command, &resolved->sizes, err)
-                     : enqueue_nothing (self, command, resolved, err);
+      ccl_kernel_unlock (self);
+      return FALSE;
     }
-  command->name = self->plan.name;
-  ccl_kernel_unlock (self);
 
-  if (launched)
-    ccl_command_submitted (command);
-  return launched;
+  const CCLResolvedRange *resolved = resolve_locked (self, range, untuned);
+
+  command->name = self->plan.name;
+  return G_LIKELY (resolved->is_ordinary)
+             ? ccl_kernel_submit_and_unlock (self, command, &resolved->sizes, err)
+             : submit_nothing_and_unlock (self, command, resolved, err);
 }
 
 gboolean

@@ -77,25 +77,28 @@ to_integer (const CCLParam *param, const CCLValue *arg, Converted *out)
    : (arg)->kind == CCL_VALUE_INT ? (T) (arg)->data.v_int                                          \
                                   : (T) (arg)->data.v_uint)
 
+/* Out of line, since it is long and rare. */
+static G_GNUC_NO_INLINE Verdict
+to_half (const CCLValue *arg, Converted *out)
+{
+  out->room.u16 = ccl_half_from_double (AS_FLOATING (double, arg));
+  return (out->room.u16 & 0x7FFF) == 0x7C00 && !isinf (AS_FLOATING (double, arg)) ? TOO_LARGE
+                                                                                  : FITS;
+}
+
 static inline Verdict
 to_floating (const CCLParam *param, const CCLValue *arg, Converted *out)
 {
-  gboolean infinite = FALSE;
-
   if (param->scalar == CCL_SCALAR_FLOAT)
     {
       out->room.f32 = AS_FLOATING (float, arg);
-      infinite = isinf (out->room.f32);
+      return G_UNLIKELY (isinf (out->room.f32)) && !isinf (arg->data.v_float) ? TOO_LARGE : FITS;
     }
-  else if (param->scalar == CCL_SCALAR_DOUBLE)
-    out->room.f64 = AS_FLOATING (double, arg);
-  else
-    {
-      out->room.u16 = ccl_half_from_double (AS_FLOATING (double, arg));
-      infinite = (out->room.u16 & 0x7FFF) == 0x7C00;
-    }
+  if (param->scalar == CCL_SCALAR_HALF)
+    return to_half (arg, out);
 
-  return infinite && !isinf (AS_FLOATING (double, arg)) ? TOO_LARGE : FITS;
+  out->room.f64 = AS_FLOATING (double, arg);
+  return FITS;
 }
 
 static inline Verdict

@@ -4,6 +4,7 @@ sources += files(
   'ccl-kernel-args.c',
   'ccl-kernel-clone.c',
   'ccl-kernel-enqueue.c',
+  'ccl-kernel-submit.c',
   'ccl-kernel.c',
   'ccl-launch.c',
   'ccl-local-size.c',

@@ -9,8 +9,8 @@
  *   return ccl_command_end (&command, status, err, message);
  *
  * Beginning notes that the queue uses the command's memory, and decides whether there is to be an
- * event. Ending traces the command, and gives the event to whoever wants it. All of it is inline,
- * because a launch does little else. */
+ * event. Ending traces the command, and gives the event to whoever wants it. What every
+ * command needs is inline, because a launch does little else. */
 
 #pragma once
 
@@ -27,10 +27,11 @@ typedef struct
   cl_uint n_wait;
 
   bool queue_keeps_event; /* whether or not it profiles */
-  bool has_event;         /* set by ccl_command_begin() */
-  CCLEvent **event_out;   /* where the caller wants a reference, or NULL */
-  cl_event handle;        /* from the driver */
-  CCLEvent *event;        /* after a successful end, if @queue_keeps_event; borrowed */
+  bool has_event;
+  bool is_special;      /* it has a wait list, or its queue has a flag */
+  CCLEvent **event_out; /* where the caller wants a reference, or NULL */
+  cl_event handle;      /* from the driver */
+  CCLEvent *event;      /* after a successful end, if @queue_keeps_event; borrowed */
 
   gint64 began;     /* from ccl_trace_now(); 0 if it is not traced */
   const char *name; /* of a kernel, or NULL */
@@ -47,7 +48,7 @@ typedef struct
 static inline CCLCommand
 ccl_command_new (CCLQueue *queue, CCLEventWaitList *wait, CCLEvent **event_out)
 {
-  CCLCommand command = { .queue = queue, .event_out = event_out };
+  CCLCommand command = { .queue = queue, .event_out = event_out, .has_event = event_out != NULL };
 
   if (event_out != NULL)
     *event_out = NULL;
@@ -66,7 +67,7 @@ ccl_command_new_with_event (CCLQueue *queue, CCLEventWaitList *wait)
 {
   CCLCommand command = ccl_command_new (queue, wait, NULL);
 
-  command.queue_keeps_event = true;
+  command.queue_keeps_event = command.has_event = true;
   return command;
 }
 
@@ -79,21 +80,19 @@ ccl_command_clear (CCLCommand *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLCommand, ccl_command_clear)
 
+gboolean ccl_command_begin_special (CCLCommand *self, GError **err);
+
 /* Begins a command that uses no memory, or that names it later. It takes care of sticky errors and
  * of a NULL queue. */
 static inline gboolean
 ccl_command_begin (CCLCommand *self, GError **err)
 {
-  CCLQueue *queue = self->queue;
-
-  if (!ccl_queue_check (queue, err)
-      || (!self->queue_keeps_event && !ccl_queue_prepare (queue, err)))
+  if (ccl_failed (err))
     return FALSE;
+  g_return_val_if_fail (ccl_is_kind (self->queue, CCL_QUEUE), FALSE);
 
-  self->began = ccl_trace_now ();
-  self->has_event = self->queue_keeps_event || self->event_out != NULL
-                    || queue->mode == CCL_QUEUE_PROFILES || self->began != 0;
-  return TRUE;
+  return G_LIKELY (self->wait == NULL && g_atomic_int_get (&self->queue->flags) == 0)
+         || ccl_command_begin_special (self, err);
 }
 
 /* Names the objects that a command uses. Each must be of @type, whose instances start with a

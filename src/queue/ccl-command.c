@@ -3,6 +3,24 @@
 #include "queue/ccl-command-private.h"
 
 gboolean
+ccl_command_begin_special (CCLCommand *self, GError **err)
+{
+  CCLQueue *queue = self->queue;
+
+  /* cf4ocl's calls must not make a queue that was wrapped hold its device. */
+  gboolean may_prepare = !self->queue_keeps_event || g_atomic_pointer_get (&queue->device) != NULL;
+
+  if (!ccl_queue_check (queue, err) || (may_prepare && !ccl_queue_prepare (queue, err)))
+    return FALSE;
+
+  self->is_special = true;
+  if (ccl_queue_has_flag (queue, CCL_QUEUE_OBSERVED | CCL_QUEUE_UNPREPARED))
+    self->began = ccl_trace_now ();
+  self->has_event |= ccl_queue_has_flag (queue, CCL_QUEUE_PROFILES | CCL_QUEUE_OBSERVED);
+  return TRUE;
+}
+
+gboolean
 ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_objects, GError **err)
 {
   CCLMemory *const *memory = objects;
@@ -26,6 +44,6 @@ ccl_command_hand_out_event (CCLCommand *self)
   event->name = g_strdup (self->name);
   if (self->event_out != NULL)
     *self->event_out = g_object_ref (event);
-  if (self->queue->mode == CCL_QUEUE_PROFILES)
+  if (ccl_queue_has_flag (self->queue, CCL_QUEUE_PROFILES))
     ccl_queue_keep_event (self->queue, g_steal_pointer (&event));
 }

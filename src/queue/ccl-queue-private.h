@@ -6,12 +6,14 @@
 
 #include "queue/ccl-event-private.h"
 
+/* Each is a reason why a command needs more than the call to the driver. */
 typedef enum
 {
-  CCL_QUEUE_UNPREPARED, /* not known yet */
-  CCL_QUEUE_PLAIN,
-  CCL_QUEUE_PROFILES /* the program profiles it, so it keeps an event for every command */
-} CCLQueueMode;
+  CCL_QUEUE_UNPREPARED = 1 << 0,  /* its device, its context and the next two are not known yet */
+  CCL_QUEUE_PROFILES = 1 << 1,    /* the program profiles it, so it keeps every command's event */
+  CCL_QUEUE_OBSERVED = 1 << 2,    /* CCL_TRACE is on */
+  CCL_QUEUE_FOR_KERNELS = 1 << 3, /* ccl_queue_new_full() made it as an on-device queue */
+} CCLQueueFlags;
 
 typedef struct CCLQueueTrace CCLQueueTrace;
 
@@ -21,9 +23,7 @@ struct ccl_queue
 
   CCLContext *context;  /* atomic */
   CCLDevice *device;    /* atomic */
-  int mode;             /* atomic; a CCLQueueMode */
-  gboolean on_device;   /* ccl_queue_new_full() made it for kernels to enqueue on */
-  gboolean internal;    /* ccl_queue_new_internal() made it */
+  guint flags;          /* atomic; CCLQueueFlags */
   CCLQueueTrace *trace; /* atomic; NULL unless the trace has a track for it */
 
   /* The rest is under the wrapper's lock. */
@@ -32,6 +32,16 @@ struct ccl_queue
   guint event_limit;
   guint cursor;
 };
+
+static inline gboolean
+ccl_queue_has_flag (CCLQueue *self, CCLQueueFlags flag)
+{
+  return (g_atomic_int_get (&self->flags) & flag) != 0;
+}
+
+/* A new reference to the device. Unlike ccl_queue_get_device(), it does not make a queue that was
+ * wrapped hold its device, which would move a count that the program can see. */
+CCLDevice *ccl_queue_ref_device (CCLQueue *self, GError **err);
 
 /* An in-order queue for the library's own commands, which wait for none of the user's. It holds no
  * other wrapper, and no trace shows it. */
@@ -58,16 +68,17 @@ ccl_queue_check (CCLQueue *self, GError **err)
     return FALSE;
   g_return_val_if_fail (ccl_is_kind (self, CCL_QUEUE), FALSE);
 
-  return ccl_check_status (self->on_device ? CL_INVALID_COMMAND_QUEUE : CL_SUCCESS, err,
-                           _ ("Cannot use an on-device queue from the host"));
+  return ccl_check_status (
+      ccl_queue_has_flag (self, CCL_QUEUE_FOR_KERNELS) ? CL_INVALID_COMMAND_QUEUE : CL_SUCCESS, err,
+      _ ("Cannot use an on-device queue from the host"));
 }
 
-gboolean ccl_queue_query_mode (CCLQueue *self, GError **err);
+gboolean ccl_queue_query_flags (CCLQueue *self, GError **err);
 
-/* Makes sure that the device, the mode and the wrapper's context are known. */
+/* Makes sure that the device, the flags and the wrapper's context are known. */
 static inline gboolean
 ccl_queue_prepare (CCLQueue *self, GError **err)
 {
-  return G_LIKELY (g_atomic_int_get (&self->mode) != CCL_QUEUE_UNPREPARED)
-         || ccl_queue_query_mode (self, err);
+  return G_LIKELY (!ccl_queue_has_flag (self, CCL_QUEUE_UNPREPARED))
+         || ccl_queue_query_flags (self, err);
 }

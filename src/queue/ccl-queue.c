@@ -57,6 +57,7 @@ ccl_queue_class_init (CCLQueueClass *klass)
 static void
 ccl_queue_init (CCLQueue *self)
 {
+  self->flags = CCL_QUEUE_UNPREPARED;
   self->events = g_ptr_array_new ();
   self->spares = g_ptr_array_new_with_free_func (ccl_wrapper_drop);
 }
@@ -163,7 +164,7 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   if (on_device)
     {
       clReleaseCommandQueue (handle);
-      self->on_device = TRUE;
+      g_atomic_int_or (&self->flags, CCL_QUEUE_FOR_KERNELS);
     }
 
   ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
@@ -202,8 +203,7 @@ ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
   CCLQueue *self = ccl_wrapper_new_unregistered (CCL_TYPE_QUEUE, handle);
 
   self->parent.context = context;
-  self->mode = CCL_QUEUE_PLAIN;
-  self->internal = TRUE;
+  self->flags = 0;
   return self;
 }
 
@@ -257,6 +257,17 @@ ccl_queue_get_device (CCLQueue *queue, GError **err)
   g_return_val_if_fail (ccl_is_kind (queue, CCL_QUEUE), NULL);
 
   return get_related (queue, &queue->device, CL_QUEUE_DEVICE, ccl_device_get_type, err);
+}
+
+CCLDevice *
+ccl_queue_ref_device (CCLQueue *self, GError **err)
+{
+  CCLDevice *device = g_atomic_pointer_get (&self->device);
+  if (device != NULL)
+    return g_object_ref (device);
+
+  gpointer handle = ccl_queue_get_info_scalar (self, CL_QUEUE_DEVICE, gpointer, err);
+  return handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_DEVICE, handle) : NULL;
 }
 
 /**
@@ -324,7 +335,7 @@ ccl_queue_new_default (GError **err)
 }
 
 gboolean
-ccl_queue_query_mode (CCLQueue *self, GError **err)
+ccl_queue_query_flags (CCLQueue *self, GError **err)
 {
   if (ccl_queue_get_device (self, err) == NULL || ccl_wrapper_get_context (self, err) == NULL)
     return FALSE;
@@ -333,10 +344,11 @@ ccl_queue_query_mode (CCLQueue *self, GError **err)
   if (props == NULL)
     return FALSE;
 
-  g_atomic_int_set (&self->mode,
-                    (*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE)
-                            && !ccl_trace_amended_queue (self)
-                        ? CCL_QUEUE_PROFILES
-                        : CCL_QUEUE_PLAIN);
+  if ((*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE)
+      && !ccl_trace_amended_queue (self))
+    g_atomic_int_or (&self->flags, CCL_QUEUE_PROFILES);
+  if (ccl_trace_now () != 0)
+    g_atomic_int_or (&self->flags, CCL_QUEUE_OBSERVED);
+  g_atomic_int_and (&self->flags, ~CCL_QUEUE_UNPREPARED);
   return TRUE;
 }

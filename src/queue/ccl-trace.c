@@ -415,9 +415,8 @@ void
 ccl_trace_add_command (CCLQueue *queue, cl_event event, gint64 began, const char *kernel,
                        size_t n_bytes)
 {
-  if (!queue->internal)
-    add (queue,
-         &(Command){ event, .kernel = g_strdup (kernel), .began = began, .span.n_bytes = n_bytes });
+  add (queue,
+       &(Command){ event, .kernel = g_strdup (kernel), .began = began, .span.n_bytes = n_bytes });
 }
 
 void

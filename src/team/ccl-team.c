@@ -103,7 +103,7 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
       if (queue == NULL || !ccl_queue_prepare (queue, err))
         return NULL;
       if (!(props & CL_QUEUE_PROFILING_ENABLE))
-        queue->mode = CCL_QUEUE_PLAIN;
+        queue->flags &= ~CCL_QUEUE_PROFILES;
 
       self->has_remote |= remote;
       if (!remote && self->members[self->home].remote)
