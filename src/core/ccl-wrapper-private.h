@@ -114,6 +114,7 @@ CCLHandleRef *ccl_handle_ref_new (CCLWrapper *wrapper);
 CCLHandleRef *ccl_handle_ref_copy (CCLHandleRef *ref);
 gpointer ccl_handle_ref_get (const CCLHandleRef *ref);
 gboolean ccl_handle_ref_is_orphan (const CCLHandleRef *ref);
+gboolean ccl_handle_ref_is_shared (const CCLHandleRef *ref);
 void ccl_handle_ref_free (CCLHandleRef *ref);
 
 /* Frees @ref, and gives TRUE, unless that would release the handle, for which a driver may wait. */

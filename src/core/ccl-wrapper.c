@@ -232,6 +232,12 @@ ccl_handle_ref_is_orphan (const CCLHandleRef *ref)
   return g_atomic_int_get (&ref->orphan);
 }
 
+gboolean
+ccl_handle_ref_is_shared (const CCLHandleRef *ref)
+{
+  return g_atomic_int_get (&ref->count) > 1;
+}
+
 void
 ccl_handle_ref_free (CCLHandleRef *ref)
 {

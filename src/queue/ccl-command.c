@@ -1,6 +1,21 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 #include "queue/ccl-command-private.h"
+#include "queue/ccl-flush-private.h"
+
+/* OpenCL lets a command wait for ever on another queue's event, unless that queue is flushed. */
+static gboolean
+prepare_waits (const CCLCommand *self, GError **err)
+{
+  cl_int status = CL_SUCCESS;
+
+  for (cl_uint i = 0; i < self->n_wait && status == CL_SUCCESS; i++)
+    status = ccl_flush_for_event (self->wait_events[i], ccl_handle (self->queue), FALSE);
+
+  /* The command itself reports an event that is not one. */
+  return status == CL_INVALID_EVENT
+         || ccl_check_status (status, err, _ ("Cannot flush the queue of an event in a wait list"));
+}
 
 gboolean
 ccl_command_begin_special (CCLCommand *self, GError **err)
@@ -10,7 +25,8 @@ ccl_command_begin_special (CCLCommand *self, GError **err)
   /* cf4ocl's calls must not make a queue that was wrapped hold its device. */
   gboolean may_prepare = !self->queue_keeps_event || g_atomic_pointer_get (&queue->device) != NULL;
 
-  if (!ccl_queue_check (queue, err) || (may_prepare && !ccl_queue_prepare (queue, err)))
+  if (!ccl_queue_check (queue, err) || (may_prepare && !ccl_queue_prepare (queue, err))
+      || !prepare_waits (self, err))
     return FALSE;
 
   self->is_special = true;

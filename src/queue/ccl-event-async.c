@@ -5,27 +5,27 @@
 #include <coracle/ccl-async.h>
 
 #include "queue/ccl-event-private.h"
+#include "queue/ccl-flush-private.h"
 
-/* One for each wait. The driver may keep it long after a cancellation, so once the task has its
- * result, it holds no wrapper. */
+/* PoCL never calls back for a command that fails, so a wait also looks at the event: this soon at
+ * first, and then ever more seldom. */
+#define FIRST_LOOK (10 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
+
+/* One for each wait. It is dispatched to look at the event, and on a cancellation. */
 typedef struct
 {
-  GMutex lock;
-  GTask *task; /* NULL once it has its result */
-  GSource *cancel_source;
+  GSource source;
+  GTask *task;
+  gpointer key;
+  gint64 pause;
 } Wait;
 
-static void
-wait_clear (gpointer data)
-{
-  g_mutex_clear (&((Wait *) data)->lock);
-}
-
-static void
-wait_unref (gpointer data)
-{
-  g_atomic_rc_box_release_full (data, wait_clear);
-}
+/* The waits that have no result yet, by key. The driver gets only the key, since it may call back
+ * long after a cancellation, or never. */
+static GHashTable *waits;
+static gsize last_key;
+static GMutex waits_lock;
 
 static gboolean
 deliver (gpointer data)
@@ -44,66 +44,98 @@ deliver (gpointer data)
 /* The first caller decides the result. The task ends in its own context, because dropping it in a
  * driver's callback could release the event there. */
 static void
-complete (Wait *wait, cl_int status)
+complete (gpointer key, cl_int status)
 {
-  g_mutex_lock (&wait->lock);
-  GTask *task = g_steal_pointer (&wait->task);
-  g_autoptr (GSource) cancel_source = g_steal_pointer (&wait->cancel_source);
-  g_mutex_unlock (&wait->lock);
+  gpointer found = NULL;
 
-  if (task == NULL)
+  g_mutex_lock (&waits_lock);
+  g_hash_table_steal_extended (waits, key, NULL, &found);
+  g_mutex_unlock (&waits_lock);
+  if (found == NULL)
     return;
-  if (cancel_source != NULL)
-    g_source_destroy (cancel_source);
 
+  g_autoptr (GSource) source = found;
   g_autoptr (GSource) idle = g_idle_source_new ();
+  GTask *task = ((Wait *) source)->task;
+
+  g_source_destroy (source);
   g_task_set_task_data (task, GINT_TO_POINTER (status), NULL);
   g_source_set_priority (idle, g_task_get_priority (task));
   g_source_set_callback (idle, deliver, task, g_object_unref);
   g_source_attach (idle, g_task_get_context (task));
 }
 
-static gboolean
-on_cancelled (GCancellable *cancellable G_GNUC_UNUSED, gpointer data)
-{
-  /* The task reports the cancellation by itself. */
-  complete (data, CL_SUCCESS);
-  return G_SOURCE_REMOVE;
-}
-
-static void CL_CALLBACK
-on_event (cl_event handle G_GNUC_UNUSED, cl_int status, void *data)
-{
-  complete (data, MIN (status, CL_SUCCESS));
-  wait_unref (data);
-}
-
-typedef struct
-{
-  Wait *wait;
-  cl_event handle;
-  gboolean has_callbacks;
-} Watch;
-
-/* Flushes the event's queue, then gives the event's status or the failure. */
+/* The event's status, or the failure to get it. */
 static cl_int
-flush (cl_event handle)
+get_state (cl_event handle)
 {
-  cl_command_queue queue = NULL;
   cl_int state = CL_QUEUED;
   cl_int status =
       clGetEventInfo (handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
 
-  /* The queue of a command that has ended may be gone. */
-  if (status == CL_SUCCESS && state == CL_QUEUED)
-    status =
-        clGetEventInfo (handle, CL_EVENT_COMMAND_QUEUE, sizeof (cl_command_queue), &queue, NULL);
-  if (status == CL_SUCCESS && queue != NULL)
-    status = clFlush (queue);
-  if (status == CL_SUCCESS)
-    status = clGetEventInfo (handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
   return status == CL_SUCCESS ? state : status;
 }
+
+static gboolean
+look (GSource *source, GSourceFunc callback G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
+{
+  Wait *wait = (Wait *) source;
+  gboolean cancelled = g_cancellable_is_cancelled (g_task_get_cancellable (wait->task));
+
+  /* The task reports a cancellation by itself. */
+  cl_int state =
+      cancelled ? CL_COMPLETE : get_state (ccl_handle (g_task_get_source_object (wait->task)));
+
+  if (cancelled || state < 0)
+    complete (wait->key, state);
+  else
+    {
+      wait->pause = MIN (2 * wait->pause, LONGEST_PAUSE);
+      g_source_set_ready_time (source, g_source_get_time (source) + wait->pause);
+    }
+  return G_SOURCE_CONTINUE;
+}
+
+/* Takes @task, and gives the key of its wait. */
+static gpointer
+add_wait (GTask *task)
+{
+  static GSourceFuncs funcs = { .dispatch = look };
+  Wait *wait = (Wait *) g_source_new (&funcs, sizeof (Wait));
+
+  wait->task = task;
+  wait->pause = FIRST_LOOK;
+  g_source_set_ready_time (&wait->source, g_get_monotonic_time () + wait->pause);
+  if (g_task_get_cancellable (task) != NULL)
+    {
+      g_autoptr (GSource) cancelled = g_cancellable_source_new (g_task_get_cancellable (task));
+
+      g_source_set_dummy_callback (cancelled);
+      g_source_add_child_source (&wait->source, cancelled);
+    }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&waits_lock);
+
+  if (waits == NULL)
+    waits = g_hash_table_new (NULL, NULL);
+  wait->key = GSIZE_TO_POINTER (++last_key);
+  g_hash_table_insert (waits, wait->key, wait);
+  g_source_attach (&wait->source, g_task_get_context (task));
+  return wait->key;
+}
+
+static void CL_CALLBACK
+on_event (cl_event handle G_GNUC_UNUSED, cl_int status, void *key)
+{
+  complete (key, MIN (status, CL_SUCCESS));
+}
+
+typedef struct
+{
+  gpointer key;
+  cl_event handle;
+  gboolean has_callbacks;
+} Watch;
 
 /* In a thread, because a driver may run the whole queue inside clFlush(). */
 static void
@@ -111,24 +143,23 @@ watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                  GCancellable *cancellable G_GNUC_UNUSED)
 {
   Watch *watch = data;
-  cl_int status = flush (watch->handle);
+  cl_int status = ccl_flush_for_event (watch->handle, NULL, TRUE);
+
+  if (status == CL_SUCCESS)
+    status = get_state (watch->handle);
 
   if (status > CL_COMPLETE && watch->has_callbacks)
     {
-      status = clSetEventCallback (watch->handle, CL_COMPLETE, on_event,
-                                   g_atomic_rc_box_acquire (watch->wait));
+      status = clSetEventCallback (watch->handle, CL_COMPLETE, on_event, watch->key);
       if (status == CL_SUCCESS)
         status = CL_RUNNING;
-      else
-        wait_unref (watch->wait);
     }
   else if (status >= CL_COMPLETE)
     status = clWaitForEvents (1, &watch->handle);
 
   clReleaseEvent (watch->handle);
   if (status <= CL_COMPLETE)
-    complete (watch->wait, status);
-  wait_unref (watch->wait);
+    complete (watch->key, status);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -140,7 +171,7 @@ watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
  * @user_data: data for the callback
  *
  * Flushes the event's queue, and calls @callback in the thread-default main context when the
- * command has ended. Cancelling ends the wait at once, but not the command.
+ * command has ended, or failed. Cancelling ends the wait at once, but not the command.
  */
 void
 ccl_event_wait_async (CCLEvent *event, GCancellable *cancellable, GAsyncReadyCallback callback,
@@ -162,25 +193,12 @@ ccl_event_wait_async (CCLEvent *event, GCancellable *cancellable, GAsyncReadyCal
       return;
     }
 
-  Wait *wait = g_atomic_rc_box_new0 (Wait);
-  g_mutex_init (&wait->lock);
-  wait->task = task;
-
-  if (cancellable != NULL)
-    {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&wait->lock);
-
-      wait->cancel_source = g_cancellable_source_new (cancellable);
-      g_source_set_callback (wait->cancel_source, G_SOURCE_FUNC (on_cancelled),
-                             g_atomic_rc_box_acquire (wait), wait_unref);
-      g_source_attach (wait->cancel_source, g_task_get_context (task));
-    }
-
-  const Watch watch = { wait, ccl_handle (event),
-                        ccl_event_get_opencl_version (event, NULL) >= 110 };
+  Watch watch = { .handle = ccl_handle (event),
+                  .has_callbacks = ccl_event_get_opencl_version (event, NULL) >= 110 };
   g_autoptr (GTask) watcher = g_task_new (NULL, NULL, NULL, NULL);
 
   clRetainEvent (watch.handle);
+  watch.key = add_wait (task);
   g_task_set_task_data (watcher, g_memdup2 (&watch, sizeof watch), g_free);
   g_task_run_in_thread (watcher, watch_in_thread);
 }

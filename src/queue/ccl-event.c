@@ -3,6 +3,7 @@
 #include "queue/ccl-event-private.h"
 
 #include "device/ccl-context-private.h"
+#include "core/ccl-info-private.h"
 
 /**
  * CCLEvent:
@@ -304,14 +305,25 @@ ccl_user_event_new (CCLContext *ctx, GError **err)
  *
  * Ends a user event.
  *
- * Returns: whether the call succeeded
+ * It does so even if @err is already set, so that the commands which wait for @event can end and a
+ * later ccl_queue_finish() returns. The first error is kept.
+ *
+ * Returns: whether there is no error
  */
 cl_bool
 ccl_user_event_set_status (CCLEvent *event, cl_int status, GError **err)
 {
-  if (!ccl_check_version (ccl_event_get_opencl_version (event, err), 110, N_ ("user events"), err))
+  if (ccl_failed (err) && (event == NULL || ccl_forked))
+    return CL_FALSE;
+  g_return_val_if_fail (CCL_IS_EVENT (event), CL_FALSE);
+
+  /* If the driver fails to tell its version, giving up would leave the commands waiting. */
+  cl_uint version = ccl_event_get_opencl_version (event, NULL);
+  if (!ccl_check_handle (ccl_handle (event), err)
+      || (version > 0 && !ccl_check_version (version, 110, N_ ("user events"), err)))
     return CL_FALSE;
 
   cl_int result = clSetUserEventStatus (ccl_handle (event), status);
-  return ccl_check_status (result, err, _ ("Cannot set a user event's status to %d"), status);
+  return ccl_check_status (result, err, _ ("Cannot set a user event's status to %d"), status)
+         && !ccl_failed (err);
 }

@@ -4,6 +4,7 @@
 
 #include "device/ccl-feature-private.h"
 #include "queue/ccl-trace-private.h"
+#include "queue/ccl-flush-private.h"
 
 /**
  * CCLQueue:
@@ -25,6 +26,8 @@ G_DEFINE_FINAL_TYPE (CCLQueue, ccl_queue, CCL_TYPE_WRAPPER)
 
 CCL_DEFINE_HANDLE_FUNCS (CommandQueue)
 
+static CCLTraitFlags get_traits (CCLQueue *self);
+
 static void
 ccl_queue_finalize (GObject *object)
 {
@@ -33,6 +36,10 @@ ccl_queue_finalize (GObject *object)
   ccl_queue_gc (self);
   g_ptr_array_unref (self->events);
   g_ptr_array_unref (self->spares);
+
+  /* Releasing a queue flushes it, but a usage may keep this one for longer. */
+  if (self->parent.handle_ref != NULL && ccl_handle_ref_is_shared (self->parent.handle_ref))
+    ccl_flush (ccl_handle (self), get_traits (self));
 
   ccl_wrapper_release (self);
   ccl_trace_remove_queue (self);
@@ -270,6 +277,15 @@ ccl_queue_ref_device (CCLQueue *self, GError **err)
   return handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_DEVICE, handle) : NULL;
 }
 
+/* Gives 0 if the driver does not name the device. */
+static CCLTraitFlags
+get_traits (CCLQueue *self)
+{
+  g_autoptr (CCLDevice) device = ccl_queue_ref_device (self, NULL);
+
+  return device != NULL ? ccl_traits_get (device)->flags : 0;
+}
+
 /**
  * ccl_queue_flush:
  * @queue: a queue
@@ -285,7 +301,7 @@ ccl_queue_flush (CCLQueue *queue, GError **err)
   if (!ccl_queue_check (queue, err))
     return CL_FALSE;
 
-  cl_int status = clFlush (ccl_handle (queue));
+  cl_int status = ccl_flush (ccl_handle (queue), get_traits (queue));
   return ccl_check_status (status, err, _ ("Cannot flush the queue"));
 }
 
@@ -309,7 +325,7 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   if (!ccl_queue_check (queue, ccl_failed (err) ? NULL : err))
     return CL_FALSE;
 
-  cl_int status = clFinish (ccl_handle (queue));
+  cl_int status = ccl_finish (ccl_handle (queue), get_traits (queue));
 
   ccl_trace_flush_queue (queue);
   return ccl_check_status (status, err, _ ("Cannot finish the queue")) && !ccl_failed (err);

@@ -6,7 +6,7 @@
 #include "queue/ccl-usage-private.h"
 
 #include "device/ccl-context-private.h"
-#include "device/ccl-traits-private.h"
+#include "queue/ccl-flush-private.h"
 #include "queue/ccl-marker-private.h"
 
 /* From this many queues on, those that the program has dropped are forgotten once they are done. */
@@ -96,9 +96,7 @@ user_mark (User *user)
 
   user->marker = marker;
   if (!(user->traits & CCL_TRAIT_FLUSH_WAITS))
-    clFlush (queue);
-  if (user->traits & CCL_TRAIT_FINISH_SKIPS_FLUSHED)
-    ccl_marker_enqueue (queue, user->version, FALSE, 0, NULL, NULL);
+    ccl_flush (queue, user->traits);
   return CL_SUCCESS;
 }
 
@@ -183,6 +181,18 @@ find_user_locked (CCLUsage *self, cl_command_queue queue)
   return NULL;
 }
 
+/* Leaves @copy alone if there is none. The copy has no marker. */
+static void
+copy_predecessor_locked (CCLUsage *self, User *copy)
+{
+  if (self->predecessor == NULL)
+    return;
+
+  *copy = *find_user_locked (self, ccl_handle_ref_get (self->predecessor));
+  copy->queue = ccl_handle_ref_copy (copy->queue);
+  copy->marker = NULL;
+}
+
 /* Memory that lives long would otherwise keep every queue that it ever met. */
 static void
 forget_dropped_queues (CCLUsage *self)
@@ -258,12 +268,7 @@ ccl_usage_add_queue (CCLUsage *self, CCLQueue *queue, GError **err)
 
   g_mutex_lock (&self->lock);
   gboolean crowded = self->users->len >= MANY_USERS;
-  if (self->predecessor != NULL)
-    {
-      earlier = *find_user_locked (self, ccl_handle_ref_get (self->predecessor));
-      earlier.queue = ccl_handle_ref_copy (earlier.queue);
-      earlier.marker = NULL;
-    }
+  copy_predecessor_locked (self, &earlier);
   g_mutex_unlock (&self->lock);
 
   /* This comes before the note, which lets other threads go straight on to enqueue. */
@@ -278,20 +283,21 @@ ccl_usage_add_queue (CCLUsage *self, CCLQueue *queue, GError **err)
 void
 ccl_usage_expose (CCLUsage *self)
 {
+  User earlier = { 0 };
+
   g_mutex_lock (&self->lock);
-  CCLHandleRef *predecessor =
-      self->predecessor != NULL ? ccl_handle_ref_copy (self->predecessor) : NULL;
+  copy_predecessor_locked (self, &earlier);
   self->unknown = TRUE;
   g_mutex_unlock (&self->lock);
 
-  if (predecessor == NULL)
+  if (earlier.queue == NULL)
     return;
 
-  clFinish (ccl_handle_ref_get (predecessor));
+  ccl_finish (user_get_queue (&earlier), earlier.traits);
   g_mutex_lock (&self->lock);
   self->predecessor = NULL;
   g_mutex_unlock (&self->lock);
-  ccl_handle_ref_free (predecessor);
+  user_clear (&earlier);
 }
 
 gboolean
@@ -367,5 +373,6 @@ ccl_usage_close (CCLUsage *self, gboolean wait)
   g_autoptr (GArray) users = take_users_and_unlock (self);
 
   for (guint i = 0; i < users->len && wait; i++)
-    clFinish (user_get_queue (&g_array_index (users, User, i)));
+    ccl_finish (user_get_queue (&g_array_index (users, User, i)),
+                g_array_index (users, User, i).traits);
 }

@@ -4,6 +4,7 @@ sources += files(
   'ccl-event-async.c',
   'ccl-event-times.c',
   'ccl-event.c',
+  'ccl-flush.c',
   'ccl-marker.c',
   'ccl-queue-events.c',
   'ccl-queue.c',

@@ -377,6 +377,25 @@ test_unknown_command (void)
   g_assert_cmpuint (ccl_prof_get_agg (prof, "UNKNOWN")->absolute_time, ==, 1000);
 }
 
+/* Real drivers here run a command without a flush, and clvk does not. */
+static void
+test_wait_flushes_other_queue (void)
+{
+  g_auto (Rig) rig = rig_new (120);
+  g_autoptr (CCLQueue) other = ccl_queue_new (rig.ctx, NULL, 0, &rig.err);
+  CCLEvent *event = ccl_enqueue_marker (other, NULL, &rig.err);
+  CCLEventWaitList wait = NULL;
+
+  ccl_enqueue_barrier (rig.queue, ccl_ewl (&wait, event, NULL), &rig.err);
+  fake_answer_value (ccl_event_unwrap (event), CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int,
+                     CL_QUEUED);
+  ccl_enqueue_barrier (other, ccl_ewl (&wait, event, NULL), &rig.err);
+  g_assert_cmpuint (fake_count_calls ("clFlush"), ==, 0);
+
+  ccl_enqueue_barrier (rig.queue, ccl_ewl (&wait, event, NULL), &rig.err);
+  g_assert_cmpuint (fake_count_calls ("clFlush"), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -399,5 +418,6 @@ main (int argc, char **argv)
   test_add_data ("/quirks/strings/invalid-utf-8", test_odd_strings, "Caf\xe9 \xff %s \xe2\x82");
   test_add_bare ("/quirks/no-version", test_no_version);
   test_add_bare ("/quirks/unknown-command", test_unknown_command);
+  test_add_bare ("/quirks/wait-flushes-other-queue", test_wait_flushes_other_queue);
   return g_test_run ();
 }

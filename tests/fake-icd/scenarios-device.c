@@ -161,6 +161,22 @@ wait_async (Rig *rig, GError **err)
 }
 
 static void
+wait_on_other_queue (Rig *rig, GError **err)
+{
+  g_autoptr (CCLQueue) other = ccl_queue_new (rig->ctx, NULL, 0, err);
+  CCLEvent *event = ccl_enqueue_marker (other, NULL, err);
+  CCLEventWaitList wait = NULL;
+  guint n_flushes = fake_count_calls ("clFlush");
+
+  if (event == NULL)
+    return;
+  fake_answer_value (ccl_event_unwrap (event), CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int,
+                     CL_QUEUED);
+  ccl_enqueue_barrier (rig->queue, ccl_ewl (&wait, event, NULL), err);
+  expect (err, fake_count_calls ("clFlush") == n_flushes + 1);
+}
+
+static void
 profile (Rig *rig, GError **err)
 {
   g_autoptr (CCLQueue) queue = ccl_queue_new (rig->ctx, NULL, CL_QUEUE_PROFILING_ENABLE, err);
@@ -185,6 +201,7 @@ const Scenario device_scenarios[] = {
   { "foreign-queue", foreign_queue, 100, SCENARIO_PLAIN },
   { "user-event", user_event, 110, SCENARIO_PLAIN },
   { "wait-async", wait_async, 100, SCENARIO_PLAIN },
+  { "wait-on-other-queue", wait_on_other_queue, 100, SCENARIO_PLAIN },
   { "profile", profile, 100, SCENARIO_PLAIN },
   { 0 },
 };

@@ -133,6 +133,37 @@ test_wait_user_event (Fixture *f)
   finish_with (&result);
 }
 
+static gboolean
+fail_gate (gpointer gate)
+{
+  g_assert_true (ccl_user_event_set_status (gate, -77, NULL));
+  return G_SOURCE_REMOVE;
+}
+
+/* PoCL calls no callback then. */
+static void
+test_wait_later_failure (Fixture *f)
+{
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  g_autoptr (CCLQueue) queue = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  CCLEventWaitList wait = NULL;
+  CCLEvent *events[] = { gate, ccl_enqueue_marker (queue, ccl_ewl (&wait, gate, NULL), &f->err) };
+  GAsyncResult *results[2] = { NULL };
+
+  for (int i = 0; i < 2; i++)
+    ccl_event_wait_async (events[i], NULL, store, &results[i]);
+  g_timeout_add (100, fail_gate, gate);
+
+  for (int i = 0; i < 2; i++)
+    {
+      g_assert_false (ccl_event_wait_finish (events[i], await (&results[i]), &f->err));
+      g_assert_cmpuint (f->err->domain, ==, CCL_OCL_ERROR);
+      g_assert_cmpint (f->err->code, <, 0);
+      g_clear_error (&f->err);
+      finish_with (&results[i]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -141,5 +172,6 @@ main (int argc, char **argv)
   test_add ("/async/load", test_load_async);
   test_add ("/async/wait-command", test_wait_command);
   test_add ("/async/wait-user-event", test_wait_user_event);
+  test_add ("/async/wait-later-failure", test_wait_later_failure);
   return g_test_run ();
 }

@@ -97,6 +97,50 @@ test_user_event (Fixture *f)
   assert_verdict (&f->err, CL_INVALID_OPERATION);
 }
 
+static void
+test_user_event_after_error (Fixture *f)
+{
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  g_autoptr (CCLBuffer) buffer = buffer_of (f, 1);
+  CCLEventWaitList wait = NULL;
+  cl_int got = 0;
+
+  ccl_buffer_enqueue_read (buffer, f->queue, CL_FALSE, 0, sizeof got, &got,
+                           ccl_ewl (&wait, gate, NULL), &f->err);
+  g_set_error_literal (&f->err, CCL_ERROR, CCL_ERROR_OTHER, "first");
+  g_assert_false (ccl_user_event_set_status (NULL, CL_COMPLETE, &f->err));
+  g_assert_false (ccl_user_event_set_status (gate, CL_COMPLETE, &f->err));
+  g_assert_false (ccl_queue_finish (f->queue, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_OTHER, "first");
+  g_assert_cmpint (got, ==, 1);
+}
+
+/* Nothing here flushes the first queue, or waits on it, until the end. */
+static void
+test_wait_on_other_queue (Fixture *f)
+{
+  g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  g_autoptr (CCLBuffer) buffer = buffer_of (f, 1);
+  g_autoptr (CCLBuffer) large = ccl_buffer_new (f->ctx, 0, 8 << 20, NULL, &f->err);
+  CCLEventWaitList wait = NULL;
+  cl_int sent = 7, got = 0;
+
+  CCLEvent *written =
+      ccl_buffer_enqueue_write (buffer, f->queue, CL_FALSE, 0, sizeof sent, &sent, NULL, &f->err);
+  CCLEvent *later =
+      ccl_buffer_enqueue_fill (large, f->queue, &sent, sizeof sent, 0, 8 << 20, NULL, &f->err);
+
+  ccl_buffer_enqueue_read (buffer, other, CL_TRUE, 0, sizeof got, &got,
+                           ccl_ewl (&wait, written, NULL), &f->err);
+  g_assert_cmpint (got, ==, 7);
+
+  /* Rusticl 22 would not wait for what has been flushed. */
+  ccl_queue_finish (f->queue, &f->err);
+  g_assert_cmpint (
+      ccl_event_get_info_scalar (later, CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int, &f->err), ==,
+      CL_COMPLETE);
+}
+
 static void CL_CALLBACK
 on_complete (cl_event handle, cl_int status, void *calls)
 {
@@ -172,6 +216,8 @@ main (int argc, char **argv)
   test_add ("/event/list-outlives-events", test_list_outlives_events);
   test_add ("/event/user-event", test_user_event);
   test_add ("/event/callback-outlives-wrapper", test_callback_outlives_wrapper);
+  test_add ("/event/user-event-after-error", test_user_event_after_error);
+  test_add ("/event/wait-on-other-queue", test_wait_on_other_queue);
   test_add ("/event/names", test_names);
   test_add_bare ("/event/command-names", test_command_names);
   return g_test_run ();

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+#include "queue/ccl-flush-private.h"
+
+#include "core/ccl-wrapper-private.h"
+#include "queue/ccl-marker-private.h"
+
+static cl_int
+give_finish_a_command (cl_command_queue queue, CCLTraitFlags traits)
+{
+  return traits & CCL_TRAIT_FINISH_SKIPS_FLUSHED
+             ? ccl_marker_enqueue (queue, 120, FALSE, 0, NULL, NULL)
+             : CL_SUCCESS;
+}
+
+cl_int
+ccl_flush (cl_command_queue queue, CCLTraitFlags traits)
+{
+  cl_int status = clFlush (queue);
+
+  /* The program may go on to call clFinish() itself. */
+  return status == CL_SUCCESS ? give_finish_a_command (queue, traits) : status;
+}
+
+cl_int
+ccl_finish (cl_command_queue queue, CCLTraitFlags traits)
+{
+  /* A wait for an event flushes too. */
+  cl_int marked = give_finish_a_command (queue, traits);
+  cl_int status = clFinish (queue);
+
+  return status == CL_SUCCESS ? marked : status;
+}
+
+cl_int
+ccl_flush_for_event (cl_event event, cl_command_queue except, gboolean may_wait)
+{
+  cl_command_queue queue = NULL;
+  cl_device_id device_id = NULL;
+  cl_int state = CL_COMPLETE;
+  cl_int status =
+      clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+
+  /* The queue of a command that has ended may be gone. */
+  if (status == CL_SUCCESS && state == CL_QUEUED)
+    status =
+        clGetEventInfo (event, CL_EVENT_COMMAND_QUEUE, sizeof (cl_command_queue), &queue, NULL);
+  if (status != CL_SUCCESS || queue == NULL || queue == except)
+    return status;
+
+  status = clGetCommandQueueInfo (queue, CL_QUEUE_DEVICE, sizeof (cl_device_id), &device_id, NULL);
+  if (status != CL_SUCCESS)
+    return status;
+
+  g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device_id);
+  CCLTraitFlags traits = ccl_traits_get (device)->flags;
+
+  return may_wait || !(traits & CCL_TRAIT_FLUSH_WAITS) ? ccl_flush (queue, traits) : CL_SUCCESS;
+}
