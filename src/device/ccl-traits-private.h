@@ -43,6 +43,8 @@ typedef enum
   CCL_TRAIT_TWO_AT_ONCE = 1 << 15,
   /* It reads the caller's list of objects to migrate only when the command runs. */
   CCL_TRAIT_READS_LIST_LATE = 1 << 16,
+  /* It frees a released kernel even if a launch of it still waits for a user event. */
+  CCL_TRAIT_FREES_WAITING_KERNEL = 1 << 24,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

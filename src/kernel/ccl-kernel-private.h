@@ -49,6 +49,7 @@ struct ccl_kernel
   GPtrArray *usages;       /* under the lock; that of each argument that the driver has, or NULL */
   GArray *deferred;        /* under the lock; what ccl_kernel_unlock() has to do, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */
+  CCLUsage *launches;      /* under the lock; on queues with CCL_QUEUE_KEEP_KERNELS, or NULL */
 
   /* Under the lock. A launch on this queue needs nothing but the call to the driver; or NULL. */
   cl_command_queue ready_for;

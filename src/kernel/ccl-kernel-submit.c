@@ -5,8 +5,21 @@
 #include "kernel/ccl-kernel-private.h"
 
 static gboolean
+keep_alive_locked (CCLKernel *self, CCLQueue *queue, GError **err)
+{
+  if (!ccl_queue_has_flag (queue, CCL_QUEUE_KEEP_KERNELS))
+    return TRUE;
+
+  if (self->launches == NULL)
+    self->launches = ccl_usage_new ();
+  return ccl_usage_add (self->launches, queue, err);
+}
+
+static gboolean
 prepare_locked (CCLKernel *self, CCLCommand *command, GError **err)
 {
+  if (!keep_alive_locked (self, command->queue, err))
+    return FALSE;
   if (self->usages != NULL || self->indirect != NULL)
     return ccl_kernel_use_memory_locked (self, command, err);
 

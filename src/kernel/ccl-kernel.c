@@ -43,6 +43,9 @@ ccl_kernel_finalize (GObject *object)
   ccl_kernel_clear_args_locked (self);
   ccl_kernel_unlock (self);
 
+  if (self->launches != NULL)
+    ccl_usage_keep_until_done (self->launches, &self->parent);
+  g_clear_pointer (&self->launches, ccl_usage_unref);
   g_clear_pointer (&self->indirect, g_ptr_array_unref);
   g_clear_pointer (&self->tuned, g_hash_table_unref);
   g_clear_pointer (&self->usages, g_ptr_array_unref);

@@ -6,7 +6,6 @@
 
 #include "queue/ccl-event-times-private.h"
 #include "queue/ccl-queue-private.h"
-#include "queue/ccl-trace-private.h"
 
 /**
  * CCLProf:
@@ -260,7 +259,9 @@ add_events_of (CCLResults *results, const CCLProfQueue *named, GError **err)
 
   if (!ccl_check_status (status, err, _ ("Cannot get the properties of queue '%s'"), named->name))
     return FALSE;
-  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0 || ccl_trace_amended_queue (named->queue))
+  /* The trace makes a queue profile that the program did not ask to. */
+  if ((props & CL_QUEUE_PROFILING_ENABLE) == 0
+      || !ccl_queue_has_flag (named->queue, CCL_QUEUE_PROFILES | CCL_QUEUE_UNPREPARED))
     {
       ccl_set_error (err, CCL_ERROR_OTHER,
                      _ ("Cannot profile queue '%s': it was made without CL_QUEUE_PROFILING_ENABLE"),

@@ -9,6 +9,8 @@ prepare_waits (const CCLCommand *self, GError **err)
 {
   cl_int status = CL_SUCCESS;
 
+  if (self->n_wait > 0)
+    ccl_queue_note_wait (self->queue);
   for (cl_uint i = 0; i < self->n_wait && status == CL_SUCCESS; i++)
     status = ccl_flush_for_event (self->wait_events[i], ccl_handle (self->queue), FALSE);
 
@@ -23,9 +25,7 @@ ccl_command_begin_special (CCLCommand *self, GError **err)
   CCLQueue *queue = self->queue;
 
   /* cf4ocl's calls must not make a queue that was wrapped hold its device. */
-  gboolean may_prepare = !self->queue_keeps_event || g_atomic_pointer_get (&queue->device) != NULL;
-
-  if (!ccl_queue_check (queue, err) || (may_prepare && !ccl_queue_prepare (queue, err))
+  if (!ccl_queue_check (queue, err) || (!self->queue_keeps_event && !ccl_queue_prepare (queue, err))
       || !prepare_waits (self, err))
     return FALSE;
 

@@ -7,7 +7,7 @@
 #include "queue/ccl-event-private.h"
 #include "queue/ccl-flush-private.h"
 
-/* PoCL never calls back for a command that fails, so a wait also looks at the event: this soon at
+/* PoCL 3 never calls back for a command that fails, so a wait also looks at the event: this soon at
  * first, and then ever more seldom. */
 #define FIRST_LOOK (10 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
@@ -27,12 +27,31 @@ static GHashTable *waits;
 static gsize last_key;
 static GMutex waits_lock;
 
+/* The event's status, or the failure to get it. */
+static cl_int
+get_state (cl_event handle)
+{
+  cl_int state = CL_QUEUED;
+  cl_int status =
+      clGetEventInfo (handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+
+  return status == CL_SUCCESS ? state : status;
+}
+
 static gboolean
 deliver (gpointer data)
 {
   GTask *task = data;
   cl_int status = GPOINTER_TO_INT (g_task_get_task_data (task));
   GError *error = NULL;
+
+  /* PoCL 7 tells a callback that a failed command has completed. */
+  if (status == CL_SUCCESS && !g_cancellable_is_cancelled (g_task_get_cancellable (task)))
+    {
+      cl_int state = get_state (ccl_handle (g_task_get_source_object (task)));
+
+      status = MIN (state, CL_SUCCESS);
+    }
 
   if (ccl_check_status (status, &error, _ ("Cannot wait for an event: its command failed")))
     g_task_return_boolean (task, TRUE);
@@ -63,17 +82,6 @@ complete (gpointer key, cl_int status)
   g_source_set_priority (idle, g_task_get_priority (task));
   g_source_set_callback (idle, deliver, task, g_object_unref);
   g_source_attach (idle, g_task_get_context (task));
-}
-
-/* The event's status, or the failure to get it. */
-static cl_int
-get_state (cl_event handle)
-{
-  cl_int state = CL_QUEUED;
-  cl_int status =
-      clGetEventInfo (handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-
-  return status == CL_SUCCESS ? state : status;
 }
 
 static gboolean

@@ -20,3 +20,7 @@ const char *ccl_command_type_name (cl_command_type type);
 /* Releases the handle of @self, so that the wrapper can be given another, and returns TRUE. It does
  * so only if the caller has the one reference, and @self has no name, data or signal handler. */
 gboolean ccl_event_recycle (CCLEvent *self);
+
+/* Atomic. FALSE as long as no command can be waiting for a user event: the program has made none,
+ * and has brought in no event and taken out no queue, with which it could have done so unseen. */
+G_GNUC_INTERNAL extern gboolean ccl_user_events_may_exist;

@@ -23,6 +23,8 @@ CCL_DEFINE_HANDLE_FUNCS (Event)
 
 static guint notify_signal;
 
+gboolean ccl_user_events_may_exist;
+
 static void
 ccl_event_finalize (GObject *object)
 {
@@ -78,6 +80,7 @@ ccl_event_recycle (CCLEvent *self)
 CCLEvent *
 ccl_event_new_wrap (cl_event handle)
 {
+  g_atomic_int_set (&ccl_user_events_may_exist, TRUE);
   return ccl_wrapper_adopt (CCL_TYPE_EVENT, handle);
 }
 

@@ -25,11 +25,13 @@ ccl_flush (cl_command_queue queue, CCLTraitFlags traits)
 cl_int
 ccl_finish (cl_command_queue queue, CCLTraitFlags traits)
 {
-  /* A wait for an event flushes too. */
-  cl_int marked = give_finish_a_command (queue, traits);
   cl_int status = clFinish (queue);
 
-  return status == CL_SUCCESS ? marked : status;
+  /* A wait for an event flushes too, so the first call may have waited for nothing. */
+  if (status == CL_SUCCESS && (traits & CCL_TRAIT_FINISH_SKIPS_FLUSHED)
+      && (status = give_finish_a_command (queue, traits)) == CL_SUCCESS)
+    status = clFinish (queue);
+  return status;
 }
 
 cl_int

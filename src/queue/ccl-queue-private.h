@@ -13,6 +13,8 @@ typedef enum
   CCL_QUEUE_PROFILES = 1 << 1,    /* the program profiles it, so it keeps every command's event */
   CCL_QUEUE_OBSERVED = 1 << 2,    /* CCL_TRACE is on */
   CCL_QUEUE_FOR_KERNELS = 1 << 3, /* ccl_queue_new_full() made it as an on-device queue */
+  /* Its commands may wait for a user event, and its driver has CCL_TRAIT_FREES_WAITING_KERNEL. */
+  CCL_QUEUE_KEEP_KERNELS = 1 << 4,
 } CCLQueueFlags;
 
 typedef struct CCLQueueTrace CCLQueueTrace;
@@ -42,6 +44,9 @@ ccl_queue_has_flag (CCLQueue *self, CCLQueueFlags flag)
 /* A new reference to the device. Unlike ccl_queue_get_device(), it does not make a queue that was
  * wrapped hold its device, which would move a count that the program can see. */
 CCLDevice *ccl_queue_ref_device (CCLQueue *self, GError **err);
+
+/* To be called when @self is made to wait for an event. */
+void ccl_queue_note_wait (CCLQueue *self);
 
 /* An in-order queue for the library's own commands, which wait for none of the user's. It holds no
  * other wrapper, and no trace shows it. */

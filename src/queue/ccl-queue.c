@@ -26,7 +26,30 @@ G_DEFINE_FINAL_TYPE (CCLQueue, ccl_queue, CCL_TYPE_WRAPPER)
 
 CCL_DEFINE_HANDLE_FUNCS (CommandQueue)
 
-static CCLTraitFlags get_traits (CCLQueue *self);
+/* Gives 0 if the driver does not name the device. */
+static CCLTraitFlags
+get_traits (CCLQueue *self)
+{
+  g_autoptr (CCLDevice) device = ccl_queue_ref_device (self, NULL);
+
+  return device != NULL ? ccl_traits_get (device)->flags : 0;
+}
+
+void
+ccl_queue_note_wait (CCLQueue *self)
+{
+  if (g_atomic_int_get (&ccl_user_events_may_exist)
+      && (get_traits (self) & CCL_TRAIT_FREES_WAITING_KERNEL))
+    g_atomic_int_or (&self->flags, CCL_QUEUE_KEEP_KERNELS);
+}
+
+/* With the handle, the program can make the queue wait for anything. */
+static void
+expose (CCLWrapper *wrapper)
+{
+  g_atomic_int_set (&ccl_user_events_may_exist, TRUE);
+  ccl_queue_note_wait ((CCLQueue *) wrapper);
+}
 
 static void
 ccl_queue_finalize (GObject *object)
@@ -59,6 +82,7 @@ ccl_queue_class_init (CCLQueueClass *klass)
   klass->release = release_handle;
   klass->context_kind = CCL_INFO_QUEUE;
   klass->context_param = CL_QUEUE_CONTEXT;
+  klass->expose = expose;
 }
 
 static void
@@ -81,7 +105,11 @@ ccl_queue_init (CCLQueue *self)
 CCLQueue *
 ccl_queue_new_wrap (cl_command_queue handle)
 {
-  return ccl_wrapper_adopt (CCL_TYPE_QUEUE, handle);
+  CCLWrapper *self = ccl_wrapper_adopt (CCL_TYPE_QUEUE, handle);
+
+  if (self != NULL)
+    expose (self);
+  return (CCLQueue *) self;
 }
 
 /**
@@ -99,20 +127,36 @@ ccl_queue_destroy (CCLQueue *queue)
   ccl_wrapper_drop (queue);
 }
 
+static void
+set_prepared (CCLQueue *self, gboolean profiles)
+{
+  if (profiles)
+    g_atomic_int_or (&self->flags, CCL_QUEUE_PROFILES);
+  if (ccl_trace_now () != 0)
+    g_atomic_int_or (&self->flags, CCL_QUEUE_OBSERVED);
+  g_atomic_int_and (&self->flags, ~CCL_QUEUE_UNPREPARED);
+}
+
+static cl_command_queue_properties
+find_bits (const cl_queue_properties *props)
+{
+  cl_command_queue_properties bits = 0;
+
+  for (; props != NULL && props[0] != 0; props += 2)
+    if (props[0] == CL_QUEUE_PROPERTIES)
+      bits = props[1];
+  return bits;
+}
+
 /* Turns a property list into the bit field that OpenCL 1.x takes. */
 static cl_command_queue_properties
 to_bit_field (const cl_queue_properties *props)
 {
-  cl_command_queue_properties bits = 0;
+  cl_command_queue_properties bits = find_bits (props);
   gboolean others = FALSE;
 
   for (; props != NULL && props[0] != 0; props += 2)
-    {
-      if (props[0] == CL_QUEUE_PROPERTIES)
-        bits = props[1];
-      else
-        others = TRUE;
-    }
+    others |= props[0] != CL_QUEUE_PROPERTIES;
 
   if (others || (bits & ~HOST_PROPERTIES) != 0)
     g_warning ("Queue properties that need OpenCL 2.0 are ignored on this platform");
@@ -150,6 +194,7 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   if (on_device && !ccl_device_require (device, CCL_FEATURE_DEVICE_QUEUES, err))
     return NULL;
 
+  gboolean profiles = (find_bits (props) & CL_QUEUE_PROFILING_ENABLE) != 0;
   g_autofree cl_queue_properties *amended = on_device ? NULL : ccl_trace_amend_properties (props);
   if (amended != NULL)
     props = amended;
@@ -166,8 +211,8 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
     return NULL;
 
   /* Asked again for the default on-device queue, a driver retains the one that it has. */
-  CCLQueue *self =
-      on_device ? ccl_wrapper_obtain (CCL_TYPE_QUEUE, handle) : ccl_queue_new_wrap (handle);
+  CCLQueue *self = on_device ? ccl_wrapper_obtain (CCL_TYPE_QUEUE, handle)
+                             : ccl_wrapper_adopt (CCL_TYPE_QUEUE, handle);
   if (on_device)
     {
       clReleaseCommandQueue (handle);
@@ -177,7 +222,9 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   ccl_publish (&self->context, g_object_ref (ctx), g_object_unref);
   ccl_publish (&self->device, g_object_ref (device), g_object_unref);
   if (!on_device)
-    ccl_trace_add_queue (self, amended != NULL);
+    ccl_trace_add_queue (self);
+  g_atomic_pointer_set (&self->parent.context, ccl_handle (ctx));
+  set_prepared (self, profiles);
   return self;
 }
 
@@ -277,15 +324,6 @@ ccl_queue_ref_device (CCLQueue *self, GError **err)
   return handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_DEVICE, handle) : NULL;
 }
 
-/* Gives 0 if the driver does not name the device. */
-static CCLTraitFlags
-get_traits (CCLQueue *self)
-{
-  g_autoptr (CCLDevice) device = ccl_queue_ref_device (self, NULL);
-
-  return device != NULL ? ccl_traits_get (device)->flags : 0;
-}
-
 /**
  * ccl_queue_flush:
  * @queue: a queue
@@ -360,11 +398,7 @@ ccl_queue_query_flags (CCLQueue *self, GError **err)
   if (props == NULL)
     return FALSE;
 
-  if ((*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE)
-      && !ccl_trace_amended_queue (self))
-    g_atomic_int_or (&self->flags, CCL_QUEUE_PROFILES);
-  if (ccl_trace_now () != 0)
-    g_atomic_int_or (&self->flags, CCL_QUEUE_OBSERVED);
-  g_atomic_int_and (&self->flags, ~CCL_QUEUE_UNPREPARED);
+  set_prepared (self,
+                (*(cl_command_queue_properties *) props->value & CL_QUEUE_PROFILING_ENABLE) != 0);
   return TRUE;
 }

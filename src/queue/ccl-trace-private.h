@@ -21,11 +21,8 @@ ccl_trace_now (void)
 /* NULL if @props will do; otherwise a new list that also asks for profiling. */
 cl_queue_properties *ccl_trace_amend_properties (const cl_queue_properties *props);
 
-/* Gives a new queue its track. @amended says that the program did not ask for profiling. */
-void ccl_trace_add_queue (CCLQueue *queue, gboolean amended);
-
-/* Whether @queue profiles only for the trace's sake. */
-gboolean ccl_trace_amended_queue (CCLQueue *queue);
+/* Gives a new queue its track. */
+void ccl_trace_add_queue (CCLQueue *queue);
 
 /* Writes out the finished commands of @queue. */
 void ccl_trace_flush_queue (CCLQueue *queue);

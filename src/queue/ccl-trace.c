@@ -33,7 +33,6 @@ typedef struct CCLQueueTrace
 {
   CCLTraceTrack track;
   Clock *clock;
-  gboolean amended;
   guint n_pending;
   guint overtaken; /* the number of the last sweep that found a command ended */
 } Track;
@@ -359,21 +358,13 @@ obtain_track_locked (CCLQueue *queue)
 }
 
 void
-ccl_trace_add_queue (CCLQueue *queue, gboolean amended)
+ccl_trace_add_queue (CCLQueue *queue)
 {
   if (!has_started ())
     return;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
-  obtain_track_locked (queue)->amended = amended;
-}
-
-gboolean
-ccl_trace_amended_queue (CCLQueue *queue)
-{
-  const Track *track = find_track (queue);
-
-  return track != NULL && track->amended;
+  obtain_track_locked (queue);
 }
 
 void

@@ -2,7 +2,7 @@
 
 /* A usage follows which queues may still have commands that use a piece of memory. OpenCL does that
  * by itself for an ordinary buffer. The pool needs to know it before it reuses one, and shared
- * virtual memory before it is freed.
+ * virtual memory before it is freed. On one driver a kernel needs the same.
  *
  * A command on the same queue as the one before costs one comparison, and no event. */
 
@@ -78,3 +78,7 @@ void ccl_usage_change_owner (CCLUsage *self);
 
 /* Lets go of the queues for good. With @wait, it first finishes each. */
 void ccl_usage_close (CCLUsage *self, gboolean wait);
+
+/* Keeps the handle of @wrapper alive until every queue is done, and lets go of the queues. If they
+ * are idle, it keeps nothing, so that the caller's release takes effect at once. */
+void ccl_usage_keep_until_done (CCLUsage *self, CCLWrapper *wrapper);

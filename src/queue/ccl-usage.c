@@ -12,6 +12,9 @@
 /* From this many queues on, those that the program has dropped are forgotten once they are done. */
 #define MANY_USERS 16
 
+/* A marker on an idle queue completes well within this time. */
+#define MARKER_TIME G_TIME_SPAN_MILLISECOND
+
 /* A queue that has been given commands that use the memory. */
 typedef struct
 {
@@ -222,6 +225,7 @@ follow (CCLQueue *queue, User *earlier, GError **err)
 {
   cl_int status = user_mark (earlier);
 
+  ccl_queue_note_wait (queue);
   if (status == CL_SUCCESS)
     status =
         ccl_marker_enqueue (ccl_handle (queue), earlier->version, TRUE, 1, &earlier->marker, NULL);
@@ -375,4 +379,32 @@ ccl_usage_close (CCLUsage *self, gboolean wait)
   for (guint i = 0; i < users->len && wait; i++)
     ccl_finish (user_get_queue (&g_array_index (users, User, i)),
                 g_array_index (users, User, i).traits);
+}
+
+static void CL_CALLBACK
+on_marker (cl_event marker G_GNUC_UNUSED, cl_int status G_GNUC_UNUSED, void *ref)
+{
+  ccl_handle_ref_free (ref);
+}
+
+void
+ccl_usage_keep_until_done (CCLUsage *self, CCLWrapper *wrapper)
+{
+  gint64 deadline = g_get_monotonic_time () + MARKER_TIME;
+
+  while (ccl_usage_poll (self, NULL) == CCL_USAGE_BUSY && g_get_monotonic_time () < deadline)
+    g_thread_yield ();
+
+  g_mutex_lock (&self->lock);
+  g_autoptr (GArray) users = take_users_and_unlock (self);
+
+  for (guint i = 0; i < users->len; i++)
+    {
+      User *user = &g_array_index (users, User, i);
+      CCLHandleRef *ref = ccl_handle_ref_new (wrapper);
+
+      if (user_mark (user) != CL_SUCCESS
+          || clSetEventCallback (user->marker, CL_COMPLETE, on_marker, ref) != CL_SUCCESS)
+        ccl_handle_ref_free (ref);
+    }
 }

@@ -116,7 +116,7 @@ call_queues (const Objects *o, GError **err)
   STUCK (ccl_event_get_opencl_version (o->event, err));
   STUCK (ccl_event_set_callback (o->event, CL_COMPLETE, never_event, NULL, err));
   STUCK (ccl_user_event_new (o->ctx, err));
-  STUCK (ccl_user_event_set_status (o->event, CL_COMPLETE, err));
+  STUCK (ccl_user_event_set_status (NULL, CL_COMPLETE, err));
 }
 
 static void

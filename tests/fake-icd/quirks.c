@@ -396,6 +396,35 @@ test_wait_flushes_other_queue (void)
   g_assert_cmpuint (fake_count_calls ("clFlush"), ==, 1);
 }
 
+/* How many markers it takes to drop a kernel after a launch that did or did not wait. */
+static guint
+count_markers_for_drop (const char *platform, gboolean waits)
+{
+  g_auto (Rig) rig = { 0 };
+
+  fake_add_device (fake_add_platform (platform, 120), "Only", CL_DEVICE_TYPE_GPU);
+  rig.queue = ccl_queue_new_default (&rig.err);
+
+  CCLContext *ctx = ccl_queue_get_context (rig.queue, &rig.err);
+  CCLKernel *kernel = ccl_kernel_new_from_source (ctx, FAKE_SOURCE, "add", &rig.err);
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (ctx, &(cl_int){ 0 }, 4, &rig.err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (ctx, &rig.err);
+  CCLEventWaitList wait = NULL;
+
+  ccl_launch_full (kernel, rig.queue, CCL_RANGE (1), waits ? ccl_ewl (&wait, gate, NULL) : NULL,
+                   NULL, &rig.err, buffer, 1);
+  ccl_kernel_destroy (kernel);
+  return fake_count_calls ("clEnqueueMarkerWithWaitList");
+}
+
+static void
+test_kernel_kept_only_where_needed (void)
+{
+  g_assert_cmpuint (count_markers_for_drop ("NVIDIA CUDA", TRUE), ==, 1);
+  g_assert_cmpuint (count_markers_for_drop ("NVIDIA CUDA", FALSE), ==, 0);
+  g_assert_cmpuint (count_markers_for_drop ("Fake", TRUE), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -419,5 +448,6 @@ main (int argc, char **argv)
   test_add_bare ("/quirks/no-version", test_no_version);
   test_add_bare ("/quirks/unknown-command", test_unknown_command);
   test_add_bare ("/quirks/wait-flushes-other-queue", test_wait_flushes_other_queue);
+  test_add_bare ("/quirks/kernel-kept-only-where-needed", test_kernel_kept_only_where_needed);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 tests += [
   {'name': 'kernel/enqueue'},
+  {'name': 'kernel/keep-alive', 'internal': true},
   {'name': 'kernel/work-size'},
 ]
 

@@ -192,10 +192,6 @@ test_other_queue (Fixture *f)
         continue;
 #endif
 
-      /* See doc/drivers.md. */
-      if (way == BY_SUB_BUFFER && test_driver_is (f, "NVIDIA"))
-        continue;
-
       g_autoptr (CCLBufferPool) pool = pool_new (f);
       g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func (g_object_unref);
       g_autoptr (CCLEvent) gate = close_gate (f, other);
@@ -314,7 +310,8 @@ unwrap (gpointer buffer)
 static void
 test_unwrap_does_not_block_buffer (Fixture *f)
 {
-  if (test_skip_unless (!test_driver_is (f, "Oclgrind"), "a driver that threads can share"))
+  if (test_skip_unless (!test_driver_is (f, "Oclgrind") && !test_driver_is (f, "rusticl"),
+                        "queues that take a command while another thread finishes them"))
     return;
 
   g_autoptr (CCLBufferPool) pool = pool_new (f);

@@ -15,7 +15,6 @@ store (GObject *object G_GNUC_UNUSED, GAsyncResult *result, gpointer slot)
 static GAsyncResult *
 await (GAsyncResult **slot)
 {
-  g_assert_null (*slot);
   while (*slot == NULL)
     g_main_context_iteration (NULL, TRUE);
   return *slot;
@@ -140,7 +139,7 @@ fail_gate (gpointer gate)
   return G_SOURCE_REMOVE;
 }
 
-/* PoCL calls no callback then. */
+/* PoCL 3 calls no callback then, and PoCL 7 tells it that all went well. */
 static void
 test_wait_later_failure (Fixture *f)
 {
