@@ -59,10 +59,19 @@ typedef struct
   gboolean is_constant, is_static;
 } Symbol;
 
-/* The triple comes after the types, so these are worked out for both sizes of pointer. */
+/* How a target lays out its types. */
+typedef enum
+{
+  ABI_32,   /* as OpenCL C does, with pointers of 32 bits */
+  ABI_64,   /* the same with 64 bits */
+  ABI_I386, /* as ABI_32, but no number is aligned to more than 4 bytes */
+  ABI_UNKNOWN
+} Abi;
+
+/* The triple comes after the types, so these are worked out for each ABI. */
 typedef struct
 {
-  CCLLayout narrow, wide;
+  CCLLayout layouts[ABI_UNKNOWN];
 } Type;
 
 typedef struct
@@ -100,17 +109,27 @@ read_text (const CCLRecord *record, char **text)
 }
 
 static CCLLayout
-get_layout (const Module *module, guint64 index, guint address_bits)
+get_layout (const Module *module, guint64 index, Abi abi)
 {
-  if (index >= module->types->len || address_bits == 0)
+  if (index >= module->types->len || abi == ABI_UNKNOWN)
     return (CCLLayout){ 0, 0 };
 
   const Type *type = &g_array_index (module->types, Type, index);
-  return address_bits == 64 ? type->wide : type->narrow;
+  return type->layouts[abi];
 }
 
 static CCLLayout
-lay_out (const Module *module, const CCLRecord *record, guint address_bits)
+lay_out_number (guint64 bits, Abi abi)
+{
+  CCLLayout layout = ccl_layout_number (bits);
+
+  if (abi == ABI_I386)
+    layout.align = MIN (layout.align, 4);
+  return layout;
+}
+
+static CCLLayout
+lay_out (const Module *module, const CCLRecord *record, Abi abi)
 {
   CCLLayout layout = CCL_LAYOUT_NO_MEMBERS;
 
@@ -121,26 +140,23 @@ lay_out (const Module *module, const CCLRecord *record, guint address_bits)
     case TYPE_FLOAT:
       return ccl_layout_number (32);
     case TYPE_DOUBLE:
-      return ccl_layout_number (64);
+      return lay_out_number (64, abi);
     case TYPE_INTEGER:
-      return ccl_layout_number (operand (record, 0));
+      return lay_out_number (operand (record, 0), abi);
     case TYPE_POINTER:
     case TYPE_OPAQUE_POINTER:
-      return ccl_layout_number (address_bits);
+      return ccl_layout_number (abi == ABI_64 ? 64 : 32);
     case TYPE_ARRAY:
-      return ccl_layout_array (get_layout (module, operand (record, 1), address_bits),
-                               operand (record, 0));
+      return ccl_layout_array (get_layout (module, operand (record, 1), abi), operand (record, 0));
     case TYPE_VECTOR:
-      return ccl_layout_vector (get_layout (module, operand (record, 1), address_bits),
-                                operand (record, 0));
+      return ccl_layout_vector (get_layout (module, operand (record, 1), abi), operand (record, 0));
     case TYPE_STRUCT:
     case TYPE_NAMED_STRUCT:
       if (record->n_operands > CCL_RECORD_MAX_OPERANDS)
         break;
       for (guint64 i = 1; i < record->n_operands; i++)
-        layout =
-            ccl_layout_add_member (layout, get_layout (module, operand (record, i), address_bits),
-                                   operand (record, 0) != 0);
+        layout = ccl_layout_add_member (layout, get_layout (module, operand (record, i), abi),
+                                        operand (record, 0) != 0);
       return ccl_layout_close (layout);
     default:
       break;
@@ -154,7 +170,9 @@ read_type (Module *module, const CCLRecord *record)
   if (record->code == TYPE_COUNT || record->code == TYPE_NAME || module->types->len == MAX_TYPES)
     return;
 
-  Type type = { lay_out (module, record, 32), lay_out (module, record, 64) };
+  Type type;
+  for (Abi abi = 0; abi < ABI_UNKNOWN; abi++)
+    type.layouts[abi] = lay_out (module, record, abi);
   g_array_append_val (module->types, type);
 }
 
@@ -214,7 +232,7 @@ read_record (const CCLRecord *record, gpointer user_data)
 }
 
 static gboolean
-list_symbols (const Module *module)
+list_symbols (const Module *module, Abi abi)
 {
   CCLParser *parser = module->parser;
   gboolean in_runtime = FALSE;
@@ -237,7 +255,7 @@ list_symbols (const Module *module)
                     && ccl_byte_view_has_prefix (name, "_");
 
       CCLBinaryVariable variable = {
-        .size = get_layout (module, symbol->type, parser->info->address_bits).size,
+        .size = get_layout (module, symbol->type, abi).size,
         .is_constant = symbol->is_constant,
         .is_static = symbol->is_static,
       };
@@ -249,15 +267,16 @@ list_symbols (const Module *module)
   return TRUE;
 }
 
-/* 0 for a processor whose layout of types is not known to be OpenCL's. */
-static guint
-get_address_bits (const char *triple)
+static Abi
+get_abi (const char *triple)
 {
   g_autofree char *processor = g_strndup (triple, strcspn (triple, "-"));
 
   if (strstr (processor, "64") != NULL)
-    return 64;
-  return g_str_equal (processor, "spir") || g_str_equal (processor, "nvptx") ? 32 : 0;
+    return ABI_64;
+  if (g_pattern_match_simple ("i?86", processor))
+    return strstr (triple, "-windows") != NULL ? ABI_32 : ABI_I386;
+  return g_str_equal (processor, "spir") || g_str_equal (processor, "nvptx") ? ABI_32 : ABI_UNKNOWN;
 }
 
 gboolean
@@ -285,9 +304,11 @@ ccl_parse_bitcode (CCLParser *parser, CCLByteView binary)
 
   if (info->producer != NULL && g_str_has_prefix (info->producer, "LLVM"))
     info->llvm_major = g_ascii_strtoull (info->producer + strlen ("LLVM"), NULL, 10);
-  if (info->triple != NULL)
-    info->address_bits = get_address_bits (info->triple);
+
+  Abi abi = info->triple != NULL ? get_abi (info->triple) : ABI_UNKNOWN;
+  if (abi != ABI_UNKNOWN)
+    info->address_bits = abi == ABI_64 ? 64 : 32;
   info->target = g_strdup (info->triple);
 
-  return !module.has_string_table || list_symbols (&module);
+  return !module.has_string_table || list_symbols (&module, abi);
 }

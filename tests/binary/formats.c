@@ -197,6 +197,16 @@ test_bitcode (void)
 }
 
 static void
+test_bitcode_i386 (void)
+{
+  g_autoptr (GByteArray) binary = sample_read ("i386.bc");
+  g_autoptr (GVariant) dict = inspect (binary);
+
+  assert_key (dict, "variables",
+              "[('table', 20, true), ('mixed', 24, true), ('same_size', 24, true)]");
+}
+
+static void
 assert_params (GVariant *dict, const char *kernel, const char *expected)
 {
   static const char *const addresses[] = { "global", "local", "constant", "private" };
@@ -346,6 +356,7 @@ main (int argc, char **argv)
   test_add_bare ("/formats/pocl-other-version", test_pocl_other_version);
   test_add_bare ("/formats/intel", test_intel);
   test_add_bare ("/formats/bitcode", test_bitcode);
+  test_add_bare ("/formats/bitcode-i386", test_bitcode_i386);
   test_add_bare ("/formats/spirv", test_spirv);
   test_add_bare ("/formats/spirv-declared-types", test_spirv_declared_types);
   test_add_bare ("/formats/rusticl", test_rusticl);

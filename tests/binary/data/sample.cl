@@ -17,6 +17,20 @@ add (global int *x, int n)
   x[get_global_id (0)] += n * table[get_global_id (0) % 5];
 }
 
+#ifdef MIXED
+
+/* On i386 the bitcode need not call this packed, as a long is aligned to 4 there. */
+constant struct __attribute__ ((packed, aligned (4)))
+{
+  int a;
+  long b;
+} mixed[2] = { { 1, 2 }, { 3, 4 } };
+
+/* The compiler's own word on that. */
+constant char same_size[sizeof mixed] = { 1 };
+
+#endif
+
 #ifdef RICH
 
 int __attribute__ ((overloadable)) __spirv_SpecConstant (int id, int fallback);
