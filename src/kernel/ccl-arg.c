@@ -20,8 +20,21 @@ typedef struct
   CCLPlainArg *args[MAX_SPARES];
 } Spares;
 
-/* A GPrivate costs twice as much to read, so it serves only to free them when the thread ends. */
+static void spares_free (gpointer data);
+
+/* Frees a thread's spares when it ends. */
+static GPrivate owner = G_PRIVATE_INIT (spares_free);
+
+/* A GPrivate costs twice as much to read as a _Thread_local. But on Windows the latter is gone by the
+ * time that spares_free() runs, and touching it then hangs the thread. */
+#ifdef G_OS_WIN32
+#define get_spares() ((Spares *) g_private_get (&owner))
+#define remember_spares(spares) ((void) 0)
+#else
 static _Thread_local Spares *thread_spares;
+#define get_spares() thread_spares
+#define remember_spares(spares) (thread_spares = (spares))
+#endif
 
 static void
 spares_free (gpointer data)
@@ -31,18 +44,18 @@ spares_free (gpointer data)
   for (guint i = 0; i < spares->count; i++)
     g_free (spares->args[i]);
   g_free (spares);
-  thread_spares = NULL;
+  remember_spares (NULL);
 }
 
 static G_GNUC_NO_INLINE CCLPlainArg *
 allocate (size_t size)
 {
-  static GPrivate owner = G_PRIVATE_INIT (spares_free);
-
-  if (thread_spares == NULL)
+  if (get_spares () == NULL)
     {
-      thread_spares = g_new0 (Spares, 1);
-      g_private_set (&owner, thread_spares);
+      Spares *spares = g_new0 (Spares, 1);
+
+      g_private_set (&owner, spares);
+      remember_spares (spares);
     }
   return g_malloc (sizeof (CCLPlainArg) + MAX (size, SMALL_SIZE));
 }
@@ -50,7 +63,7 @@ allocate (size_t size)
 void
 ccl_plain_arg_free (CCLPlainArg *arg)
 {
-  Spares *spares = thread_spares;
+  Spares *spares = get_spares ();
 
   if (arg->size <= SMALL_SIZE && spares != NULL && spares->count < MAX_SPARES)
     spares->args[spares->count++] = arg;
@@ -74,7 +87,7 @@ ccl_arg_new (void *value, size_t size)
 {
   g_return_val_if_fail (size > 0, NULL);
 
-  Spares *spares = size <= SMALL_SIZE ? thread_spares : NULL;
+  Spares *spares = size <= SMALL_SIZE ? get_spares () : NULL;
   CCLPlainArg *arg = spares != NULL && spares->count > 0 ? spares->args[--spares->count]
                                                          : allocate (value != NULL ? size : 0);
 
