@@ -39,7 +39,13 @@ endif
 
 subdir('include')
 subdir('src')
-subdir('utils')
+
+json_dep = dependency('json-glib-1.0', version: '>= 1.6', required: get_option('tools'))
+with_tools = json_dep.found()
+if with_tools
+  subdir('utils')
+endif
+
 subdir('doc/reference')
 
 if find_program('msgfmt', required: false).found()

@@ -1,18 +1,22 @@
 test_support = static_library(
   'ccl-test', 'support/ccl-test.c',
-  c_args: '-DTEST_SOURCE_DIR="@0@"'.format(meson.current_source_dir()),
+  # No import is declared, since it also goes into programs that link the library's objects.
+  c_args: ['-DCCL_STATIC', '-DTEST_SOURCE_DIR="@0@"'.format(meson.current_source_dir())],
   dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true),
 )
 test_support_dep = declare_dependency(link_with: test_support, include_directories: 'support')
 
-test_tool_dep = declare_dependency(
-  link_with: static_library(
-    'ccl-test-tool', 'support/ccl-test-tool.c',
-    c_args: '-DTOOLS_DIR="@0@"'.format(meson.project_build_root() / 'utils'),
-    dependencies: [coracle_dep, json_dep],
-  ),
-  dependencies: [json_dep, test_support_dep],
-)
+# For the tests that start other programs. They read JSON too, and are left out with the tools.
+if with_tools
+  test_tool_dep = declare_dependency(
+    link_with: static_library(
+      'ccl-test-tool', 'support/ccl-test-tool.c',
+      c_args: '-DTOOLS_DIR="@0@"'.format(meson.project_build_root() / 'utils'),
+      dependencies: [coracle_dep, json_dep],
+    ),
+    dependencies: [json_dep, test_support_dep],
+  )
+endif
 
 with_tsan = get_option('b_sanitize') == 'thread'
 tsan_dep = []
@@ -56,14 +60,17 @@ subdir('tune')
 subdir('team')
 subdir('array')
 subdir('profile')
-subdir('utils')
 subdir('headers')
 subdir('docs')
 subdir('install')
 subdir('bindings')
 subdir('fake-icd')
 
-if is_variable('examples')
+if with_tools
+  subdir('utils')
+endif
+
+if with_tools and is_variable('examples')
   subdir('examples')
 endif
 
@@ -91,6 +98,9 @@ foreach t : tests
   endforeach
 endforeach
 
-subdir('bench')
+# An emulator's times mean nothing, and the benchmarks use calls that only Unix has.
+if not meson.is_cross_build() and host_machine.system() != 'windows'
+  subdir('bench')
+endif
 subdir('fuzz')
 subdir('cluster')

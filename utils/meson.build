@@ -1,5 +1,3 @@
-json_dep = dependency('json-glib-1.0', version: '>= 1.6')
-
 tool_deps = [coracle_dep, json_dep, intl_dep, m_dep]
 tool_dep = declare_dependency(
   # Apart from this one file, the tools use only the library's public calls.

@@ -34,7 +34,8 @@ endif
 
 vendors = meson.current_build_dir() / 'vendors'
 drivers = {}
-foreach name : run_command('vendors.py', vendors, get_option('test_drivers'), check: true).stdout().split()
+vendors_args = [meson.is_cross_build() ? '--only-given' : [], vendors, get_option('test_drivers')]
+foreach name : run_command('vendors.py', vendors_args, check: true).stdout().split()
   drivers += {name: host_env + {
     # CUDA's loader needs the trailing slash, and would add the drivers in OCL_ICD_FILENAMES.
     'OCL_ICD_VENDORS': vendors / name + '/',
@@ -43,7 +44,7 @@ foreach name : run_command('vendors.py', vendors, get_option('test_drivers'), ch
   }}
 endforeach
 
-if drivers.keys().length() == 0
+if drivers.keys().length() == 0 and not meson.is_cross_build()
   drivers = {'system': host_env}
 endif
 summary('Drivers for the tests', drivers.keys(), list_sep: ', ')

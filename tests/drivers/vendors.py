@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""vendors.py FOLDER [NAME=LIBRARY...]: makes FOLDER/NAME/ hold one driver's .icd file alone.
+"""Usage: vendors.py [--only-given] FOLDER [NAME=LIBRARY...]
 
-PoCL and Oclgrind are added if they are installed. Prints the names.
+Makes FOLDER/NAME/ hold one driver's .icd file alone, and prints the names. Without --only-given,
+PoCL and Oclgrind are added if they are installed.
 """
 
 import re
@@ -29,15 +30,17 @@ def installed_drivers() -> dict[str, str]:
 
 
 def main() -> None:
-    drivers = installed_drivers()
-    for entry in sys.argv[2:]:
+    only_given = sys.argv[1] == "--only-given"
+    top, *entries = sys.argv[1 + only_given:]
+    drivers = {} if only_given else installed_drivers()
+    for entry in entries:
         match = re.fullmatch(r"([\w.-]+)=(.+)", entry)
         if match is None:
             sys.exit(f"'{entry}' in test_drivers is not NAME=LIBRARY")
         drivers[match[1]] = match[2]
 
     for name, library in drivers.items():
-        folder = Path(sys.argv[1], name)
+        folder = Path(top, name)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.icd").write_text(library + "\n")
         print(name)

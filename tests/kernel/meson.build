@@ -7,7 +7,8 @@ tests += [
 tests += {'name': 'kernel/launch', 'threads': true}
 
 pkg_config = find_program('pkg-config', required: false)
-if pkg_config.found() and cc.get_argument_syntax() == 'gcc' and add_languages('cpp', required: false, native: false)
+if (not meson.is_cross_build() and pkg_config.found() and cc.get_argument_syntax() == 'gcc'
+    and add_languages('cpp', required: false, native: false))
   tests += {
     'name': 'kernel/launch-compile',
     'driver': false,

@@ -2,6 +2,11 @@
 test_locale = []
 locale_env = {}
 
+# This machine's localedef writes only this machine's format.
+if meson.is_cross_build()
+  subdir_done()
+endif
+
 localedef = find_program('localedef', required: false)
 if not (localedef.found() and fs.exists('/usr/share/i18n/locales/de_DE') and is_variable('translations'))
   message('Locales are not tested: that needs gettext, and the locale sources of the GNU C library')
@@ -13,6 +18,10 @@ test_locale = custom_target(
   command: [localedef, '--no-archive', '-i', 'de_DE', '-f', 'UTF-8', '@OUTPUT@'],
 )
 locale_env = {'LOCPATH': meson.current_build_dir()}
+
+if not with_tools
+  subdir_done()
+endif
 
 redirect = shared_module(
   'redirect', 'redirect.c',

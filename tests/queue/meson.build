@@ -1,5 +1,8 @@
 tests += [
   {'name': 'queue/event', 'threads': true, 'internal': true},
   {'name': 'queue/queue'},
-  {'name': 'queue/trace', 'threads': true, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']},
 ]
+
+if with_tools
+  tests += {'name': 'queue/trace', 'threads': true, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']}
+endif

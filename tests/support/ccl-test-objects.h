@@ -100,7 +100,7 @@ begin_capture (void)
   int saved = dup (STDOUT_FILENO);
 
   fflush (stdout);
-  g_assert_cmpint (dup2 (file, STDOUT_FILENO), ==, STDOUT_FILENO);
+  g_assert_cmpint (dup2 (file, STDOUT_FILENO), !=, -1);
   g_close (file, NULL);
   return saved;
 }
@@ -111,8 +111,16 @@ end_capture (int saved)
   char *text = NULL;
 
   fflush (stdout);
-  g_assert_cmpint (dup2 (saved, STDOUT_FILENO), ==, STDOUT_FILENO);
+  g_assert_cmpint (dup2 (saved, STDOUT_FILENO), !=, -1);
   g_close (saved, NULL);
   g_assert_true (g_file_get_contents (test_path ("stdout"), &text, NULL, NULL));
+
+#ifdef G_OS_WIN32
+  GString *plain = g_string_new (text);
+
+  g_free (text);
+  g_string_replace (plain, "\r\n", "\n", 0);
+  text = g_string_free (plain, FALSE);
+#endif
   return text;
 }

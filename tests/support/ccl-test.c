@@ -88,12 +88,44 @@ run_with_fixture (void (*func) (Fixture *f))
   ccl_context_destroy (f.ctx);
 }
 
+/* Skips the current test if the key file that TEST_SKIP_LIST names has it. Each group of that file
+ * is a reason, and its key `tests` lists patterns for the paths of tests. */
+static gboolean
+skip_if_listed (void)
+{
+  g_autoptr (GKeyFile) list = g_key_file_new ();
+  GError *err = NULL;
+
+  if (g_getenv ("TEST_SKIP_LIST") == NULL)
+    return FALSE;
+  g_key_file_load_from_file (list, g_getenv ("TEST_SKIP_LIST"), G_KEY_FILE_NONE, &err);
+  g_assert_no_error (err);
+
+  g_auto (GStrv) reasons = g_key_file_get_groups (list, NULL);
+  for (char **reason = reasons; *reason != NULL; reason++)
+    {
+      g_auto (GStrv) patterns = g_key_file_get_string_list (list, *reason, "tests", NULL, &err);
+
+      g_assert_no_error (err);
+      for (char **pattern = patterns; *pattern != NULL; pattern++)
+        if (g_pattern_match_simple (g_strstrip (*pattern), g_test_get_path ()))
+          {
+            g_test_skip (*reason);
+            return TRUE;
+          }
+    }
+  return FALSE;
+}
+
 static void
 run (gconstpointer data)
 {
   const Test *test = data;
 
   keep_folder_names ();
+  if (skip_if_listed ())
+    return;
+
   paths = g_ptr_array_new_with_free_func (g_free);
   if (test->func != NULL)
     run_with_fixture (test->func);

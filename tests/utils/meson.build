@@ -5,6 +5,11 @@ tests += [
   {'name': 'utils/plot-events', 'driver': false, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']},
 ]
 
+# These scripts start the tool themselves, and compare it with this machine's clinfo and headers.
+if meson.is_cross_build()
+  subdir_done()
+endif
+
 foreach driver, driver_env : drivers
   test(
     'utils/devinfo-clinfo', find_program('devinfo-clinfo.py'),
