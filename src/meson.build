@@ -33,7 +33,7 @@ if cc.has_function('pthread_atfork', prefix: '#include <pthread.h>', dependencie
 endif
 
 libcoracle = library(
-  'coracle', sources,
+  'coracle', sources, array_kernels,
   c_args: library_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
   # GObject types cannot be unregistered, so the library must never be unloaded.
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'),

@@ -44,6 +44,8 @@
   (G_GNUC_EXTENSION _Generic ((pointer), CCL_ELEMENT_TYPES_ (CCL_ASSOCIATE_ELEMENT_) \
                               default: (otherwise)))
 
+#define CCL_ADDRESS_(value) ((const CCLValue[]){ value })
+
 #elif __cplusplus >= 201103L
 
 extern "C++" {
@@ -63,11 +65,34 @@ ccl_element_name_ (const T *, const char *otherwise)
 #define CCL_ELEMENT_NAME_(pointer, otherwise) \
   ccl_element_name_ (true ? nullptr : +(pointer), (otherwise))
 
+#define CCL_ADDRESS_(value) (&static_cast<const CCLValue &> (value))
+
 #endif
 
 #define CCL_ELEMENTS_(data) CCL_ELEMENT_NAME_ (data, NULL), sizeof *(data), (data)
 
 /* clang-format on */
+
+static inline CCLValue
+ccl_value_named_ (const char *name, const CCLValue *value)
+{
+  return ccl_value_make_ (CCL_VALUE_NAMED, 0, name, value);
+}
+
+static inline CCLValue
+ccl_value_count_ (guint64 n)
+{
+  CCLValue value = ccl_value_make_ (CCL_VALUE_COUNT, 0, NULL, NULL);
+
+  value.data.v_uint = n;
+  return value;
+}
+
+static inline CCLValue
+ccl_value_prelude_ (const char *source)
+{
+  return ccl_value_make_ (CCL_VALUE_PRELUDE, 0, NULL, source);
+}
 
 /* These inline functions put the caller's place before an error. A program that allows only
  * version 3.0 must not be warned about them unless it calls one. */
@@ -134,10 +159,59 @@ ccl_array_write_at_ (CCLArray *array, const char *type, size_t element_size, con
                                                    ccl_array_size_ (element_size, n), err));
 }
 
+static inline gboolean
+ccl_each_at_ (const char *text, const char *names, const char *location, const char *function,
+              GError **err, const CCLValue *args, guint n_args)
+{
+  CCL_RETURN_AT_ (gboolean, ccl_each_v (text, names, args, n_args, err));
+}
+
+static inline gboolean
+ccl_reduce_at_ (void *result, const char *result_type, const char *combine, const char *text,
+                const char *names, const char *location, const char *function, GError **err,
+                const CCLValue *args, guint n_args)
+{
+  CCL_RETURN_AT_ (gboolean,
+                  ccl_reduce_v (result, result_type, combine, text, names, args, n_args, err));
+}
+
+static inline gboolean
+ccl_scan_at_ (CCLArray *out, CCLScanFlags flags, const char *combine, const char *initial,
+              const char *text, const char *names, const char *location, const char *function,
+              GError **err, const CCLValue *args, guint n_args)
+{
+  CCL_RETURN_AT_ (gboolean,
+                  ccl_scan_v (out, flags, combine, initial, text, names, args, n_args, err));
+}
+
+static inline gboolean
+ccl_select_at_ (CCLArray *out, size_t *count, const char *value, const char *condition,
+                const char *names, const char *location, const char *function, GError **err,
+                const CCLValue *args, guint n_args)
+{
+  CCL_RETURN_AT_ (gboolean, ccl_select_v (out, count, value, condition, names, args, n_args, err));
+}
+
+static inline gboolean
+ccl_histogram_at_ (CCLArray *counts, const char *text, const char *names, const char *location,
+                   const char *function, GError **err, const CCLValue *args, guint n_args)
+{
+  CCL_RETURN_AT_ (gboolean, ccl_histogram_v (counts, text, names, args, n_args, err));
+}
+
+static inline gboolean
+ccl_array_sort_at_ (CCLArray *keys, CCLArray *values, CCLSortFlags flags, GError **err,
+                    const char *location, const char *function)
+{
+  CCL_RETURN_AT_ (gboolean, ccl_array_sort (keys, values, flags, err));
+}
+
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 /* Calls of these functions get the caller's place too. */
 #ifndef CCL_COMPILATION
 #define ccl_array_slice(array, first, n, err)                                                      \
   ccl_array_slice_at_ ((array), (first), (n), (err), G_STRLOC, __func__)
+#define ccl_array_sort(keys, values, flags, err)                                                   \
+  ccl_array_sort_at_ ((keys), (values), (flags), (err), G_STRLOC, __func__)
 #endif

@@ -129,6 +129,16 @@ CCL_AVAILABLE_IN_3_1 GType ccl_prof_overlap_sort_get_type (void) G_GNUC_CONST;
 CCL_AVAILABLE_IN_3_1 GType ccl_prof_sort_order_get_type (void) G_GNUC_CONST;
 
 /**
+ * CCL_TYPE_SCAN_FLAGS:
+ *
+ * The `GType` of #CCLScanFlags.
+ *
+ * Since: 3.1
+ */
+#define CCL_TYPE_SCAN_FLAGS (ccl_scan_flags_get_type ())
+CCL_AVAILABLE_IN_3_1 GType ccl_scan_flags_get_type (void) G_GNUC_CONST;
+
+/**
  * CCL_TYPE_SEVERITY:
  *
  * The `GType` of #CCLSeverity.
@@ -137,6 +147,16 @@ CCL_AVAILABLE_IN_3_1 GType ccl_prof_sort_order_get_type (void) G_GNUC_CONST;
  */
 #define CCL_TYPE_SEVERITY (ccl_severity_get_type ())
 CCL_AVAILABLE_IN_3_1 GType ccl_severity_get_type (void) G_GNUC_CONST;
+
+/**
+ * CCL_TYPE_SORT_FLAGS:
+ *
+ * The `GType` of #CCLSortFlags.
+ *
+ * Since: 3.1
+ */
+#define CCL_TYPE_SORT_FLAGS (ccl_sort_flags_get_type ())
+CCL_AVAILABLE_IN_3_1 GType ccl_sort_flags_get_type (void) G_GNUC_CONST;
 
 /**
  * CCL_TYPE_STATE:

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "ccl-array.h"
 #include "ccl-team.h"
 #include "ccl-tune.h"
 
@@ -48,6 +49,22 @@ CCL_EXPORT gboolean ccl_kernel_launch_on_team (CCLKernel *kernel, CCLTeam *team,
 CCL_EXPORT CCLRange *ccl_kernel_tune (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
                                       GList *args, CCLTuneFlags flags, guint budget_ms,
                                       GError **err);
+
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_each (const char *text, const char *const *names,
+                                              GList *args, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_reduce (CCLArray *result, const char *combine,
+                                                const char *text, const char *const *names,
+                                                GList *args, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_scan (CCLArray *out, CCLScanFlags flags,
+                                              const char *combine, const char *initial,
+                                              const char *text, const char *const *names,
+                                              GList *args, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_select (CCLArray *out, size_t *count, const char *value,
+                                                const char *condition, const char *const *names,
+                                                GList *args, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_histogram (CCLArray *counts, const char *text,
+                                                   const char *const *names, GList *args,
+                                                   GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRange, ccl_range_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLocalMemory, ccl_local_memory_free)

@@ -7,3 +7,9 @@
 /* Fails unless @dims is 1 to 3. This is an error and not a guard, because `CCL.Range()` in Python
  * makes a range of 0 dimensions. */
 gboolean ccl_range_check_dims (guint dims, GError **err);
+
+/* Makes each NULL item of @args an unset GValue. Call it before anything can fail. */
+void ccl_gvalue_list_replace_nulls (GList *args);
+
+/* @out borrows from @value. Gives FALSE if that cannot be an argument. */
+gboolean ccl_value_from_gvalue (const GValue *value, CCLValue *out);

@@ -158,8 +158,8 @@ convert_pointer (const GValue *value, CCLValue *out)
   return TRUE;
 }
 
-static gboolean
-convert (const GValue *value, CCLValue *out)
+gboolean
+ccl_value_from_gvalue (const GValue *value, CCLValue *out)
 {
   switch (G_TYPE_FUNDAMENTAL (G_VALUE_TYPE (value)))
     {
@@ -190,9 +190,8 @@ convert (const GValue *value, CCLValue *out)
     }
 }
 
-/* The result borrows from @args, and is NULL only on error. */
-static CCLValue *
-convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **err)
+void
+ccl_gvalue_list_replace_nulls (GList *args)
 {
   /* PyGObject passes None as a NULL item, and then crashes when it frees the list, unless the item
    * has become a GValue. The arguments are a list because with an array it also crashes on an
@@ -200,7 +199,13 @@ convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **er
   for (GList *item = args; item != NULL; item = item->next)
     if (item->data == NULL)
       item->data = g_slice_new0 (GValue);
+}
 
+/* The result borrows from @args, and is NULL only on error. */
+static CCLValue *
+convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **err)
+{
+  ccl_gvalue_list_replace_nulls (args);
   if (ccl_failed (err))
     return NULL;
   g_return_val_if_fail (CCL_IS_KERNEL (kernel), NULL);
@@ -212,7 +217,7 @@ convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **er
   g_autofree CCLValue *values = g_new (CCLValue, g_list_length (args) + 1);
 
   for (guint i = 0; args != NULL; i++, args = args->next)
-    if (!convert (args->data, &values[i]))
+    if (!ccl_value_from_gvalue (args->data, &values[i]))
       {
         ccl_set_error (err, CCL_ERROR_ARGS,
                        _ ("Cannot launch kernel '%s': argument %u cannot be a %s; pass a number, a "
@@ -233,9 +238,9 @@ convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **er
  *
  * Checks @args against the kernel's parameters and launches it, by the rules of ccl_launch_v().
  *
- * An argument is a number of any type, a wrapper such as a #CCLBuffer, a #CCLLocalMemory, or a
- * `GBytes` with the bytes of a vector, a struct or a typedef. A value that is unset or contains
- * %NULL is a null buffer. Anything else fails with %CCL_ERROR_ARGS.
+ * An argument is a number of any type, a wrapper such as a #CCLBuffer, a #CCLArray, a
+ * #CCLLocalMemory, or a `GBytes` with the bytes of a vector, a struct or a typedef. A value that is
+ * unset or contains %NULL is a null buffer. Anything else fails with %CCL_ERROR_ARGS.
  *
  * Only Python should put %NULL itself in @args, as `None`. It is replaced by an unset value from
  * `g_slice_new0()`, which the caller frees.

@@ -43,6 +43,11 @@ typedef enum
   CCL_TRAIT_TWO_AT_ONCE = 1 << 15,
   /* It reads the caller's list of objects to migrate only when the command runs. */
   CCL_TRAIT_READS_LIST_LATE = 1 << 16,
+  /* Its kernels may have inline PTX, and run in warps of 32. It starts work-groups in order and
+   * lets each one run, so one may wait for an earlier one. */
+  CCL_TRAIT_PTX_WARPS = 1 << 17,
+  /* It runs work-items in step as a GPU does, even on a CPU, and ends long loops early. */
+  CCL_TRAIT_SHORT_LOOPS = 1 << 18,
   /* It frees a released kernel even if a launch of it still waits for a user event. */
   CCL_TRAIT_FREES_WAITING_KERNEL = 1 << 24,
 } CCLTraitFlags;

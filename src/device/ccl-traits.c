@@ -74,7 +74,7 @@ static const CCLTraits rows[] = {
       .flags = CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_STAGING_PAYS | CCL_TRAIT_READS_LIST_LATE
                | CCL_TRAIT_FREES_WAITING_KERNEL | CCL_TRAIT_ARG_INFO_NEEDS_PARAMS
                | CCL_TRAIT_LAZY_ALLOCATION | CCL_TRAIT_UNLISTED_VARIABLES
-               | CCL_TRAIT_CONSTANT_ADDRESSES,
+               | CCL_TRAIT_CONSTANT_ADDRESSES | CCL_TRAIT_PTX_WARPS,
       .source_name = "^<kernel>$",
       .binaries = { .kinds = KIND (PTX) | KIND (BITCODE) | KIND (ELF),
                     .releases = { { "580.*", 100, 900 } },
@@ -95,7 +95,7 @@ static const CCLTraits rows[] = {
       "rusticl",
       "*",
       "*",
-      .flags = CCL_TRAIT_FINISH_SKIPS_FLUSHED,
+      .flags = CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS,
       .source_name = "^input\\.cl$",
       .binaries = { .kinds = KIND (RUSTICL) | KIND (UNKNOWN), .releases = { { "22.*", 1, 1 } } },
   },

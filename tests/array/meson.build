@@ -1,3 +1,7 @@
 tests += [
   {'name': 'array/array'},
+  {'name': 'array/properties', 'sources': files('sample.c'), 'internal': true},
+  {'name': 'array/texts', 'internal': true},
+  {'name': 'array/mistakes', 'internal': true},
+  {'name': 'array/queue', 'internal': true, 'threads': true},
 ]

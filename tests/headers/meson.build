@@ -12,6 +12,7 @@ if cc.has_header('CL/cl_version.h', dependencies: opencl_dep)
     'headers/opencl-1.2', find_program('opencl-1.2.sh'),
     args: [meson.project_source_root(), meson.project_build_root(), compiler],
     suite: 'host',
+    depends: array_kernels,
     timeout: 300,
   )
 endif
