@@ -39,6 +39,7 @@ put_binary (GVariantDict *dict, const CCLBinaryInfo *info)
 
   put_text (dict, "format", ccl_binary_kind_get_nick (info->kind));
   put_text (dict, "version", version > 0 ? version_text : NULL);
+  put_text (dict, "vendor", info->vendor);
   put_text (dict, "target", info->target);
   put_text (dict, "type", name_type (info->type));
   put_text (dict, "producer", info->producer);
@@ -125,9 +126,10 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
  *
  * | Key | Type | Value |
  * |---|---|---|
- * | `format` | `s` | `pocl`, `intel`, `elf`, `bitcode`, `rusticl`, `spirv`, `ptx` or `bundle` |
+ * | `format` | `s` | `pocl`, `intel`, `amdgpu`, `zebin`, `elf`, `bitcode`, `rusticl`, `spirv`, `ptx` or `bundle` |
  * | `size` | `t` | @size |
  * | `version` | `s` | The version of the format, such as `11` or `1.2` |
+ * | `vendor` | `s` | `AMD`, `Intel` or `NVIDIA`, if the format is for that maker's devices or driver alone. Since 3.1 |
  * | `target` | `s` | What it was made for, in words for people |
  * | `type` | `s` | `executable`, `object` or `library` |
  * | `producer` | `s` | The compiler that wrote its bitcode |
@@ -141,6 +143,9 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
  * | `has-sources` | `b` | Whether a bundle has sources to fall back on |
  * | `source-format` | `s` | What those are: `opencl-c` or `spirv` |
  * | `source-options` | `s` | The options to build them with |
+ *
+ * `intel` is the format of Intel's CPU runtime, and `zebin` that of its GPUs. `amdgpu` is an AMD code
+ * object. Before 3.1, the last two were reported as `elf`.
  *
  * An entry has the texts `device-name`, `device-vendor`, `device-version`, `driver-version`,
  * `platform-name`, `platform-version` and `options`, and also `size`, `parameters` and `format`,

@@ -16,6 +16,8 @@ typedef enum
   CCL_BINARY_TEXT,    /* no format below: OpenCL C, other text, or empty */
   CCL_BINARY_POCL,
   CCL_BINARY_INTEL, /* of Intel's CPU runtime */
+  CCL_BINARY_AMDGPU,
+  CCL_BINARY_ZEBIN, /* of Intel's GPUs */
   CCL_BINARY_ELF,   /* any other ELF file, such as a cubin */
   CCL_BINARY_BITCODE,
   CCL_BINARY_RUSTICL,
@@ -45,7 +47,8 @@ typedef struct
 {
   CCLBinaryKind kind;
   cl_program_binary_type type;
-  char *target; /* what it was made for, to show to users */
+  const char *vendor; /* whose devices it is for, if the format is for one maker's alone */
+  char *target;       /* what it was made for, to show to users */
 
   /* The format's version: a plain number, except that SPIR-V 1.2 and PTX 1.2 are 120. */
   guint version;

@@ -17,6 +17,8 @@ static const struct
   [CCL_BINARY_TEXT] = { "text", N_ ("text"), NULL, NULL },
   [CCL_BINARY_POCL] = { "pocl", N_ ("a PoCL binary"), ccl_is_pocl, ccl_parse_pocl },
   [CCL_BINARY_INTEL] = { "intel", N_ ("an Intel CPU binary"), ccl_is_intel, ccl_parse_intel },
+  [CCL_BINARY_AMDGPU] = { "amdgpu", N_ ("an AMD code object"), ccl_is_amdgpu, ccl_parse_amdgpu },
+  [CCL_BINARY_ZEBIN] = { "zebin", N_ ("an Intel GPU binary"), ccl_is_zebin, ccl_parse_zebin },
   [CCL_BINARY_ELF] = { "elf", N_ ("an ELF file"), ccl_is_elf, ccl_parse_elf },
   [CCL_BINARY_BITCODE] = { "bitcode", N_ ("LLVM bitcode"), ccl_is_bitcode, ccl_parse_bitcode },
   [CCL_BINARY_RUSTICL] = { "rusticl", N_ ("a Rusticl binary"), ccl_is_rusticl, ccl_parse_rusticl },

@@ -1,28 +1,16 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* ELF files, and the one in which Intel's CPU runtime wraps bitcode and machine code. Only the
- * 64-bit little-endian class is parsed. */
-
-#include "binary/ccl-parser-private.h"
+#include "binary/ccl-elf-private.h"
 
 #define HEADER_SIZE 64
 #define SECTION_HEADER_SIZE 64
+#define NOTE_HEADER_SIZE 12
 
 #define SECTION_STRINGS 3
 #define SECTION_NO_BITS 8
 #define SECTION_FIRST_SPECIFIC 0x60000000
 #define SECTION_FIRST_USER 0x80000000
 #define INDEX_ELSEWHERE 0xffff
-
-#define INTEL_OBJECT 0xff02
-#define INTEL_LIBRARY 0xff03
-#define INTEL_EXECUTABLE 0xff04
-
-typedef struct
-{
-  CCLByteView binary, table, names;
-  gsize end; /* of the last thing that the headers account for */
-} Elf;
 
 typedef enum
 {
@@ -37,31 +25,31 @@ ccl_is_elf (CCLByteView binary)
   return ccl_byte_view_has_prefix (binary, "\177ELF");
 }
 
-static gboolean
-is_elf64 (CCLByteView binary)
+gboolean
+ccl_is_elf64 (CCLByteView binary)
 {
-  return ccl_byte_view_has_prefix (binary, "\177ELF\2\1");
+  return ccl_byte_view_has_prefix (binary, "\177ELF\2\1") && binary.size >= CCL_ELF_MACHINE + 2;
 }
 
 static gboolean
-get_content (const Elf *elf, gsize header, CCLByteView *content)
+get_content (const CCLElf *elf, gsize header, CCLByteView *content)
 {
   return ccl_byte_view_slice (elf->binary, ccl_byte_view_get (elf->table, header + 24, 8),
                               ccl_byte_view_get (elf->table, header + 32, 8), content);
 }
 
 static void
-account_for (Elf *elf, CCLByteView part)
+account_for (CCLElf *elf, CCLByteView part)
 {
   elf->end = MAX (elf->end, (gsize) (part.data - elf->binary.data) + part.size);
 }
 
 static ElfState
-open_elf (Elf *elf, CCLByteView binary)
+open_elf (CCLElf *elf, CCLByteView binary)
 {
   CCLByteView part;
 
-  *elf = (Elf){ .binary = binary };
+  *elf = (CCLElf){ .binary = binary };
   if (binary.size < HEADER_SIZE)
     return ELF_SHORT;
 
@@ -96,12 +84,13 @@ open_elf (Elf *elf, CCLByteView binary)
                  && ccl_byte_view_get (elf->table, names * SECTION_HEADER_SIZE + 4, 4)
                         == SECTION_STRINGS
                  && get_content (elf, names * SECTION_HEADER_SIZE, &elf->names)
+                 && (n_sections <= 2 || !ccl_byte_view_is_blank (elf->names))
              ? ELF_INTACT
              : ELF_DAMAGED;
 }
 
-static gboolean
-find_section (const Elf *elf, const char *name, CCLByteView *content)
+gboolean
+ccl_elf_find_section (const CCLElf *elf, const char *name, CCLByteView *content)
 {
   for (gsize header = 0; header < elf->table.size; header += SECTION_HEADER_SIZE)
     {
@@ -115,8 +104,36 @@ find_section (const Elf *elf, const char *name, CCLByteView *content)
   return FALSE;
 }
 
+/* The parts of a note start at multiples of 4. The last one may lack its padding. */
 static gboolean
-read_headers (CCLParser *parser, Elf *elf, CCLByteView binary)
+take_padded (CCLByteView *rest, guint64 size, CCLByteView *taken)
+{
+  CCLByteView padding;
+
+  return ccl_byte_view_take (rest, size, taken)
+         && ccl_byte_view_take (rest, MIN (-size % 4, rest->size), &padding);
+}
+
+gboolean
+ccl_elf_find_note (const CCLElf *elf, const char *section, const char *owner, guint32 type,
+                   CCLByteView *content)
+{
+  CCLByteView rest, header, name;
+
+  if (!ccl_elf_find_section (elf, section, &rest))
+    return FALSE;
+
+  while (ccl_byte_view_take (&rest, NOTE_HEADER_SIZE, &header)
+         && take_padded (&rest, ccl_byte_view_get (header, 0, 4), &name)
+         && take_padded (&rest, ccl_byte_view_get (header, 4, 4), content))
+    if (ccl_byte_view_get (header, 8, 4) == type && name.size == strlen (owner) + 1
+        && ccl_byte_view_has_prefix (name, owner))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ccl_elf_open (CCLParser *parser, CCLElf *elf, CCLByteView binary)
 {
   ElfState state = open_elf (elf, binary);
 
@@ -132,84 +149,15 @@ read_headers (CCLParser *parser, Elf *elf, CCLByteView binary)
 gboolean
 ccl_parse_elf (CCLParser *parser, CCLByteView binary)
 {
-  Elf elf;
+  CCLElf elf;
 
   if (binary.size < HEADER_SIZE)
     return ccl_parser_fail_short (parser);
-  if (!is_elf64 (binary))
+  if (!ccl_is_elf64 (binary))
     return TRUE;
 
-  parser->info->machine = ccl_byte_view_get (binary, 18, 2);
+  parser->info->machine = ccl_byte_view_get (binary, CCL_ELF_MACHINE, 2);
+  parser->info->vendor = parser->info->machine == CCL_ELF_MACHINE_CUDA ? "NVIDIA" : NULL;
   parser->info->target = g_strdup_printf ("machine %u", parser->info->machine);
-  return read_headers (parser, &elf, binary);
-}
-
-gboolean
-ccl_is_intel (CCLByteView binary)
-{
-  Elf elf;
-  CCLByteView ir;
-
-  if (!is_elf64 (binary) || binary.size < 18 || ccl_byte_view_get (binary, 16, 2) < INTEL_OBJECT
-      || ccl_byte_view_get (binary, 16, 2) > INTEL_EXECUTABLE)
-    return FALSE;
-
-  /* Intel's GPU driver uses these file types too. The CPU runtime leaves the ELF version 0. */
-  return binary.data[6] == 0
-         || (open_elf (&elf, binary) == ELF_INTACT && find_section (&elf, ".ocl.ir", &ir));
-}
-
-static gboolean
-read_executable (CCLParser *parser, const Elf *elf)
-{
-  static const char *const levels[] = { NULL, "SSE4.2", "AVX", "AVX2", "AVX-512" };
-  CCLBinaryInfo *info = parser->info;
-  CCLByteView part;
-
-  info->level = ccl_byte_view_get (elf->binary, 48, 4);
-  info->target = info->level < G_N_ELEMENTS (levels) ? g_strdup (levels[info->level])
-                                                     : g_strdup_printf ("level %u", info->level);
-
-  if (find_section (elf, ".ocl.ver", &part) && part.size >= 4)
-    info->version = ccl_byte_view_get (part, 0, 4);
-  if (!find_section (elf, ".ocl.obj", &part) || part.size == 0)
-    return TRUE;
-
-  g_autoptr (CCLBinaryInfo) object = ccl_parser_read_inner (parser, part, ".ocl.obj");
-  return object != NULL;
-}
-
-gboolean
-ccl_parse_intel (CCLParser *parser, CCLByteView binary)
-{
-  CCLBinaryInfo *info = parser->info;
-  Elf elf;
-  CCLByteView ir;
-
-  if (!read_headers (parser, &elf, binary))
-    return FALSE;
-  if (!find_section (&elf, ".ocl.ir", &ir))
-    return ccl_parser_fail (parser, _ ("its table of sections is damaged"));
-  if (elf.end < binary.size)
-    return ccl_parser_fail_long (parser, binary.size - elf.end);
-
-  g_autoptr (CCLBinaryInfo) inner = ccl_parser_read_inner (parser, ir, ".ocl.ir");
-  if (inner == NULL)
-    return FALSE;
-  ccl_parser_inherit (parser, inner);
-
-  switch (ccl_byte_view_get (binary, 16, 2))
-    {
-    case INTEL_EXECUTABLE:
-      info->type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-      return read_executable (parser, &elf);
-    case INTEL_LIBRARY:
-      info->type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
-      break;
-    default:
-      info->type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-      break;
-    }
-  info->target = g_strdup (info->triple);
-  return TRUE;
+  return ccl_elf_open (parser, &elf, binary);
 }

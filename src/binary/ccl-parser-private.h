@@ -42,6 +42,14 @@ ccl_byte_view_slice (CCLByteView view, guint64 offset, guint64 size, CCLByteView
   return TRUE;
 }
 
+/* Moves the first @size bytes of @rest to @taken. */
+static inline gboolean
+ccl_byte_view_take (CCLByteView *rest, guint64 size, CCLByteView *taken)
+{
+  return ccl_byte_view_slice (*rest, 0, size, taken)
+         && ccl_byte_view_slice (*rest, size, rest->size - size, rest);
+}
+
 static inline gboolean
 ccl_byte_view_has_prefix (CCLByteView view, const char *prefix)
 {
@@ -52,6 +60,15 @@ static inline gboolean
 ccl_byte_view_is (CCLByteView view, const char *text)
 {
   return view.size == strlen (text) && ccl_byte_view_has_prefix (view, text);
+}
+
+static inline gboolean
+ccl_byte_view_has_suffix (CCLByteView view, const char *suffix)
+{
+  CCLByteView end;
+
+  return ccl_byte_view_slice (view, view.size - strlen (suffix), strlen (suffix), &end)
+         && ccl_byte_view_is (end, suffix);
 }
 
 /* Whether every byte is 0. */
@@ -118,6 +135,8 @@ void ccl_parser_inherit (CCLParser *self, CCLBinaryInfo *inner);
 /* For each format: whether a binary starts as that format does, and the parser. */
 gboolean ccl_is_pocl (CCLByteView binary);
 gboolean ccl_is_intel (CCLByteView binary);
+gboolean ccl_is_amdgpu (CCLByteView binary);
+gboolean ccl_is_zebin (CCLByteView binary);
 gboolean ccl_is_elf (CCLByteView binary);
 gboolean ccl_is_bitcode (CCLByteView binary);
 gboolean ccl_is_rusticl (CCLByteView binary);
@@ -127,6 +146,8 @@ gboolean ccl_is_bundle (CCLByteView binary);
 
 gboolean ccl_parse_pocl (CCLParser *parser, CCLByteView binary);
 gboolean ccl_parse_intel (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_amdgpu (CCLParser *parser, CCLByteView binary);
+gboolean ccl_parse_zebin (CCLParser *parser, CCLByteView binary);
 gboolean ccl_parse_elf (CCLParser *parser, CCLByteView binary);
 gboolean ccl_parse_bitcode (CCLParser *parser, CCLByteView binary);
 gboolean ccl_parse_rusticl (CCLParser *parser, CCLByteView binary);

@@ -6,7 +6,7 @@
 
 /* Outside this range of versions, only the device id and the version are read. */
 #define OLDEST_VERSION 9
-#define NEWEST_VERSION 11
+#define NEWEST_VERSION 12
 
 #define HEADER_SIZE 77
 #define FLAG_HAS_GLOBALS_SIZE 2
@@ -28,29 +28,14 @@ ccl_is_pocl (CCLByteView binary)
   return binary.size >= 8 && memcmp (binary.data, "poclbin", 8) == 0;
 }
 
-static gboolean
-take (CCLByteView *rest, guint64 size, CCLByteView *taken)
-{
-  return ccl_byte_view_slice (*rest, 0, size, taken)
-         && ccl_byte_view_slice (*rest, size, rest->size - size, rest);
-}
-
 /* Takes a length of @width bytes, and then that many bytes. */
 static gboolean
 take_counted (CCLByteView *rest, guint width, CCLByteView *taken)
 {
   CCLByteView length;
 
-  return take (rest, width, &length) && take (rest, ccl_byte_view_get (length, 0, width), taken);
-}
-
-static gboolean
-has_suffix (CCLByteView name, const char *suffix)
-{
-  CCLByteView end;
-
-  return ccl_byte_view_slice (name, name.size - strlen (suffix), strlen (suffix), &end)
-         && ccl_byte_view_is (end, suffix);
+  return ccl_byte_view_take (rest, width, &length)
+         && ccl_byte_view_take (rest, ccl_byte_view_get (length, 0, width), taken);
 }
 
 static gboolean
@@ -59,7 +44,8 @@ read_file (CCLParser *parser, CCLByteView name, CCLByteView content)
   gboolean is_program = ccl_byte_view_is (name, "/program.bc");
 
   /* PoCL packs whole folders, and with them any file that another process is still writing. */
-  if (!has_suffix (name, ".bc") && !has_suffix (name, ".so") && !has_suffix (name, ".spv"))
+  if (!ccl_byte_view_has_suffix (name, ".bc") && !ccl_byte_view_has_suffix (name, ".so")
+      && !ccl_byte_view_has_suffix (name, ".spv"))
     return TRUE;
 
   g_autofree char *label = ccl_byte_view_dup ((CCLByteView){ name.data, MIN (name.size, 200) });
@@ -97,11 +83,11 @@ read_kernel (CCLParser *parser, CCLByteView *rest)
 {
   CCLByteView record, header, name;
 
-  if (rest->size < 8 || !take (rest, ccl_byte_view_get (*rest, 0, 8), &record))
+  if (rest->size < 8 || !ccl_byte_view_take (rest, ccl_byte_view_get (*rest, 0, 8), &record))
     return ccl_parser_fail_short (parser);
 
-  if (!take (&record, KERNEL_HEADER_SIZE, &header) || !take_counted (&record, 4, &name)
-      || ccl_byte_view_get (header, 8, 8) > record.size
+  if (!ccl_byte_view_take (&record, KERNEL_HEADER_SIZE, &header)
+      || !take_counted (&record, 4, &name) || ccl_byte_view_get (header, 8, 8) > record.size
       || ccl_byte_view_get (header, 16, 4) > record.size - ccl_byte_view_get (header, 8, 8))
     return ccl_parser_fail (parser, _ ("the record of a kernel is damaged"));
 
@@ -117,7 +103,7 @@ read_body (CCLParser *parser, CCLByteView rest)
   CCLBinaryInfo *info = parser->info;
   CCLByteView header, part;
 
-  if (!take (&rest, HEADER_SIZE, &header))
+  if (!ccl_byte_view_take (&rest, HEADER_SIZE, &header))
     return ccl_parser_fail_short (parser);
 
   guint32 n_kernels = ccl_byte_view_get (header, 20, 4),
@@ -132,7 +118,7 @@ read_body (CCLParser *parser, CCLByteView rest)
 
   if (ccl_byte_view_get (header, 24, 4) & FLAG_HAS_GLOBALS_SIZE)
     {
-      if (!take (&rest, 8, &part))
+      if (!ccl_byte_view_take (&rest, 8, &part))
         return ccl_parser_fail_short (parser);
       /* The mutable variables were merged into one buffer of that size. */
       info->variables_partial = !ccl_byte_view_is_blank (part);

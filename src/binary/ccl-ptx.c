@@ -160,6 +160,7 @@ read_header (CCLParser *parser, Lexer *lexer)
   guint64 major = take_number (&token);
   guint64 minor = take_prefix (&token, ".") ? take_number (&token) : 0;
 
+  info->vendor = "NVIDIA";
   info->version = MIN (major, 999) * 100 + MIN (minor, 9) * 10;
 
   if (major > 0 && accept (lexer, ".target"))

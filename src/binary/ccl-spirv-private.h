@@ -42,7 +42,9 @@ typedef enum
   OP_DECORATE = 71,
   OP_GROUP_DECORATE = 74,
   OP_NO_LINE = 317,
+  OP_LAST_KNOWN = 403, /* of SPIR-V 1.6 without extensions */
   OP_TYPE_UNTYPED_POINTER = 4417,
+  OP_UNTYPED_VARIABLE = 4418,
 } SpirvOp;
 
 typedef enum
@@ -53,7 +55,8 @@ typedef enum
   SPIRV_RESTRICT = 1 << 3,
   SPIRV_IMPORTED = 1 << 4,
   SPIRV_SPECIALISED = 1 << 5,
-  SPIRV_NEEDED = 1 << 6, /* it is called, linked or an entry point, so it must be defined */
+  SPIRV_NEEDED = 1 << 6,        /* it is called, linked or an entry point, so it must be defined */
+  SPIRV_MAYBE_DEFINED = 1 << 7, /* by an instruction that is not known */
 } SpirvFlags;
 
 /* What the module says of one id. An instruction is identified by the index of its first word, and

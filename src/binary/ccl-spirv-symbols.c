@@ -51,6 +51,10 @@ name_number (const SpirvModule *self, guint32 type, guint32 width)
   gboolean is_float = ccl_spirv_op (self, type) == OP_TYPE_FLOAT;
   GString *name = g_string_new (NULL);
 
+  /* A fourth word names another encoding than IEEE 754's, such as bfloat16. */
+  if (is_float && (ccl_spirv_word (self, type, 0) >> 16 > 3 || bits < 16 || bits > 64))
+    return g_string_free (name, FALSE);
+
   if (is_float)
     g_string_append (name, bits == 16 ? "half" : bits == 32 ? "float" : "double");
   else
@@ -168,7 +172,8 @@ describe_param (const SpirvModule *self, guint32 at)
     }
   else if (op == OP_TYPE_POINTER || op == OP_TYPE_UNTYPED_POINTER)
     {
-      /* A struct by value is a pointer into the function's own storage. */
+      /* A struct by value is a pointer into the function's own storage. If that is untyped, the
+       * struct stays unknown. */
       if (ccl_spirv_word (self, type, 2) == STORAGE_FUNCTION)
         type = definition_of (self, type, 3);
       else
@@ -176,7 +181,7 @@ describe_param (const SpirvModule *self, guint32 at)
                           ccl_spirv_id (self, ccl_spirv_word (self, at, 2))->flags);
     }
 
-  param.type = name_type (self, type);
+  param.type = type != 0 ? name_type (self, type) : g_strdup ("");
   param.is_object = op == OP_TYPE_IMAGE || op == OP_TYPE_SAMPLER || op == OP_TYPE_QUEUE;
   return param;
 }
@@ -345,8 +350,10 @@ add_variable (const SpirvModule *self, guint32 at, const SpirvId *id)
 
   g_autofree char *name =
       id->linkage != 0 ? ccl_spirv_dup_string (self, id->linkage, 3) : dup_name (self, at, 2);
+  guint32 type = ccl_spirv_op (self, at) == OP_UNTYPED_VARIABLE ? ccl_spirv_word (self, at, 4)
+                                                                : ccl_spirv_word (self, pointer, 3);
   CCLBinaryVariable variable = {
-    .size = ccl_spirv_id (self, ccl_spirv_word (self, pointer, 3))->layout.size,
+    .size = ccl_spirv_id (self, type)->layout.size,
     .is_constant = storage == STORAGE_CONSTANT || (id->flags & SPIRV_CONSTANT),
     /* Rusticl drops all linkage from an executable. */
     .is_static = id->linkage == 0 && self->parser->info->kind == CCL_BINARY_SPIRV,
@@ -368,7 +375,7 @@ ccl_spirv_list_symbols (const SpirvModule *self)
       guint32 at = g_array_index (self->globals, guint32, i);
       const SpirvId *id = ccl_spirv_id (self, ccl_spirv_word (self, at, 2));
 
-      if (ccl_spirv_op (self, at) == OP_VARIABLE)
+      if (ccl_spirv_op (self, at) == OP_VARIABLE || ccl_spirv_op (self, at) == OP_UNTYPED_VARIABLE)
         {
           if (!add_variable (self, at, id))
             return FALSE;

@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Checks and indexes a SPIR-V module, bare or behind Rusticl's header. */
+/* Checks and indexes a SPIR-V module. */
 
 #include "binary/ccl-spirv-private.h"
 
 #define MAGIC 0x07230203u
 #define HEADER_WORDS 5
 #define MAX_BOUND 4194303 /* the specification's own limit */
-
-#define RUSTICL_HEADER_SIZE 12
 
 #define ADDRESSING_PHYSICAL32 1
 #define ADDRESSING_PHYSICAL64 2
@@ -215,6 +213,19 @@ read_memory_model (Reader *self, guint32 at)
                                                                              : 0;
 }
 
+/* An extension may bring any instruction. One that has a value gives its type first, and then
+ * the id that it defines. Its meaning is not known, but that id is then not missing. */
+static void
+read_unknown (Reader *self, guint32 at)
+{
+  const SpirvModule *module = &self->module;
+  guint32 id = ccl_spirv_word (module, at, 2);
+
+  if (id > 0 && id < module->bound)
+    edit (self, id)->flags |= SPIRV_MAYBE_DEFINED;
+  self->n_defined++;
+}
+
 /* The next three functions return FALSE for an instruction that is out of place. */
 
 static gboolean
@@ -255,6 +266,7 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
     case OP_SPEC_CONSTANT_FALSE:
     case OP_SPEC_CONSTANT:
     case OP_VARIABLE:
+    case OP_UNTYPED_VARIABLE:
       define (self, at, 2);
       g_array_append_val (module->globals, at);
       break;
@@ -269,6 +281,8 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
 
           define (self, at, 1)->layout = layout;
         }
+      else if (op > OP_LAST_KNOWN)
+        read_unknown (self, at);
       break;
     }
   return TRUE;
@@ -314,9 +328,9 @@ read_instruction (Reader *self, guint32 at)
       return TRUE;
     }
 
-  return self->has_functions
-             ? op == OP_NOP || op == OP_LINE || op == OP_NO_LINE || op == OP_EXT_INST
-             : read_declaration (self, at, op);
+  if (!self->has_functions || op > OP_LAST_KNOWN)
+    return read_declaration (self, at, op);
+  return op == OP_NOP || op == OP_LINE || op == OP_NO_LINE || op == OP_EXT_INST;
 }
 
 /* A module does not state its length. If it was cut between instructions, only missing definitions
@@ -330,7 +344,7 @@ is_complete (const Reader *self)
     {
       const SpirvId *id = &g_array_index (module->ids, SpirvId, i);
 
-      if ((id->flags & SPIRV_NEEDED) && id->definition == 0)
+      if ((id->flags & (SPIRV_NEEDED | SPIRV_MAYBE_DEFINED)) == SPIRV_NEEDED && id->definition == 0)
         return FALSE;
     }
 
@@ -400,32 +414,5 @@ ccl_parse_spirv (CCLParser *parser, CCLByteView binary)
   info->target = info->address_bits > 0
                      ? g_strdup_printf ("SPIR-V %u.%u, %u-bit", major, minor, info->address_bits)
                      : g_strdup_printf ("SPIR-V %u.%u, logical", major, minor);
-  return TRUE;
-}
-
-gboolean
-ccl_is_rusticl (CCLByteView binary)
-{
-  return binary.size >= RUSTICL_HEADER_SIZE + 4 && ccl_byte_view_get (binary, 0, 4) == 1
-         && ccl_byte_view_get (binary, RUSTICL_HEADER_SIZE, 4) == MAGIC;
-}
-
-gboolean
-ccl_parse_rusticl (CCLParser *parser, CCLByteView binary)
-{
-  CCLByteView module = { binary.data + RUSTICL_HEADER_SIZE, binary.size - RUSTICL_HEADER_SIZE };
-  guint32 size = ccl_byte_view_get (binary, 4, 4), type = ccl_byte_view_get (binary, 8, 4);
-
-  if (size > module.size)
-    return ccl_parser_fail_short (parser);
-  if (size < module.size)
-    return ccl_parser_fail_long (parser, module.size - size);
-  if (type == 3 || type > CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
-    return ccl_parser_fail (parser, _ ("its header is damaged"));
-  if (!ccl_parse_spirv (parser, module))
-    return FALSE;
-
-  parser->info->version = 1;
-  parser->info->type = type;
   return TRUE;
 }

@@ -62,6 +62,21 @@ test_ptx_without_nul (void)
 }
 
 static void
+test_other_samples (void)
+{
+  GByteArray *binaries[] = { sample_new_rusticl (NULL), sample_read ("untyped.spv"),
+                             sample_read ("gfx803.hsaco") };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (binaries); i++)
+    {
+      g_autoptr (GByteArray) binary = binaries[i];
+
+      for (gsize size = MAGIC_SIZE; size < binary->len; size++)
+        sample_assert_refused (binary->data, size, "cut short");
+    }
+}
+
+static void
 test_inner_part (void)
 {
   g_autoptr (GByteArray) bitcode = sample_read ("add.bc");
@@ -134,14 +149,14 @@ main (int argc, char **argv)
     {
       add_for_kind ("every-cut", kind, test_every_cut);
 
-      /* Of a bare ELF file only the headers are known, and anything may follow it. */
+      /* Of a bare ELF file only the headers are known, and anything may follow a GPU's too. */
       if (kind != CCL_BINARY_ELF)
-        {
-          add_for_kind ("zeroed", kind, test_zeroed);
-          add_for_kind ("appended", kind, test_appended);
-        }
+        add_for_kind ("zeroed", kind, test_zeroed);
+      if (kind != CCL_BINARY_ELF && kind != CCL_BINARY_AMDGPU && kind != CCL_BINARY_ZEBIN)
+        add_for_kind ("appended", kind, test_appended);
     }
   test_add_bare ("/damage/ptx-without-nul", test_ptx_without_nul);
+  test_add_bare ("/damage/every-cut/others", test_other_samples);
   test_add_bare ("/damage/inner-part", test_inner_part);
   test_add_bare ("/damage/nesting", test_nesting);
   test_add_bare ("/damage/spirv-bound", test_spirv_bound);

@@ -179,8 +179,9 @@ test_damaged (Fixture *f)
 static void
 test_other_drivers (Fixture *f)
 {
-  static const CCLBinaryKind kinds[] = { CCL_BINARY_POCL, CCL_BINARY_INTEL, CCL_BINARY_ELF,
-                                         CCL_BINARY_RUSTICL, CCL_BINARY_PTX };
+  static const CCLBinaryKind kinds[] = { CCL_BINARY_POCL,  CCL_BINARY_INTEL, CCL_BINARY_AMDGPU,
+                                         CCL_BINARY_ZEBIN, CCL_BINARY_ELF,   CCL_BINARY_RUSTICL,
+                                         CCL_BINARY_PTX };
 
   if (skip_unknown_driver (f))
     return;

@@ -141,11 +141,16 @@ test_pocl_other_version (void)
 {
   g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_POCL);
 
+  /* Version 12 added a field within each kernel's record. */
   sample_patch (binary, 16, 12, 4);
+  g_autoptr (GVariant) known = inspect (binary);
+  assert_key (known, "kernels", "['add']");
+
+  sample_patch (binary, 16, 13, 4);
   memset (binary->data + 20, 0xff, binary->len - 20);
 
   g_autoptr (GVariant) dict = inspect (binary);
-  assert_key (dict, "version", "'12'");
+  assert_key (dict, "version", "'13'");
   assert_key (dict, "kernels", NULL);
 }
 
@@ -167,10 +172,96 @@ test_intel (void)
   assert_key (object, "type", "'object'");
   assert_key (object, "target", "'spir64'");
 
+  /* A later release may rename its sections. */
+  binary->data[sample_find (binary, ".ocl.ir") + 1] = 'x';
+  g_autoptr (GVariant) later = inspect (binary);
+  assert_key (later, "vendor", "'Intel'");
+  assert_key (later, "kernels", NULL);
+
   /* The file type alone does not make it the CPU runtime's. */
   g_autoptr (GByteArray) other = sample_new (CCL_BINARY_ELF);
   sample_patch (other, 16, 0xff04, 2);
   g_assert_cmpint (ccl_binary_detect (other->data, other->len), ==, CCL_BINARY_ELF);
+}
+
+static void
+test_amdgpu (void)
+{
+  static const char *const cases[][4] = {
+    { "gfx90a.hsaco", "'4'", "'gfx90a:xnack-'", "'executable'" },
+    { "gfx1030.hsaco", "'3'", "'gfx1030'", "'executable'" },
+    { "gfx803.hsaco", "'2'", "'gfx803'", NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GByteArray) binary = sample_read (cases[i][0]);
+      g_autoptr (GVariant) dict = inspect (binary);
+
+      assert_key (dict, "format", "'amdgpu'");
+      assert_key (dict, "vendor", "'AMD'");
+      assert_key (dict, "version", cases[i][1]);
+      assert_key (dict, "target", cases[i][2]);
+      assert_key (dict, "type", cases[i][3]);
+      assert_key (dict, "kernels", "['add', 'null']");
+    }
+}
+
+static void
+test_amdgpu_future (void)
+{
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_AMDGPU);
+
+  binary->data[8] = 7;
+  binary->data[48] = 0x7f;
+  memcpy (binary->data + sample_find (binary, "gfx90a"), "gfx99z", 6);
+  g_autoptr (GVariant) dict = inspect (binary);
+  assert_key (dict, "version", "'9'");
+  assert_key (dict, "target", "'gfx99z:xnack-'");
+
+  /* Metadata that cannot be read is left to the driver. */
+  binary->data[sample_find (binary, "amdhsa.kernels") - 1] = 0xc7;
+  g_autoptr (GVariant) unread = inspect (binary);
+  assert_key (unread, "target", "'processor 0x7f'");
+  assert_key (unread, "kernels", "['add', 'null']");
+}
+
+static void
+assert_target (const GByteArray *binary, const char *expected)
+{
+  g_autoptr (GVariant) dict = inspect (binary);
+
+  assert_key (dict, "format", "'zebin'");
+  assert_key (dict, "target", expected);
+}
+
+static void
+test_zebin (void)
+{
+  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_ZEBIN);
+  g_autoptr (GVariant) dict = inspect (binary);
+
+  assert_key (dict, "vendor", "'Intel'");
+  assert_key (dict, "kernels", "['add', 'null']");
+  assert_target (binary, "'Tiger Lake'");
+
+  /* A note is 24 bytes: two sizes, its type, its owner and its value. The first has the family. */
+  gsize note = sample_find (binary, "IntelGT") - 12;
+  sample_patch (binary, note + 20, 9999, 4);
+  assert_target (binary, "'family 9999'");
+
+  /* Later compilers add the hardware's version. */
+  sample_patch (binary, note + 20, 1274, 4);
+  sample_patch (binary, note + 24 + 8, 6, 4);
+  sample_patch (binary, note + 24 + 20, 0x05004004, 4);
+  assert_target (binary, "'Battlemage, 20.1.4'");
+
+  /* The first ones had no notes. */
+  memset (binary->data + note, 0, 48);
+  assert_target (binary, NULL);
+  sample_patch (binary, 16, 0xff12, 2);
+  sample_patch (binary, 18, 18, 2);
+  assert_target (binary, "'Skylake'");
 }
 
 static void
@@ -281,16 +372,48 @@ test_spirv_declared_types (void)
 }
 
 static void
-test_rusticl (void)
+test_spirv_extensions (void)
 {
-  g_autoptr (GByteArray) binary = sample_new (CCL_BINARY_RUSTICL);
+  g_autoptr (GByteArray) binary = sample_read ("untyped.spv");
   g_autoptr (GVariant) dict = inspect (binary);
 
-  assert_key (dict, "format", "'rusticl'");
-  assert_key (dict, "version", "'1'");
-  assert_key (dict, "type", "'library'");
-  assert_key (dict, "kernels", RICH_KERNELS);
-  assert_params (dict, "add", "global int*:x; private int:n; ");
+  assert_key (dict, "variables", "[('counters', 12, false)]");
+  assert_params (dict, "add", "global void*:x; private i32:n; ");
+
+  /* The variable's instruction becomes one of a future extension, and one more follows the end. */
+  sample_patch (binary, sample_find (binary, "\x42\x11\x06"), 9999, 2);
+  g_byte_array_append (binary, (const guint8[]){ 0x0f, 0x27, 1, 0 }, 4);
+  g_autoptr (GVariant) future = inspect (binary);
+  assert_key (future, "kernels", "['add']");
+  assert_key (future, "variables", "[]");
+}
+
+static void
+test_rusticl (void)
+{
+  static const char *const cases[][3] = { { NULL, "'1'", "'SPIR-V 1.1, 64-bit'" },
+                                          { "Odd GPU", "'2'", "'Odd GPU'" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GByteArray) binary = sample_new_rusticl (cases[i][0]);
+      g_autoptr (GVariant) dict = inspect (binary);
+
+      assert_key (dict, "format", "'rusticl'");
+      assert_key (dict, "version", cases[i][1]);
+      assert_key (dict, "target", cases[i][2]);
+      assert_key (dict, "type", "'library'");
+      assert_key (dict, "kernels", RICH_KERNELS);
+      assert_params (dict, "add", "global int*:x; private int:n; ");
+    }
+
+  g_autoptr (GByteArray) later = sample_new_rusticl ("Odd GPU");
+  sample_patch (later, 8, 2, 4);
+  memset (later->data + 12, 0xff, later->len - 12);
+
+  g_autoptr (GVariant) dict = inspect (later);
+  assert_key (dict, "version", "'3'");
+  assert_key (dict, "kernels", NULL);
 }
 
 static void
@@ -311,6 +434,7 @@ test_ptx (void)
       g_autoptr (GVariant) dict = inspect (binaries[i]);
 
       assert_key (dict, "format", "'ptx'");
+      assert_key (dict, "vendor", "'NVIDIA'");
       assert_key (dict, "version", "'7.8'");
       assert_key (dict, "target", "'sm_90'");
       assert_key (dict, "kernels", "['add', 'nothing']");
@@ -355,10 +479,14 @@ main (int argc, char **argv)
   test_add_bare ("/formats/pocl", test_pocl);
   test_add_bare ("/formats/pocl-other-version", test_pocl_other_version);
   test_add_bare ("/formats/intel", test_intel);
+  test_add_bare ("/formats/amdgpu", test_amdgpu);
+  test_add_bare ("/formats/amdgpu-future", test_amdgpu_future);
+  test_add_bare ("/formats/zebin", test_zebin);
   test_add_bare ("/formats/bitcode", test_bitcode);
   test_add_bare ("/formats/bitcode-i386", test_bitcode_i386);
   test_add_bare ("/formats/spirv", test_spirv);
   test_add_bare ("/formats/spirv-declared-types", test_spirv_declared_types);
+  test_add_bare ("/formats/spirv-extensions", test_spirv_extensions);
   test_add_bare ("/formats/rusticl", test_rusticl);
   test_add_bare ("/formats/ptx", test_ptx);
   test_add_bare ("/formats/bundle", test_bundle);

@@ -32,6 +32,15 @@ sample_patch (GByteArray *binary, gsize offset, guint64 value, guint width)
   memcpy (binary->data + offset, &(guint64){ GUINT64_TO_LE (value) }, width);
 }
 
+gsize
+sample_find (const GByteArray *binary, const char *text)
+{
+  for (gsize offset = 0; offset + strlen (text) <= binary->len; offset++)
+    if (memcmp (binary->data + offset, text, strlen (text)) == 0)
+      return offset;
+  g_error ("The sample lacks '%s'", text);
+}
+
 static void
 put (GByteArray *binary, guint64 value, guint width)
 {
@@ -146,15 +155,19 @@ sample_new_pocl (guint32 version, guint64 device_id, const GByteArray *program)
   return binary;
 }
 
-static GByteArray *
-new_rusticl (void)
+GByteArray *
+sample_new_rusticl (const char *device)
 {
   g_autoptr (GByteArray) module = sample_read ("rich-typed.spv");
-  GByteArray *binary = g_byte_array_new ();
+  GByteArray *binary = device != NULL ? sample_copy ("rusticl", 8) : g_byte_array_new ();
 
   put (binary, 1, 4);
+  if (device != NULL)
+    put (binary, strlen (device), 4);
   put (binary, module->len, 4);
   put (binary, CL_PROGRAM_BINARY_TYPE_LIBRARY, 4);
+  if (device != NULL)
+    g_byte_array_append (binary, (const guint8 *) device, strlen (device));
   return g_byte_array_append (binary, module->data, module->len);
 }
 
@@ -179,12 +192,16 @@ sample_new (CCLBinaryKind kind)
       return sample_new_pocl (11, ccl_pocl_device_id (SAMPLE_POCL_TARGET), bitcode);
     case CCL_BINARY_INTEL:
       return new_intel ();
+    case CCL_BINARY_AMDGPU:
+      return sample_read ("gfx90a.hsaco");
+    case CCL_BINARY_ZEBIN:
+      return sample_read ("tgllp.zebin");
     case CCL_BINARY_ELF:
       return new_machine_code ();
     case CCL_BINARY_BITCODE:
       return g_steal_pointer (&bitcode);
     case CCL_BINARY_RUSTICL:
-      return new_rusticl ();
+      return sample_new_rusticl ("Sample");
     case CCL_BINARY_SPIRV:
       return sample_read ("rich-typed.spv");
     case CCL_BINARY_PTX:

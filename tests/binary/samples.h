@@ -20,11 +20,17 @@ GByteArray *sample_new (CCLBinaryKind kind);
 /* An executable with one kernel, "add", whose /program.bc is @program. */
 GByteArray *sample_new_pocl (guint32 version, guint64 device_id, const GByteArray *program);
 
+/* A library for @device, or with NULL one in the first format, which names no device. */
+GByteArray *sample_new_rusticl (const char *device);
+
 /* What data/version-1.cclb holds. */
 CCLBundle *sample_new_bundle (void);
 
 /* Overwrites a little-endian number. */
 void sample_patch (GByteArray *binary, gsize offset, guint64 value, guint width);
+
+/* The offset of the first @text in @binary. */
+gsize sample_find (const GByteArray *binary, const char *text);
 
 GByteArray *sample_copy (const void *data, gsize size);
 

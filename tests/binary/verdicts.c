@@ -252,7 +252,7 @@ test_nvidia (void)
 static void
 test_unknown_bytes (void)
 {
-  g_assert_cmphex (takers (sample_new (CCL_BINARY_RUSTICL)), ==,
+  g_assert_cmphex (takers (sample_new_rusticl (NULL)), ==,
                    ON (OLD_RUSTICL) | ON (NEW_RUSTICL) | ON (STRANGER));
   g_assert_cmphex (takers (sample_copy ("new\0format", 10)), ==, ON (NEW_RUSTICL) | ON (STRANGER));
   g_assert_cmphex (takers (sample_copy ("text", 4)), ==, ON (STRANGER));

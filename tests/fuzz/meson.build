@@ -10,7 +10,7 @@ fuzz_parsers = static_library(
 
 executable('seeds', 'seeds.c', binary_samples, dependencies: coracle_internal_dep, build_by_default: false)
 
-foreach format : ['pocl', 'intel', 'elf', 'bitcode', 'rusticl', 'spirv', 'ptx', 'bundle']
+foreach format : ['pocl', 'intel', 'amdgpu', 'zebin', 'elf', 'bitcode', 'rusticl', 'spirv', 'ptx', 'bundle']
   executable(
     'fuzz-' + format, 'target.c',
     c_args: '-DFUZZ_KIND=CCL_BINARY_' + format.to_upper(),

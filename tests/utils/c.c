@@ -152,6 +152,18 @@ test_json (void)
 }
 
 static void
+test_inspect_gpus (void)
+{
+  const char *amd = g_test_get_filename (G_TEST_DIST, "binary", "data", "gfx1030.hsaco", NULL);
+  const char *intel = g_test_get_filename (G_TEST_DIST, "binary", "data", "tgllp.zebin", NULL);
+
+  assert_ends (cc ("--inspect", amd), 0, ": AMD\n", ": gfx1030\n", ": add\n", ": null\n");
+  assert_json (cc ("--inspect", intel, "--json"), "$.vendor", "['Intel']");
+  assert_json (cc ("--inspect", intel, "--json"), "$.target", "['Tiger Lake']");
+  assert_json (cc ("--inspect", intel, "--json"), "$.kernels[*].name", "['add','null']");
+}
+
+static void
 test_spirv (Fixture *f)
 {
   const char *module = g_test_get_filename (G_TEST_DIST, "program", "data", "module.spv", NULL);
@@ -268,6 +280,7 @@ main (int argc, char **argv)
   test_add_data ("/c/depfile/ninja", test_depfile, "ninja");
   test_add ("/c/bundles", test_bundles);
   test_add_bare ("/c/json", test_json);
+  test_add_bare ("/c/inspect-gpus", test_inspect_gpus);
   test_add ("/c/spirv", test_spirv);
   test_add_bare ("/c/terminal", test_terminal);
   test_add_bare ("/c/lost-output", test_lost_output);

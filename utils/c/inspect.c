@@ -277,6 +277,7 @@ print_text (JsonObject *root)
   print_text_row ("Format version", text_of (root, "version"));
   print_row ("Size", "%" G_GINT64_FORMAT " bytes", json_object_get_int_member (root, "size"));
   print_text_row ("Type", text_of (root, "type"));
+  print_text_row ("Vendor", text_of (root, "vendor"));
   print_text_row ("Target", text_of (root, "target"));
   print_text_row ("Producer", text_of (root, "producer"));
   if (json_object_has_member (root, "has_sources"))
