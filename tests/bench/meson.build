@@ -3,7 +3,9 @@
 #   drivers    true to run on each driver but Oclgrind, rather than on the default device
 #   sources    the sources, if not <name>.c
 #   deps       more dependencies
+#   internal   true to link the library's objects, and reach its private headers
 benchmarks = [
+  {'name': 'array-heap'},
   {'name': 'cache', 'drivers': true},
   {'name': 'info'},
   {'name': 'launch-heap'},
@@ -26,6 +28,36 @@ if get_option('buildtype') == 'release' and add_languages('cpp', native: false, 
   cpp = meson.get_compiler('cpp')
   if cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep) and cpp.has_header('boost/compute/core.hpp')
     benchmarks += {'name': 'launch-time', 'sources': 'launch-time.cpp'}
+  endif
+
+  # Reading the file shows that nvcc has CUB, and accepts the host's compiler.
+  nvcc = find_program('nvcc', required: false)
+  cub_dep = []
+  if (
+    nvcc.found() and host_machine.system() == 'linux' and not meson.is_cross_build()
+    and run_command(nvcc, '-M', files('arrays-cub.cu'), check: false).returncode() == 0
+  )
+    # CUB is tuned for each kind of GPU as it is compiled.
+    cub = custom_target(
+      input: 'arrays-cub.cu',
+      output: 'libarrays-cub.so',
+      depend_files: 'arrays.h',
+      command: [nvcc, '-O3', '-arch=native', '-shared', '-Xcompiler=-fPIC', '-Xlinker=-soname=libarrays-cub.so',
+                '@INPUT@', '-o', '@OUTPUT@'],
+    )
+    cub_dep = declare_dependency(link_with: cub, compile_args: '-DHAVE_CUB')
+  endif
+
+  if cpp.has_header('boost/compute/core.hpp')
+    benchmarks += [
+      {
+        'name': 'arrays',
+        'sources': ['arrays.cpp', 'arrays-boost.cpp', 'any-gpu.c'],
+        'deps': cub_dep,
+        'internal': true,
+      },
+      {'name': 'solver', 'sources': 'solver.cpp'},
+    ]
   endif
 endif
 
@@ -54,7 +86,7 @@ foreach b : benchmarks
     b['name'], b.get('sources', b['name'] + '.c'), stubs ? 'stubs.c' : [],
     link_with: bench_library,
     export_dynamic: stubs,
-    dependencies: [coracle_dep, m_dep, b.get('deps', [])],
+    dependencies: [b.get('internal', false) ? coracle_internal_dep : coracle_dep, m_dep, b.get('deps', [])],
   )
   foreach driver, driver_env : b.get('drivers', false) ? drivers : {'default': {}}
     if driver != 'oclgrind'
