@@ -206,9 +206,6 @@ define_all (Generator *self)
   const CCLCall *call = self->call;
   const CCLWorkspace *workspace = call->workspace;
 
-  /* A pointer that is used as a number is a forgotten index. */
-  g_string_append (self->out, "#pragma clang diagnostic error \"-Wint-conversion\"\n"
-                              "#pragma clang diagnostic error \"-Wpointer-integer-compare\"\n");
   if (workspace->has_double)
     g_string_append (self->out, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
 

@@ -65,6 +65,7 @@ test_text (Fixture *f)
                        "line 2 of the text", "\n  /* \xC3\xA9 */ k++; k + w\n                   ^");
   assert_not_compiled (ccl_sum (&sum, "x[i] +", &f->err, x), "\n  x[i] +\n        ^");
   assert_not_compiled (ccl_each ("y[i] = x", &f->err, x, y), "\n  y[i] = x\n");
+  assert_not_compiled (ccl_each ("y[i] == x[i]", &f->err, x, y), "\n  y[i] == x[i]\n");
   assert_not_compiled (ccl_each ("i++", &f->err, x), "\n  i++\n");
   assert_not_compiled (ccl_sum (&sum, "(int2) x[i]", &f->err, x), "\n  (int2) x[i]\n  ^");
   assert_not_compiled (ccl_reduce (&sum, "a + c", "x[i]", &f->err, x), "combination", "'c'");

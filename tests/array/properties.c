@@ -470,6 +470,22 @@ read_oclgrind_log (void)
   return log;
 }
 
+/* Most drivers print a count of the warnings, and the library must be quiet. */
+static void
+assert_no_warnings (CCLQueue *queue)
+{
+  g_autoptr (CCLWorkspace) workspace = ccl_workspace_lock (queue, NULL);
+  g_autoptr (GList) sets = g_hash_table_get_values (workspace->kernel_sets);
+
+  for (GList *set = sets; set != NULL; set = set->next)
+    {
+      const char *log = ccl_program_get_build_log (((CCLKernelSet *) set->data)->program, NULL);
+
+      if (log != NULL && strstr (log, "warning") != NULL)
+        g_error ("The kernels have warnings: %s", log);
+    }
+}
+
 static void
 test_case (gconstpointer data)
 {
@@ -488,6 +504,7 @@ test_case (gconstpointer data)
   if (c->kernels->is_forced)
     ccl_workspace_force (queue, c->kernels->family, c->kernels->shape);
   try_lengths (c, queue);
+  assert_no_warnings (queue);
 
   g_autofree char *log = read_oclgrind_log ();
   g_assert_cmpstr (log, ==, "");

@@ -18,6 +18,14 @@
  *
  * An array is passed as a buffer and the index of its first element there. */
 
+/* Nobody sees the warnings, so those that mean a mistake in a text are errors. A pointer that is used
+ * as a number is a forgotten index, and an unused value is a forgotten assignment. */
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic error "-Wint-conversion"
+#pragma clang diagnostic error "-Wpointer-integer-compare"
+#pragma clang diagnostic error "-Wunused-value"
+
 #define CCL_KERNEL kernel __attribute__ ((reqd_work_group_size (CCL_GROUP, 1, 1))) void
 #define CCL_INLINE static inline __attribute__ ((always_inline))
 
