@@ -24,9 +24,8 @@ private_deps = [dl_dep, intl_dep, m_dep, threads_dep]
 
 # Programs written for cf4ocl filter log messages by its domain.
 library_args = ['-DCCL_COMPILATION', '-DG_LOG_DOMAIN="cf4ocl2"']
-if cc.has_function('flock', prefix: '#include <sys/file.h>')
-  library_args += '-DHAVE_FLOCK'
-endif
+flock_args = cc.has_function('flock', prefix: '#include <sys/file.h>') ? ['-DHAVE_FLOCK'] : []
+library_args += flock_args
 
 if cc.has_function('pthread_atfork', prefix: '#include <pthread.h>', dependencies: threads_dep)
   library_args += '-DHAVE_PTHREAD_ATFORK'

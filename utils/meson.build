@@ -3,6 +3,7 @@ tool_dep = declare_dependency(
   # Apart from this one file, the tools use only the library's public calls.
   link_with: static_library(
     'tool', 'common/tool.c', '../src/core/ccl-file.c',
+    c_args: flock_args,
     include_directories: private_inc,
     dependencies: tool_deps,
   ),

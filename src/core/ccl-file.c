@@ -8,6 +8,11 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#ifdef HAVE_FLOCK
+#include <fcntl.h>
+#include <sys/file.h>
+#endif
+
 #ifdef CCL_COMPILATION
 #include "core/ccl-error-private.h"
 #else
@@ -15,6 +20,8 @@
 #endif
 
 #define MAX_LINKS 40
+#define FIRST_READ_SIZE 16384
+#define LOCK_PATIENCE (10 * G_TIME_SPAN_MINUTE)
 
 static void
 set_file_error (GError **err, int code, const char *format, const char *path, const char *cause)
@@ -25,41 +32,82 @@ set_file_error (GError **err, int code, const char *format, const char *path, co
                cause != NULL ? cause : g_strerror (code));
 }
 
-/* Unlike g_file_get_contents(), stops at a limit: the path may name an endless stream. */
-static int
-read_up_to (const char *path, gsize limit, GString *text)
+/* The contents of a file, as far as they have been read. */
+typedef struct
 {
-  GStatBuf status;
-  if (g_stat (path, &status) == 0 && (guint64) status.st_size > limit)
-    return EFBIG;
+  char *data; /* with room for a NUL after @capacity bytes */
+  gsize size, capacity;
+} Contents;
 
+/* Reads until there are @capacity bytes, or the file ends. Returns an errno value. */
+static int
+fill (Contents *contents, FILE *stream, gsize capacity)
+{
+  char *data = g_try_realloc (contents->data, capacity + 1);
+  if (data == NULL)
+    return ENOMEM;
+
+  contents->data = data;
+  contents->capacity = capacity;
+  contents->size += fread (data + contents->size, 1, capacity - contents->size, stream);
+  return ferror (stream) ? errno : 0;
+}
+
+/* Unlike g_file_get_contents(), this stops at a limit, since the path may name an endless stream. */
+static int
+read_up_to (const char *path, CCLFileLimitFunc choose, gpointer data, gsize *limit,
+            Contents *contents)
+{
   FILE *stream = g_fopen (path, "rb");
   if (stream == NULL)
     return errno;
 
-  char block[16384];
-  while (text->len <= limit && !feof (stream) && !ferror (stream))
-    g_string_append_len (text, block, (gssize) fread (block, 1, sizeof block, stream));
+  GStatBuf status;
+  guint64 expected = g_stat (path, &status) == 0 ? (guint64) status.st_size : 0;
+  int code = fill (contents, stream, FIRST_READ_SIZE);
 
-  int code = ferror (stream) ? errno : text->len > limit ? EFBIG : 0;
+  if (code == 0)
+    *limit = choose (contents->data, contents->size, data);
+  while (code == 0 && contents->size == contents->capacity
+         && MAX (expected, contents->size) <= *limit)
+    code = fill (contents, stream,
+                 MIN (expected >= contents->size ? expected : 2 * contents->size, *limit) + 1);
+
   fclose (stream);
-  return code;
+  return code == 0 && MAX (expected, contents->size) > *limit ? EFBIG : code;
 }
 
 GBytes *
-ccl_file_read (const char *path, gsize limit, GError **err)
+ccl_file_read_with (const char *path, CCLFileLimitFunc choose, gpointer data, GError **err)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  int code = read_up_to (path, limit, text);
+  Contents contents = { NULL, 0, 0 };
+  gsize limit = 0;
+  int code = read_up_to (path, choose, data, &limit, &contents);
 
-  if (code == 0)
-    return g_string_free_to_bytes (g_steal_pointer (&text));
+  if (code == 0 && contents.data != NULL)
+    {
+      contents.data[contents.size] = '\0';
+      return g_bytes_new_take (g_realloc (contents.data, contents.size + 1), contents.size);
+    }
 
+  g_free (contents.data);
   g_autofree char *too_large =
       code == EFBIG ? g_strdup_printf (_ ("it is larger than the limit of %zu MiB"), limit >> 20)
                     : NULL;
   set_file_error (err, code, _ ("Cannot read '%s': %s"), path, too_large);
   return NULL;
+}
+
+static gsize
+get_fixed_limit (const char *start G_GNUC_UNUSED, gsize size G_GNUC_UNUSED, gpointer limit)
+{
+  return *(gsize *) limit;
+}
+
+GBytes *
+ccl_file_read (const char *path, gsize limit, GError **err)
+{
+  return ccl_file_read_with (path, get_fixed_limit, &limit, err);
 }
 
 /* The descriptor of this process that @name stands for, or -1. */
@@ -178,4 +226,44 @@ ccl_file_write (const char *path, const void *data, gsize size, GError **err)
   if (code != 0)
     set_file_error (err, code, _ ("Cannot write '%s': %s"), path, NULL);
   return code == 0;
+}
+
+gboolean
+ccl_file_lock_folder (const char *folder G_GNUC_UNUSED, GTimeSpan patience G_GNUC_UNUSED,
+                      int *lock_out)
+{
+  *lock_out = -1;
+
+#ifdef HAVE_FLOCK
+  gint64 deadline = g_get_monotonic_time () + patience;
+  int lock = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+
+  while (lock >= 0 && flock (lock, LOCK_EX | LOCK_NB) != 0
+         && (errno == EWOULDBLOCK || errno == EINTR))
+    {
+      if (g_get_monotonic_time () > deadline)
+        {
+          g_close (lock, NULL);
+          return FALSE;
+        }
+      g_usleep (G_TIME_SPAN_MILLISECOND);
+    }
+  *lock_out = lock;
+#endif
+  return TRUE;
+}
+
+/* The file itself is replaced by each writer, so the lock is on its folder. */
+gboolean
+ccl_file_lock (const char *path, int *lock_out, GError **err)
+{
+  g_autofree char *name = follow_links (path);
+  g_autofree char *folder = g_path_get_dirname (name != NULL ? name : path);
+
+  if (ccl_file_lock_folder (folder, LOCK_PATIENCE, lock_out))
+    return TRUE;
+
+  set_file_error (err, EAGAIN, _ ("Cannot write '%s': %s"), path,
+                  _ ("another process keeps its folder locked"));
+  return FALSE;
 }

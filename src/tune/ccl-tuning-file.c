@@ -6,18 +6,13 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#ifdef HAVE_FLOCK
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#endif
-
 #include "core/ccl-cache-private.h"
 #include "kernel/ccl-kernel-private.h"
+#include "core/ccl-file-private.h"
 
 #define HEADER "coracle-tuning 1"
 #define MAX_FILE_SIZE 65536
-#define LOCK_PATIENCE_MS 2000
+#define LOCK_PATIENCE (2 * G_TIME_SPAN_SECOND)
 
 /* The number of sizes in a text such as "64x4"; 0 if it is damaged. */
 static guint
@@ -102,26 +97,6 @@ print (GArray *results)
   return g_string_free_to_bytes (text);
 }
 
-/* Gives a descriptor to close, or -1. Without the lock, the worst that happens is that a result of
- * another process is lost. */
-static int
-lock_folder (const char *folder G_GNUC_UNUSED)
-{
-#ifdef HAVE_FLOCK
-  g_mkdir_with_parents (folder, 0700);
-
-  int fd = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-  gint64 deadline = g_get_monotonic_time () + LOCK_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
-
-  while (fd >= 0 && flock (fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK
-         && g_get_monotonic_time () < deadline)
-    g_usleep (G_TIME_SPAN_MILLISECOND);
-  return fd;
-#else
-  return -1;
-#endif
-}
-
 /* The file is read again, since other processes may have added to it. */
 void
 ccl_tuning_file_add (const char *name, const CCLTunedSize *size)
@@ -130,7 +105,12 @@ ccl_tuning_file_add (const char *name, const CCLTunedSize *size)
   if (name == NULL || folder == NULL)
     return;
 
-  int lock = lock_folder (folder);
+  /* Without the lock, the worst that happens is that a result of another process is lost. */
+  int lock;
+
+  g_mkdir_with_parents (folder, 0700);
+  ccl_file_lock_folder (folder, LOCK_PATIENCE, &lock);
+
   g_autoptr (GArray) results = ccl_tuning_file_read (name);
 
   ccl_tuned_sizes_add (results, size);
