@@ -29,6 +29,17 @@ name_type (cl_program_binary_type type)
     }
 }
 
+static GVariant *
+describe_constants (const GArray *constants)
+{
+  GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(uu)"));
+
+  for (guint i = 0; i < constants->len; i++)
+    g_variant_builder_add (&list, "(uu)", g_array_index (constants, CCLSpecConstant, i).id,
+                           g_array_index (constants, CCLSpecConstant, i).size);
+  return g_variant_builder_end (&list);
+}
+
 static void
 put_binary (GVariantDict *dict, const CCLBinaryInfo *info)
 {
@@ -55,10 +66,7 @@ put_binary (GVariantDict *dict, const CCLBinaryInfo *info)
                                    ccl_signature_table_declare (info->signatures));
     }
   if (info->spec_constants != NULL)
-    g_variant_dict_insert_value (
-        dict, "spec-constants",
-        g_variant_new_fixed_array (G_VARIANT_TYPE ("(uu)"), info->spec_constants->data,
-                                   info->spec_constants->len, sizeof (CCLSpecConstant)));
+    g_variant_dict_insert_value (dict, "spec-constants", describe_constants (info->spec_constants));
   if (info->variables == NULL)
     return;
 

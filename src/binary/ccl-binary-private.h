@@ -38,7 +38,8 @@ typedef struct
 typedef struct
 {
   guint32 id;
-  guint32 size; /* as clSetProgramSpecializationConstant() wants it */
+  guint32 size; /* of its value, which is 1 for a boolean */
+  guint32 word; /* the index in the module of its instruction's first word */
 } CCLSpecConstant;
 
 /* What a binary says about itself. A field that is unknown, or does not apply to its kind, is 0 or
@@ -75,6 +76,10 @@ typedef struct
   /* A bundle's contents. The symbols above are those of its first entry, or else of its SPIR-V. */
   CCLBundle *bundle;
 } CCLBinaryInfo;
+
+/* Makes @value, of @constant->size bytes in the machine's order, the default of @constant in the
+ * SPIR-V @module, which is in that order too. */
+void ccl_spirv_set_default (guint32 *module, const CCLSpecConstant *constant, const void *value);
 
 /* Looks only at the first bytes, so it also recognises a damaged binary. */
 CCLBinaryKind ccl_binary_detect (const void *data, gsize size);

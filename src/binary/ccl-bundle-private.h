@@ -41,8 +41,9 @@ typedef struct
 typedef enum
 {
   CCL_FALLBACK_NONE,
-  CCL_FALLBACK_SOURCE, /* OpenCL C, its includes expanded */
+  CCL_FALLBACK_SOURCE, /* OpenCL C, as one text */
   CCL_FALLBACK_SPIRV,
+  CCL_FALLBACK_FILES, /* OpenCL C with its headers, as ccl_source_tree_pack() gives it */
 } CCLFallbackKind;
 
 /* What to build on a device that has no entry. */

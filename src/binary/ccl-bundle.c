@@ -375,7 +375,7 @@ read_bundle (CCLParser *parser, CCLByteView file)
     }
 
   /* Ignore a kind of fallback that a later release added. */
-  if (kind != CCL_FALLBACK_SOURCE && kind != CCL_FALLBACK_SPIRV)
+  if (kind == CCL_FALLBACK_NONE || kind > CCL_FALLBACK_FILES)
     clear_fallback (&self->fallback);
   return g_steal_pointer (&self);
 }

@@ -383,11 +383,31 @@ ccl_spirv_list_symbols (const SpirvModule *self)
       else if (id->flags & SPIRV_SPECIALISED)
         {
           CCLSpecConstant constant = {
-            id->spec_id, ccl_spirv_id (self, ccl_spirv_word (self, at, 1))->layout.size
+            id->spec_id, ccl_spirv_id (self, ccl_spirv_word (self, at, 1))->layout.size, at
           };
 
           g_array_append_val (info->spec_constants, constant);
         }
     }
   return list_kernels (self);
+}
+
+void
+ccl_spirv_set_default (guint32 *module, const CCLSpecConstant *constant, const void *value)
+{
+  guint32 *words = module + constant->word;
+  guint n_words = words[0] >> 16;
+  guint64 bits = 0;
+
+  if (constant->size > sizeof bits)
+    return;
+  memcpy ((char *) &bits + (G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof bits - constant->size : 0), value,
+          constant->size);
+
+  /* A boolean's value is its opcode. A number's follows the type and the id, low word first. */
+  if ((words[0] & 0xffff) != OP_SPEC_CONSTANT)
+    words[0] = n_words << 16 | (bits != 0 ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE);
+  else
+    for (guint i = 3; i < MIN (n_words, 5); i++, bits >>= 32)
+      words[i] = (guint32) bits;
 }

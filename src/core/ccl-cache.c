@@ -15,6 +15,13 @@
 
 #define KEY_LENGTH 64
 
+/* The last digits of a program's key are a checksum of the others. */
+#define CHECK_LENGTH 16
+
+#define PROGRAM_SUFFIX ".cclb"
+#define TUNING_SUFFIX ".tuning"
+#define TUNING_MAGIC "coracle-tuning "
+
 /* A temporary file this old was left by a process that died. */
 #define ABANDONED_SECONDS 3600
 
@@ -85,6 +92,55 @@ ccl_cache_write (const char *name, GBytes *contents)
     ccl_cache_trim (folder, CCL_CACHE_MAX_SIZE);
 }
 
+char *
+ccl_cache_name_program (const char *hash)
+{
+  g_autofree char *salted = g_strdup_printf ("coracle-cache %.*s", KEY_LENGTH - CHECK_LENGTH, hash);
+  g_autofree char *check = g_compute_checksum_for_string (G_CHECKSUM_SHA256, salted, -1);
+
+  return g_strdup_printf ("%.*s%.*s" PROGRAM_SUFFIX, KEY_LENGTH - CHECK_LENGTH, hash, CHECK_LENGTH,
+                          check);
+}
+
+static gboolean
+starts_as_tuning (const char *path)
+{
+  char start[sizeof TUNING_MAGIC] = "";
+  FILE *stream = g_fopen (path, "rb");
+
+  if (stream == NULL)
+    return FALSE;
+
+  gboolean matches =
+      fgets (start, sizeof start, stream) != NULL && strcmp (start, TUNING_MAGIC) == 0;
+  fclose (stream);
+  return matches;
+}
+
+/* CCL_CACHE_DIR may name a folder with other files in it, even bundles that are named after their
+ * hash. If @name is that of a file that ccl_cache_write() made, returns what follows the entry's name
+ * in it: nothing, or the ending of a temporary file. Otherwise returns NULL. */
+static const char *
+match_entry (const char *name, const char *path)
+{
+  if (strspn (name, G_CSET_DIGITS "abcdef") != KEY_LENGTH)
+    return NULL;
+
+  g_autofree char *program = ccl_cache_name_program (name);
+  const char *rest =
+      g_str_has_prefix (name, program) ? name + strlen (program)
+      : g_str_has_prefix (name + KEY_LENGTH, TUNING_SUFFIX) && starts_as_tuning (path)
+          ? name + KEY_LENGTH + strlen (TUNING_SUFFIX)
+          : NULL;
+
+  /* As g_file_set_contents() makes them. */
+  return rest != NULL
+                 && (*rest == '\0'
+                     || g_regex_match_simple ("^\\.[A-Z0-9]{6}\\z", rest, G_REGEX_RAW, 0))
+             ? rest
+             : NULL;
+}
+
 typedef struct
 {
   char *path;
@@ -119,13 +175,13 @@ ccl_cache_trim (const char *folder, guint64 limit)
       g_autofree char *path = g_build_filename (folder, name, NULL);
       GStatBuf status;
 
-      /* CCL_CACHE_DIR may name a folder with other files in it. */
-      if (strspn (name, G_CSET_DIGITS "abcdef") != KEY_LENGTH || name[KEY_LENGTH] != '.'
-          || g_stat (path, &status) != 0)
+      if (g_lstat (path, &status) != 0 || !S_ISREG (status.st_mode))
         continue;
 
-      gboolean temporary = strchr (name + KEY_LENGTH + 1, '.') != NULL;
-      if (temporary && now - status.st_mtime > ABANDONED_SECONDS)
+      const char *ending = match_entry (name, path);
+      if (ending == NULL)
+        continue;
+      if (*ending != '\0' && now - status.st_mtime > ABANDONED_SECONDS)
         g_unlink (path);
       else
         g_array_append_vals (

@@ -49,7 +49,6 @@
   X (210, cl_int, clGetKernelSubGroupInfo,                                                         \
      cl_kernel, cl_device_id, cl_uint, size_t, const void *, size_t, void *, size_t *)             \
   X (210, cl_int, clSetDefaultDeviceCommandQueue, cl_context, cl_device_id, cl_command_queue)      \
-  X (220, cl_int, clSetProgramSpecializationConstant, cl_program, cl_uint, size_t, const void *)   \
   X (300, cl_mem, clCreateBufferWithProperties,                                                    \
      cl_context, const cl_mem_properties *, cl_mem_flags, size_t, void *, cl_int *)                \
   X (300, cl_mem, clCreateImageWithProperties,                                                     \
@@ -107,8 +106,6 @@ ccl_can_use_version (cl_uint version, cl_uint needed)
   (ccl_get_entry_points ()->clGetKernelSubGroupInfo) (__VA_ARGS__)
 #define clSetDefaultDeviceCommandQueue(...)                                                        \
   (ccl_get_entry_points ()->clSetDefaultDeviceCommandQueue) (__VA_ARGS__)
-#define clSetProgramSpecializationConstant(...)                                                    \
-  (ccl_get_entry_points ()->clSetProgramSpecializationConstant) (__VA_ARGS__)
 #define clCreateBufferWithProperties(...)                                                          \
   (ccl_get_entry_points ()->clCreateBufferWithProperties) (__VA_ARGS__)
 #define clCreateImageWithProperties(...)                                                           \

@@ -336,7 +336,7 @@ check_fallback (CCLDevice *device, const CCLBundleFallback *fallback, GError **e
                      _ ("It has sources, but the device has no compiler"));
       return FALSE;
     }
-  if (fallback->kind == CCL_FALLBACK_SOURCE)
+  if (fallback->kind != CCL_FALLBACK_SPIRV)
     return TRUE;
 
   g_autoptr (CCLBinaryInfo) info = ccl_binary_parse (g_bytes_get_data (fallback->contents, NULL),

@@ -27,8 +27,9 @@ typedef enum
   CCL_TRAIT_FLUSH_WAITS = 1 << 7,
   /* Its clFinish() does not wait unless there is a command since the last clFlush(). */
   CCL_TRAIT_FINISH_SKIPS_FLUSHED = 1 << 8,
-  /* It accepts values for specialisation constants, but then uses the defaults. */
-  CCL_TRAIT_IGNORES_SPEC_CONSTANTS = 1 << 9,
+  /* It shows a faulty kernel's line, if the program was made from source. It finds the line by its
+   * number in the text that it was given, whatever file the line is in. */
+  CCL_TRAIT_QUOTES_SOURCE = 1 << 9,
   /* It has `global` variables, though it gives their largest size as 0. */
   CCL_TRAIT_UNLISTED_VARIABLES = 1 << 10,
   /* It has clGetDeviceGlobalVariablePointerINTEL(), whether or not it lists the extension. */
@@ -91,8 +92,11 @@ typedef struct CCLTraits
   const char *variables_option;
 
   CCLBinaryTraits binaries;
+
+  /* A regex for the start of the names of the environment variables that can change what it builds. */
+  const char *settings;
 } CCLTraits;
 
-/* Never NULL: an unknown driver gets a row of zeros. @device remembers the answer, so only the
+/* Never NULL: an unknown driver gets a row with no flags. @device remembers the answer, so only the
  * first call asks the driver. */
 const CCLTraits *ccl_traits_get (CCLDevice *device);

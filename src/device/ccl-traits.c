@@ -20,6 +20,15 @@
 
 #define ELF_MACHINE_CUDA 190
 
+#define POCL_SETTINGS "POCL_"
+#define INTEL_SETTINGS "CL_CONFIG_|VOLCANO_"
+#define NVIDIA_SETTINGS "CUDA_(FORCE|DISABLE)_"
+#define OCLGRIND_SETTINGS "OCLGRIND_"
+#define MESA_SETTINGS "RUSTICL_|CLC_|CLOVER_"
+
+/* AMD's, Intel's for GPUs, and clvk. */
+#define OTHER_SETTINGS "AMD_OCL_|AMD_COMGR_|NEO|IGC_|Inject.*Options|OverrideDefaultFP64|CLVK_"
+
 /* The first row that matches is used. */
 static const CCLTraits rows[] = {
   {
@@ -27,7 +36,8 @@ static const CCLTraits rows[] = {
       "*",
       "*pocl-remote:*",
       .flags = CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE
-               | CCL_TRAIT_IGNORES_SPEC_CONSTANTS | CCL_TRAIT_UNLISTED_VARIABLES,
+               | CCL_TRAIT_UNLISTED_VARIABLES,
+      .settings = POCL_SETTINGS,
       .source_name = "tempfile.*\\.cl$",
       .binaries = { .kinds = KIND (POCL) },
   },
@@ -36,6 +46,7 @@ static const CCLTraits rows[] = {
       "*PoCL 7.*",
       "*",
       .flags = CCL_TRAIT_FAST_CACHE | CCL_TRAIT_FETCH_SPOILS_VARIABLES,
+      .settings = POCL_SETTINGS,
       .source_name = "tempfile.*\\.cl$",
       .binaries = POCL_BINARIES,
   },
@@ -44,6 +55,7 @@ static const CCLTraits rows[] = {
       "*PoCL 3.*",
       "*",
       .flags = CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
+      .settings = POCL_SETTINGS,
       .source_name = "tempfile.*\\.cl$",
       .variables_option = "-cl-std=CL2.0",
       .binaries = POCL_BINARIES,
@@ -53,6 +65,7 @@ static const CCLTraits rows[] = {
       "*",
       "*",
       .flags = CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE,
+      .settings = POCL_SETTINGS,
       .source_name = "tempfile.*\\.cl$",
       .binaries = POCL_BINARIES,
   },
@@ -62,6 +75,7 @@ static const CCLTraits rows[] = {
       "*(Build *",
       .flags = CCL_TRAIT_VARIABLE_POINTERS | CCL_TRAIT_CONSTANT_ADDRESSES,
       .variables_option = "-cl-std=CL2.0",
+      .settings = INTEL_SETTINGS,
       .source_name = "^[0-9]+$",
       .binaries = { .kinds = KIND (INTEL) | KIND (BITCODE),
                     .releases = { { "2026.22.*", 23, 23 } },
@@ -75,6 +89,7 @@ static const CCLTraits rows[] = {
                | CCL_TRAIT_FREES_WAITING_KERNEL | CCL_TRAIT_ARG_INFO_NEEDS_PARAMS
                | CCL_TRAIT_LAZY_ALLOCATION | CCL_TRAIT_UNLISTED_VARIABLES
                | CCL_TRAIT_CONSTANT_ADDRESSES | CCL_TRAIT_PTX_WARPS,
+      .settings = NVIDIA_SETTINGS,
       .source_name = "^<kernel>$",
       .binaries = { .kinds = KIND (PTX) | KIND (BITCODE) | KIND (ELF),
                     .releases = { { "580.*", 100, 900 } },
@@ -85,10 +100,11 @@ static const CCLTraits rows[] = {
       "Oclgrind",
       "*",
       "*",
-      .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_FLUSH_WAITS
-               | CCL_TRAIT_CONSTANT_ADDRESSES,
+      .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_QUOTES_SOURCE | CCL_TRAIT_LOG_IGNORES_LINE
+               | CCL_TRAIT_FLUSH_WAITS | CCL_TRAIT_CONSTANT_ADDRESSES,
       .variables_option = "-cl-std=CL2.0",
       .source_name = "^input\\.cl$",
+      .settings = OCLGRIND_SETTINGS,
       .binaries = { .kinds = KIND (BITCODE), .bitcode_triple = "spir*" },
   },
   {
@@ -97,11 +113,15 @@ static const CCLTraits rows[] = {
       "*",
       .flags = CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS,
       .source_name = "^input\\.cl$",
+      .settings = MESA_SETTINGS,
       .binaries = { .kinds = KIND (RUSTICL) | KIND (UNKNOWN), .releases = { { "22.*", 1, 1 } } },
   },
 };
 
-static const CCLTraits unknown;
+/* It may be built on any of the others. */
+static const CCLTraits unknown = {
+  .settings = POCL_SETTINGS "|" INTEL_SETTINGS "|" MESA_SETTINGS "|" OTHER_SETTINGS,
+};
 
 /* Gives "" and clears *@answered if the query fails. */
 static char *

@@ -144,6 +144,8 @@ explain_creation (CCLProgram *program, const char *name, cl_int status, GError *
   if (!built)
     ccl_set_status_error (err, status, _ ("Cannot create kernel '%s': %s is not built"), name,
                           what);
+  else if (names != NULL && g_strv_contains ((const char *const *) names, name))
+    ccl_program_explain_uncreatable (program, name, err);
   else if (names != NULL)
     {
       g_autofree char *known = g_strjoinv (", ", names);

@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-program.h>
 
-#include "source/ccl-source-private.h"
+#include "source/ccl-source-tree-private.h"
 
 /* The values of specialisation constants, by id. */
 #define CCL_CONSTANTS_TYPE "a{uay}"
@@ -13,13 +13,16 @@
  * after the first build. */
 typedef struct
 {
-  char *name;        /* for messages */
-  CCLSource *source; /* either this or @il is NULL */
+  char *name;          /* for messages */
+  CCLSourceTree *tree; /* either this or @il is NULL */
   GBytes *il;
 
-  GString *options;      /* the user's for all devices, without -I */
-  GPtrArray *folders;    /* those of the -I options and of the sources */
-  GHashTable *headers;   /* from include names to paths, for the compiler to embed; or NULL */
+  /* If the devices' own options make them find different headers: the tree of each cl_device_id.
+   * Otherwise NULL. */
+  GHashTable *device_trees;
+  char *digest; /* the one that its bundle had, or NULL */
+
+  GString *options;      /* the user's for all devices, less those that found the tree's headers */
   GHashTable *constants; /* from ids to GBytes */
   GPtrArray *variables;  /* the names of those that get an accessor, then NULL */
 } CCLBuildInput;
@@ -30,8 +33,22 @@ void ccl_build_input_unref (CCLBuildInput *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLBuildInput, ccl_build_input_unref)
 
+/* Call these once the tree is set. The first is for options that only some devices get. */
+void ccl_build_input_note_options (CCLBuildInput *self, const char *options);
 void ccl_build_input_add_options (CCLBuildInput *self, const char *options);
+
 void ccl_build_input_add_variable (CCLBuildInput *self, const char *name);
+
+CCLSourceTree *ccl_build_input_get_tree (const CCLBuildInput *self, CCLDevice *device);
+
+/* Whether @self has every file that @devices read to build it. Only then may it be cached. */
+gboolean ccl_build_input_is_complete (const CCLBuildInput *self, CCLDevice *const *devices,
+                                      cl_uint n_devices);
+
+/* Whether a bundle of @self gives any other device the program that @devices built. Unlike the
+ * above, it allows for headers that are the driver's own, and for computed includes. */
+gboolean ccl_build_input_is_portable (const CCLBuildInput *self, CCLDevice *const *devices,
+                                      cl_uint n_devices);
 
 /* The constants, in order of id. The result is floating. */
 GVariant *ccl_build_input_pack_constants (const CCLBuildInput *self);
@@ -40,9 +57,13 @@ GVariant *ccl_build_input_pack_constants (const CCLBuildInput *self);
  * one program. */
 char *ccl_build_input_dup_hash (const CCLBuildInput *self);
 
-/* Records that @program, which is not yet shared, was built from @input, perhaps by way of the
- * cache or a bundle. */
-void ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input);
+/* Records that @program, which is not yet shared, was built for @devices from @input, perhaps by way
+ * of the cache or a bundle. */
+void ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input,
+                                  CCLDevice *const *devices, cl_uint n_devices);
 
 /* NULL if no load made @program from source or SPIR-V. */
 CCLBuildInput *ccl_program_get_build_input (CCLProgram *program);
+
+/* Whether the user has built @program again since it was loaded, perhaps with other options. */
+gboolean ccl_program_was_rebuilt (CCLProgram *program);

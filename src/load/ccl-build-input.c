@@ -2,6 +2,7 @@
 
 #include "load/ccl-build-input-private.h"
 
+#include "load/ccl-driver-settings-private.h"
 #include "program/ccl-program-private.h"
 #include "source/ccl-options-private.h"
 
@@ -12,7 +13,6 @@ ccl_build_input_new (const char *name)
 
   self->name = g_strdup (name);
   self->options = g_string_new (NULL);
-  self->folders = g_ptr_array_new_with_free_func (g_free);
   self->constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
   self->variables = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   return self;
@@ -29,12 +29,12 @@ input_clear (gpointer data)
 {
   CCLBuildInput *self = data;
 
-  g_clear_pointer (&self->source, ccl_source_unref);
+  g_clear_pointer (&self->tree, ccl_source_tree_unref);
   g_clear_pointer (&self->il, g_bytes_unref);
   g_ptr_array_unref (self->variables);
-  g_clear_pointer (&self->headers, g_hash_table_unref);
+  g_clear_pointer (&self->device_trees, g_hash_table_unref);
   g_hash_table_unref (self->constants);
-  g_ptr_array_unref (self->folders);
+  g_free (self->digest);
   g_string_free (self->options, TRUE);
   g_free (self->name);
 }
@@ -45,12 +45,71 @@ ccl_build_input_unref (CCLBuildInput *self)
   g_atomic_rc_box_release_full (self, input_clear);
 }
 
+/* A tree from files was gathered under all the options. One from a bundle was not, so the driver has
+ * to find any header that they add. */
+static gboolean
+is_from_bundle (const CCLBuildInput *self)
+{
+  return self->tree != NULL && self->tree->is_unpacked;
+}
+
+void
+ccl_build_input_note_options (CCLBuildInput *self, const char *options)
+{
+  if (options == NULL || !is_from_bundle (self))
+    return;
+
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
+  const GPtrArray *folders = parsed->values[CCL_OPTION_I];
+
+  self->tree->uses |= ccl_find_uses (options);
+  if (parsed->reads_other_files || parsed->clang_only->len > 0)
+    self->tree->uses |= CCL_USES_OTHER_FILES;
+  for (guint i = 0; i < folders->len; i++)
+    g_ptr_array_add (self->tree->folders, g_strdup (folders->pdata[i]));
+}
+
 void
 ccl_build_input_add_options (CCLBuildInput *self, const char *options)
 {
-  g_autofree char *rest = ccl_options_take_folders (options, self->folders);
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
 
-  ccl_options_append (self->options, rest);
+  ccl_build_input_note_options (self, options);
+  ccl_options_append (self->options, parsed->rest->str);
+  if (is_from_bundle (self))
+    ccl_options_append (self->options, parsed->clang_only->str);
+}
+
+CCLSourceTree *
+ccl_build_input_get_tree (const CCLBuildInput *self, CCLDevice *device)
+{
+  return self->device_trees != NULL ? g_hash_table_lookup (self->device_trees, ccl_handle (device))
+                                    : self->tree;
+}
+
+gboolean
+ccl_build_input_is_complete (const CCLBuildInput *self, CCLDevice *const *devices,
+                             cl_uint n_devices)
+{
+  return self->tree == NULL
+         || (self->device_trees == NULL && ccl_source_tree_is_complete (self->tree)
+             && !(ccl_find_hidden_options (devices, n_devices) & CCL_ADDS_FILES));
+}
+
+gboolean
+ccl_build_input_is_portable (const CCLBuildInput *self, CCLDevice *const *devices,
+                             cl_uint n_devices)
+{
+  if (self->tree == NULL)
+    return TRUE;
+
+  CCLHiddenOptions hidden = ccl_find_hidden_options (devices, n_devices);
+  gboolean redirects = CCL_CAN_REDIRECT_COMPUTED && !ccl_any_is_remote (devices, n_devices);
+
+  return self->device_trees == NULL && !(self->tree->uses & CCL_USES_OTHER_FILES)
+         && (redirects || !(self->tree->uses & CCL_USES_COMPUTED_INCLUDE))
+         && !(hidden & (CCL_ADDS_FILES | CCL_ADDS_MACROS))
+         && !(self->tree->has_missing && (hidden & CCL_ADDS_FOLDERS));
 }
 
 void
@@ -87,7 +146,7 @@ ccl_build_input_dup_hash (const CCLBuildInput *self)
 {
   g_autofree char *text = self->il != NULL
                               ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, self->il)
-                              : ccl_source_dup_id (self->source);
+                              : ccl_source_tree_dup_id (self->tree);
   g_autoptr (GVariant) all = g_variant_ref_sink (
       g_variant_new ("(s@" CCL_CONSTANTS_TYPE "^as)", text, ccl_build_input_pack_constants (self),
                      self->variables->pdata));
@@ -96,24 +155,61 @@ ccl_build_input_dup_hash (const CCLBuildInput *self)
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, printed, -1);
 }
 
-static const CCLAttachmentType attachment_type = { (GDestroyNotify) ccl_build_input_unref, NULL };
+/* What a loaded program has as an attachment. */
+typedef struct
+{
+  CCLBuildInput *input;
+  int rebuilt; /* atomic */
+} Loaded;
+
+static void
+loaded_free (gpointer data)
+{
+  ccl_build_input_unref (((Loaded *) data)->input);
+  g_free (data);
+}
+
+static gboolean
+loaded_prepare_build (gpointer data)
+{
+  g_atomic_int_set (&((Loaded *) data)->rebuilt, TRUE);
+  return TRUE;
+}
+
+static const CCLAttachmentType attachment_type = { loaded_free, loaded_prepare_build };
 
 void
-ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input)
+ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input, CCLDevice *const *devices,
+                             cl_uint n_devices)
 {
-  ccl_program_attach (program, &attachment_type, ccl_build_input_ref (input));
-  program->content_hash = ccl_build_input_dup_hash (input);
+  Loaded *loaded = g_new (Loaded, 1);
+
+  *loaded = (Loaded){ ccl_build_input_ref (input), FALSE };
+  ccl_program_attach (program, &attachment_type, loaded);
+
+  /* Tuning stores nothing for a program that has no hash. */
+  if (ccl_build_input_is_complete (input, devices, n_devices)
+      && ccl_build_input_is_portable (input, devices, n_devices))
+    program->content_hash = ccl_build_input_dup_hash (input);
 
   if (input->il != NULL && program->il == NULL)
     program->il = g_bytes_ref (input->il);
-  if (input->source != NULL && program->source == NULL)
-    program->source = ccl_source_ref (input->source);
-  if (input->source != NULL)
-    program->user_source = ccl_source_ref (input->source);
+  if (input->tree != NULL && program->tree == NULL)
+    program->tree = ccl_source_tree_ref (input->tree);
 }
 
 CCLBuildInput *
 ccl_program_get_build_input (CCLProgram *program)
 {
-  return ccl_program_get_attachment (program, &attachment_type);
+  const Loaded *loaded = ccl_program_get_attachment (program, &attachment_type);
+
+  return loaded != NULL ? loaded->input : NULL;
+}
+
+gboolean
+ccl_program_was_rebuilt (CCLProgram *program)
+{
+  Loaded *loaded = ccl_program_get_attachment (program, &attachment_type);
+
+  return loaded != NULL && g_atomic_int_get (&loaded->rebuilt);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "device/ccl-traits-private.h"
+#include "load/ccl-driver-settings-private.h"
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
 #include "source/ccl-accessor-private.h"
@@ -49,32 +50,10 @@ run_compiler (CCLProgram *program, const CCLBuildTarget *target, gboolean compil
                                    compile_only, err);
 }
 
-static gboolean
-compile_with_headers (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
-                      const char *options, GError **err)
-{
-  g_autofree const char **names =
-      (const char **) g_hash_table_get_keys_as_array (self->headers, NULL);
-  g_autoptr (GPtrArray) headers = g_ptr_array_new_with_free_func (g_object_unref);
-
-  for (guint i = 0; names[i] != NULL; i++)
-    {
-      CCLProgram *header = ccl_program_new_from_source_file (
-          target->ctx, g_hash_table_lookup (self->headers, names[i]), err);
-      if (header == NULL)
-        return FALSE;
-      g_ptr_array_add (headers, header);
-    }
-
-  return ccl_program_compile (program, target->n_devices, target->devices, options, headers->len,
-                              (CCLProgram **) headers->pdata, names, NULL, NULL, err);
-}
-
 static CCLSource *
-add_accessors (const CCLBuildInput *self)
+add_accessors (const CCLBuildInput *self, CCLSource *users)
 {
-  CCLSource *source =
-      self->variables->len > 0 ? ccl_source_copy (self->source) : ccl_source_ref (self->source);
+  CCLSource *source = self->variables->len > 0 ? ccl_source_copy (users) : ccl_source_ref (users);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < self->variables->len; i++)
@@ -89,54 +68,44 @@ add_accessors (const CCLBuildInput *self)
   return source;
 }
 
-/* Appends the -I options for a source whose headers the compiler must read itself. */
-static gboolean
-add_search_path (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
-                 GString *options, GError **err)
+/* The text to compile. *@is_pasted tells whether that has the headers in it, or names their copies. */
+static CCLSource *
+make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *scratch,
+           gboolean *is_pasted, GError **err)
 {
-  gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  gboolean for_quoting =
+      (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_QUOTES_SOURCE) != 0;
+  CCLSource *text = ccl_any_is_remote (target->devices, target->n_devices)
+                        ? NULL
+                        : ccl_source_tree_copy_out (tree, scratch, for_quoting, NULL);
 
-  g_free (ccl_options_take_folders (target->options, folders));
-  for (guint i = 0; i < self->folders->len; i++)
-    g_ptr_array_add (folders, g_strdup (self->folders->pdata[i]));
-  if (!ccl_search_path_init (&program->search_path, folders, can_quote, err))
-    return FALSE;
-
-  g_string_append (options, program->search_path.options->str);
-  return TRUE;
+  /* Pasting also serves where no temporary file can be written. */
+  *is_pasted = text == NULL;
+  return text != NULL ? text : ccl_source_tree_paste (tree, err);
 }
 
-/* Builds or compiles @program, a new one made from the source of @self. */
-static gboolean
-build_text (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
-            gboolean with_arg_info, GError **err)
+static GString *
+make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
+              gboolean with_arg_info)
 {
-  const CCLTraits *traits = ccl_traits_get (target->devices[0]);
-  g_autoptr (GString) options = ccl_options_for_driver (
+  GString *options = ccl_options_for_driver (
       target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
   if (self->variables->len > 0 && strstr (options->str, "-cl-std=") == NULL)
-    ccl_options_append (options, traits->variables_option);
-  if (!self->source->self_contained && !add_search_path (self, program, target, options, err))
-    return FALSE;
+    ccl_options_append (options, ccl_traits_get (target->devices[0])->variables_option);
+  if (tree->is_unpacked)
+    {
+      g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
 
-  gboolean built = self->headers != NULL
-                       ? compile_with_headers (self, program, target, options->str, err)
-                       : run_compiler (program, target, target->compile_only, options->str, err);
-
-  /* Where fetching the binary repeats the build, the links stay as long as the program. */
-  if (!(traits->flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES))
-    ccl_search_path_remove_links (&program->search_path);
-  return built;
+      ccl_options_append (options, parsed->clang_only->str);
+    }
+  return options;
 }
 
-/* A copy of the text of @program in which each kernel without parameters has an unused one. */
-static CCLSource *
-add_parameters (CCLProgram *program, const CCLSignatureTable *signatures)
+/* Gives an unused parameter to each kernel in @source that has none. */
+static void
+add_parameters (CCLSource *source, const CCLSignatureTable *signatures)
 {
-  CCLSource *source = ccl_source_copy (program->source);
-
   for (guint i = 0; i < ccl_signature_table_get_size (signatures); i++)
     {
       const char *name = ccl_signature_table_get_kernel (signatures, i);
@@ -150,7 +119,48 @@ add_parameters (CCLProgram *program, const CCLSignatureTable *signatures)
 
       g_string_assign (source->text, text);
     }
-  return source;
+}
+
+/* Creates a program of the source, and builds or compiles it. *@program_out is set also if that
+ * fails, for its log. With @untyped, the kernels that have no parameter there are given one. */
+static gboolean
+build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
+            const CCLSignatureTable *untyped, CCLProgram **program_out, GError **err)
+{
+  CCLSourceTree *tree = ccl_build_input_get_tree (self, target->devices[0]);
+  g_autoptr (CCLScratch) scratch = ccl_scratch_new ();
+  gboolean is_pasted = TRUE;
+  g_autoptr (CCLSource) users = untyped != NULL
+                                    ? ccl_source_tree_paste (tree, err)
+                                    : make_text (tree, target, scratch, &is_pasted, err);
+  if (users == NULL)
+    return FALSE;
+
+  g_autoptr (CCLSource) text = untyped != NULL ? ccl_source_copy (users) : ccl_source_ref (users);
+  if (untyped != NULL)
+    add_parameters (text, untyped);
+
+  g_autoptr (GString) options = make_options (self, tree, target, with_arg_info);
+  gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
+  gboolean driver_searches =
+      (tree->uses & CCL_USES_OTHER_FILES)
+      || ((tree->uses & CCL_USES_COMPUTED_INCLUDE) && (is_pasted || !CCL_CAN_REDIRECT_COMPUTED));
+  if (driver_searches
+      && !ccl_scratch_add_search_path (scratch, tree->folders, can_quote, options, err))
+    return FALSE;
+
+  CCLProgram *program =
+      ccl_program_new_take_source (target->ctx, add_accessors (self, text), self->name, err);
+  if (program == NULL)
+    return FALSE;
+
+  *program_out = program;
+  program->tree = ccl_source_tree_ref (tree);
+  program->scratch = ccl_scratch_ref (scratch);
+
+  gboolean built = run_compiler (program, target, target->compile_only, options->str, err);
+  ccl_scratch_close (scratch);
+  return built;
 }
 
 /* Gives @program, which has no argument information, the signatures from a second build in which
@@ -162,9 +172,8 @@ recover_signatures (const CCLBuildInput *self, CCLProgram *program, const CCLBui
   if (untyped == NULL)
     return;
 
-  g_autoptr (CCLProgram) copy = ccl_program_new_take_source (
-      target->ctx, add_parameters (program, untyped), self->name, NULL);
-  g_autoptr (CCLSignatureTable) typed = copy != NULL && build_text (self, copy, target, TRUE, NULL)
+  g_autoptr (CCLProgram) copy = NULL;
+  g_autoptr (CCLSignatureTable) typed = build_text (self, target, TRUE, untyped, &copy, NULL)
                                             ? ccl_program_list_signatures (copy, NULL)
                                             : NULL;
   if (typed == NULL)
@@ -196,17 +205,11 @@ log_shows_no_params (CCLProgram *program, const CCLBuildTarget *target)
 }
 
 static CCLProgram *
-create_from_source (const CCLBuildInput *self, const CCLBuildTarget *target, GError **err)
-{
-  return ccl_program_new_take_source (target->ctx, add_accessors (self), self->name, err);
-}
-
-static CCLProgram *
 build_without_arg_info (const CCLBuildInput *self, const CCLBuildTarget *target,
                         CCLLoadReport *report, GError **err)
 {
-  g_autoptr (CCLProgram) program = create_from_source (self, target, err);
-  gboolean built = program != NULL && build_text (self, program, target, FALSE, err);
+  g_autoptr (CCLProgram) program = NULL;
+  gboolean built = build_text (self, target, FALSE, NULL, &program, err);
 
   ccl_load_report_add (report, program);
   if (built && !target->compile_only)
@@ -225,14 +228,11 @@ build_source (const CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadRe
   if (needs_params && target->compile_only)
     return build_without_arg_info (self, target, report, err);
 
-  g_autoptr (CCLProgram) program = create_from_source (self, target, err);
-  if (program == NULL)
-    return NULL;
-
+  g_autoptr (CCLProgram) program = NULL;
   g_autoptr (GError) error = NULL;
-  gboolean built = build_text (self, program, target, TRUE, &error);
+  gboolean built = build_text (self, target, TRUE, NULL, &program, &error);
 
-  if (!built && needs_params && log_shows_no_params (program, target))
+  if (!built && needs_params && program != NULL && log_shows_no_params (program, target))
     return build_without_arg_info (self, target, report, err);
 
   ccl_load_report_add (report, program);
@@ -242,48 +242,46 @@ build_source (const CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadRe
 }
 
 static gboolean
-specialize (CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target,
-            const CCLBinaryInfo *info, GError **err)
+set_constant (const CCLBuildInput *self, guint32 *module, const CCLBinaryInfo *info, guint id,
+              GBytes *value, GError **err)
 {
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < info->spec_constants->len; i++)
+    {
+      const CCLSpecConstant *constant = &g_array_index (info->spec_constants, CCLSpecConstant, i);
+
+      if (constant->id != id || constant->size == 0)
+        continue;
+      if (constant->size != g_bytes_get_size (value))
+        return ccl_check_status (
+            CL_INVALID_VALUE, err,
+            _ ("Cannot set constant %u of '%s', of %zu bytes, to a value of %zu"), id, self->name,
+            (size_t) constant->size, g_bytes_get_size (value));
+
+      ccl_spirv_set_default (module, constant, g_bytes_get_data (value, NULL));
+      found = TRUE;
+    }
+  return ccl_check_status (found ? CL_SUCCESS : CL_INVALID_SPEC_ID, err,
+                           _ ("Cannot specialise '%s': it has no constant with id %u"), self->name,
+                           id);
+}
+
+/* The module, with the user's values as the defaults of its constants. Some drivers ignore
+ * clSetProgramSpecializationConstant(), and others leave its values out of their binaries. */
+static GBytes *
+specialize (const CCLBuildInput *self, const CCLBinaryInfo *info, GError **err)
+{
+  gsize size = g_bytes_get_size (self->il);
+  g_autofree guint32 *module = g_memdup2 (g_bytes_get_data (self->il, NULL), size);
   GHashTableIter iter;
-  gpointer key, value;
+  gpointer id, value;
 
   g_hash_table_iter_init (&iter, self->constants);
-  while (g_hash_table_iter_next (&iter, &key, &value))
-    {
-      guint id = GPOINTER_TO_UINT (key);
-      size_t size = 0;
-
-      if (!ccl_require_version (target->ctx, 220, N_ ("specialisation constants"), err))
-        return FALSE;
-      for (cl_uint i = 0; i < target->n_devices; i++)
-        if (ccl_traits_get (target->devices[i])->flags & CCL_TRAIT_IGNORES_SPEC_CONSTANTS)
-          {
-            ccl_set_error (
-                err, CCL_ERROR_UNSUPPORTED_OCL,
-                _ ("Cannot specialise '%s': the driver ignores specialisation constants"),
-                self->name);
-            return FALSE;
-          }
-
-      for (guint i = 0; i < info->spec_constants->len; i++)
-        if (g_array_index (info->spec_constants, CCLSpecConstant, i).id == id)
-          size = g_array_index (info->spec_constants, CCLSpecConstant, i).size;
-
-      if (size == 0)
-        return ccl_check_status (CL_INVALID_SPEC_ID, err,
-                                 _ ("Cannot specialise '%s': it has no constant with id %u"),
-                                 self->name, id);
-
-      cl_int status = size == g_bytes_get_size (value)
-                          ? ccl_program_set_spec_constant (program, id, value)
-                          : CL_INVALID_VALUE;
-      if (!ccl_check_status (status, err,
-                             _ ("Cannot set constant %u of '%s', of %zu bytes, to a value of %zu"),
-                             id, self->name, size, g_bytes_get_size (value)))
-        return FALSE;
-    }
-  return TRUE;
+  while (g_hash_table_iter_next (&iter, &id, &value))
+    if (!set_constant (self, module, info, GPOINTER_TO_UINT (id), value, err))
+      return NULL;
+  return g_bytes_new_take (g_steal_pointer (&module), size);
 }
 
 /* The OpenCL C of the accessors for a SPIR-V module, which must be linked with it. */
@@ -349,11 +347,14 @@ link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *targ
 static CCLProgram *
 build_il (CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadReport *report, GError **err)
 {
-  g_autoptr (CCLBinaryInfo) info = NULL;
+  g_autoptr (CCLBinaryInfo) info = ccl_program_check_il (target->ctx, self->il, self->name, err);
+  g_autoptr (GBytes) module = info != NULL ? specialize (self, info, err) : NULL;
   g_autoptr (CCLProgram) program =
-      ccl_program_create_with_il (target->ctx, self->il, self->name, &info, err);
+      module != NULL
+          ? ccl_program_create_with_il (target->ctx, module, self->name, info->signatures, err)
+          : NULL;
 
-  if (program == NULL || !specialize (self, program, target, info, err))
+  if (program == NULL)
     return NULL;
 
   g_autofree char *accessors = declare_accessors (self, info, err);
@@ -380,6 +381,6 @@ ccl_build_input_build (CCLBuildInput *self, const CCLBuildTarget *target, CCLLoa
                                          : build_source (self, target, report, err);
 
   if (program != NULL)
-    ccl_program_set_build_input (program, self);
+    ccl_program_set_build_input (program, self, target->devices, target->n_devices);
   return program;
 }

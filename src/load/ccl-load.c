@@ -8,16 +8,19 @@
 #include <gio/gio.h>
 #include <string.h>
 
-#include "core/ccl-cache-private.h"
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
+#include "load/ccl-load-cache-private.h"
 #include "load/ccl-program-bundle-private.h"
 #include "program/ccl-program-private.h"
 #include "source/ccl-accessor-private.h"
 #include "source/ccl-options-private.h"
 
 #define RESOURCE_SCHEME "resource://"
+
+/* The names that computed includes give and that could not be guessed. Each costs a failed build. */
+#define MAX_LEARNED_NAMES 200
 
 typedef struct
 {
@@ -27,8 +30,21 @@ typedef struct
   CCLBuildTarget all;        /* the context's devices; its options are not set */
 } Load;
 
+/* Bytes of no known format can be a binary only for a driver that Coracle does not know. */
+static gsize
+choose_limit (const char *start, gsize size, gpointer data)
+{
+  const Load *load = data;
+  CCLBinaryKind kind = ccl_binary_detect (start, size);
+  gboolean is_source =
+      load->request->inputs->len > 1 || kind == CCL_BINARY_TEXT
+      || (kind == CCL_BINARY_UNKNOWN && ccl_traits_get (load->all.devices[0])->binaries.kinds != 0);
+
+  return is_source ? CCL_MAX_SOURCE_SIZE : CCL_BINARY_MAX_SIZE;
+}
+
 static gboolean
-read_input (CCLInputFile *file, GError **err)
+read_input (Load *load, CCLInputFile *file, GError **err)
 {
   if (file->bytes != NULL)
     return TRUE;
@@ -40,7 +56,7 @@ read_input (CCLInputFile *file, GError **err)
                                              G_RESOURCE_LOOKUP_FLAGS_NONE, err);
     }
   else
-    file->bytes = ccl_file_read (file->name, CCL_BINARY_MAX_SIZE, err);
+    file->bytes = ccl_file_read_with (file->name, choose_limit, load, err);
   return file->bytes != NULL;
 }
 
@@ -80,135 +96,12 @@ options_for (const Load *load, const char *common, CCLDevice *device)
   return g_string_free (options, FALSE);
 }
 
-static gboolean
-should_cache (const Load *load, const CCLBuildInput *input)
-{
-  g_autofree char *folder = ccl_cache_dup_folder ();
-  gboolean slow = FALSE;
-
-  for (cl_uint i = 0; i < load->all.n_devices; i++)
-    slow |= !(ccl_traits_get (load->all.devices[i])->flags & CCL_TRAIT_FAST_CACHE);
-
-  return folder != NULL && !load->all.compile_only
-         && (input->il != NULL || input->source->self_contained)
-         && (slow || g_strcmp0 (g_getenv ("CCL_CACHE"), "1") == 0);
-}
-
-/* The key has the full text as well as its hash, which leaves out the files' names. They matter here
- * because __FILE__ and the log show them. */
-static char *
-name_in_cache (const CCLBuildInput *input, CCLDevice *device, const char *options)
-{
-  g_autofree char *id = ccl_build_input_dup_hash (input);
-  g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (device, NULL);
-  g_autofree char *description = ccl_device_identity_describe (&identity);
-  const char *parts[] = { id, description, options,
-                          input->source != NULL ? input->source->text->str : "" };
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    g_checksum_update (checksum, (const guchar *) parts[i], (gssize) strlen (parts[i]) + 1);
-  return g_strconcat (g_checksum_get_string (checksum), ".cclb", NULL);
-}
-
-/* Makes one program of @bundles, which has a bundle with a single entry for each device. */
-static CCLProgram *
-assemble (const Load *load, CCLBuildInput *input, const GPtrArray *bundles, GError **err)
-{
-  g_autofree CCLBundleEntry **entries = g_new (CCLBundleEntry *, bundles->len);
-
-  for (guint i = 0; i < bundles->len; i++)
-    entries[i] = ((CCLBundle *) bundles->pdata[i])->entries->pdata[0];
-
-  CCLProgram *program = ccl_program_new_from_entries (&load->all, entries, input->name, err);
-  if (program != NULL)
-    ccl_program_set_build_input (program, input);
-  return program;
-}
-
-static CCLProgram *
-load_from_cache (const Load *load, CCLBuildInput *input, GStrv options)
-{
-  g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
-
-  for (cl_uint i = 0; i < load->all.n_devices; i++)
-    {
-      g_autofree char *name = name_in_cache (input, load->all.devices[i], options[i]);
-      g_autoptr (GBytes) bytes = ccl_cache_read (name);
-      g_autoptr (CCLBundle) bundle =
-          bytes != NULL
-              ? ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL)
-              : NULL;
-
-      if (bundle == NULL || bundle->entries->len != 1
-          || ccl_device_find_entry (load->all.devices[i], bundle, NULL) == NULL)
-        return NULL;
-      g_ptr_array_add (bundles, g_steal_pointer (&bundle));
-    }
-
-  CCLProgram *program = assemble (load, input, bundles, NULL);
-  ccl_load_report_add (load->report, program);
-  return program;
-}
-
-/* Returns a bundle of one device's binary. With @caching, it also stores that in the cache. */
-static CCLBundle *
-bundle_binary (CCLProgram *program, const CCLBuildInput *input, CCLDevice *device,
-               const char *options, gboolean caching, GError **err)
-{
-  g_autoptr (CCLBundle) bundle = ccl_bundle_new ();
-  if (!ccl_program_add_entries (program, 1, &device, TRUE, bundle, err))
-    return NULL;
-
-  g_autoptr (GBytes) bytes = caching ? ccl_bundle_encode (bundle, NULL) : NULL;
-  if (bytes != NULL)
-    {
-      g_autofree char *name = name_in_cache (input, device, options);
-      ccl_cache_write (name, bytes);
-    }
-  return g_steal_pointer (&bundle);
-}
-
-/* A second clBuildProgram() on one program makes some drivers forget the first device. So each
- * device builds a program of its own, and their binaries are put together. */
-static CCLProgram *
-build_apart (const Load *load, CCLBuildInput *input, GStrv options, gboolean caching, GError **err)
-{
-  g_autoptr (GPtrArray) bundles = g_ptr_array_new_with_free_func ((GDestroyNotify) ccl_bundle_free);
-
-  if (load->all.compile_only)
-    {
-      ccl_set_error (err, CCL_ERROR_ARGS,
-                     _ ("Cannot compile '%s' with different options for each device"), input->name);
-      return NULL;
-    }
-
-  for (cl_uint i = 0; i < load->all.n_devices; i++)
-    {
-      g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (1, &load->all.devices[i], err);
-      const CCLBuildTarget target = { ctx, 1, &load->all.devices[i], options[i], FALSE };
-      g_autoptr (CCLProgram) program =
-          ctx != NULL && ccl_context_get_opencl_version (ctx, err) > 0
-              ? ccl_build_input_build (input, &target, load->report, err)
-              : NULL;
-      CCLBundle *bundle = program != NULL ? bundle_binary (program, input, target.devices[0],
-                                                           options[i], caching, err)
-                                          : NULL;
-
-      if (bundle == NULL)
-        return NULL;
-      g_ptr_array_add (bundles, bundle);
-    }
-  return assemble (load, input, bundles, err);
-}
-
 /* Builds @input with the user's options @common, or finds it in the cache. */
 static CCLProgram *
 build_or_find (const Load *load, CCLBuildInput *input, const char *common, GError **err)
 {
   const CCLLoadRequest *request = load->request;
   g_auto (GStrv) options = g_new0 (char *, load->all.n_devices + 1);
-  gboolean alike = TRUE, caching = should_cache (load, input);
   GHashTableIter iter;
   gpointer id, value;
 
@@ -224,26 +117,11 @@ build_or_find (const Load *load, CCLBuildInput *input, const char *common, GErro
   for (cl_uint i = 0; i < load->all.n_devices; i++)
     {
       options[i] = options_for (load, common, load->all.devices[i]);
-      alike &= strcmp (options[i], options[0]) == 0;
+      ccl_build_input_note_options (
+          input, g_hash_table_lookup (request->device_options, load->all.devices[i]));
     }
-
-  CCLProgram *program = caching ? load_from_cache (load, input, options) : NULL;
-  if (program != NULL)
-    return program;
-  if (!alike)
-    return build_apart (load, input, options, caching, err);
-
-  CCLBuildTarget target = load->all;
-  target.options = options[0];
-  program = ccl_build_input_build (input, &target, load->report, err);
-
-  for (cl_uint i = 0; program != NULL && caching && i < target.n_devices; i++)
-    {
-      g_autoptr (GError) ignored = NULL;
-      g_autoptr (CCLBundle) stored =
-          bundle_binary (program, input, target.devices[i], options[i], TRUE, &ignored);
-    }
-  return program;
+  return ccl_build_input_build_or_find (input, &load->all, (const char *const *) options,
+                                        load->report, err);
 }
 
 /* Messages name the program after its first file, if it has one, even if text from memory is first. */
@@ -256,38 +134,108 @@ name_sources (const Load *load)
   return load->first->name;
 }
 
+static CCLSourceTree *
+gather (const Load *load, const char *options, const GPtrArray *computed, GError **err)
+{
+  const CCLLoadRequest *request = load->request;
+  const CCLIncludeSearch search = { load->first, request->inputs->len, options, request->headers,
+                                    computed };
+
+  return ccl_source_tree_gather (&search, err);
+}
+
+/* Whether two sets of options, for the same inputs, led to the same files. */
+static gboolean
+is_same_tree (const CCLSourceTree *a, const CCLSourceTree *b)
+{
+  g_autoptr (GBytes) first = ccl_source_tree_pack (a);
+  g_autoptr (GBytes) second = ccl_source_tree_pack (b);
+
+  return a->uses == b->uses && !(a->uses & CCL_USES_OTHER_FILES) && g_bytes_equal (first, second);
+}
+
+/* Gives @input its tree, or one for each device if their own options make a difference. */
+static gboolean
+read_headers (const Load *load, CCLBuildInput *input, const GPtrArray *computed, GError **err)
+{
+  g_autoptr (GHashTable) trees =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ccl_source_tree_unref);
+  g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  g_autofree char *first_options =
+      options_for (load, load->request->options->str, load->all.devices[0]);
+  gboolean alike = TRUE;
+
+  input->tree = gather (load, first_options, computed, err);
+  if (input->tree == NULL)
+    return FALSE;
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      g_autofree char *options =
+          options_for (load, load->request->options->str, load->all.devices[i]);
+      CCLSourceTree *tree = strcmp (options, first_options) == 0
+                                ? ccl_source_tree_ref (input->tree)
+                                : gather (load, options, computed, err);
+      if (tree == NULL)
+        return FALSE;
+
+      g_hash_table_insert (trees, ccl_handle (load->all.devices[i]), tree);
+      alike &= tree == input->tree || is_same_tree (tree, input->tree);
+      for (guint j = 0; j < tree->paths->len; j++)
+        if (g_hash_table_add (listed, tree->paths->pdata[j]))
+          g_strv_builder_add (paths, tree->paths->pdata[j]);
+    }
+
+  g_strfreev (load->report->files);
+  load->report->files = g_strv_builder_end (paths);
+  input->device_trees = alike ? NULL : g_steal_pointer (&trees);
+  return TRUE;
+}
+
+/* If @error shows a name that a computed #include gave, and that is new, adds it to @computed. */
+static gboolean
+learn_name (const GError *error, GPtrArray *computed)
+{
+  g_autofree char *key = ccl_find_computed_include (error->message);
+
+  if (key == NULL || computed->len == MAX_LEARNED_NAMES
+      || g_ptr_array_find_with_equal_func (computed, key, g_str_equal, NULL))
+    return FALSE;
+  g_ptr_array_add (computed, g_steal_pointer (&key));
+  return TRUE;
+}
+
+/* Only the compiler can tell what a computed #include names. If the guesses did not cover it, the
+ * build fails with that name in its log, and is repeated. */
 static CCLProgram *
 load_source (const Load *load, GError **err)
 {
-  const CCLLoadRequest *request = load->request;
-  g_autoptr (CCLBuildInput) input = ccl_build_input_new (name_sources (load));
-  g_autoptr (GPtrArray) device_folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GString) all_options = g_string_new (request->options->str);
+  const char *options = load->request->options->str;
+  g_autoptr (GPtrArray) computed = g_ptr_array_new_with_free_func (g_free);
 
-  ccl_build_input_add_options (input, request->options->str);
-  for (guint i = 0; i < request->inputs->len; i++)
-    if (load->first[i].is_file)
-      g_ptr_array_add (input->folders, g_path_get_dirname (load->first[i].name));
-  for (cl_uint i = 0; i < load->all.n_devices; i++)
-    ccl_options_append (all_options,
-                        g_hash_table_lookup (request->device_options, load->all.devices[i]));
+  for (;;)
+    {
+      g_autoptr (CCLBuildInput) input = ccl_build_input_new (name_sources (load));
+      g_autoptr (GError) error = NULL;
 
-  /* If a device has an -I of its own, one text cannot serve all, so the compilers read the headers. */
-  g_free (ccl_options_take_folders (all_options->str + request->options->len, device_folders));
+      if (!read_headers (load, input, computed, err))
+        return NULL;
+      ccl_build_input_add_options (input, options);
 
-  input->source =
-      ccl_source_new_expanded (load->first, request->inputs->len, request->headers, input->folders,
-                               device_folders->len == 0 ? all_options->str : NULL, err);
-  if (input->source == NULL)
-    return NULL;
+      CCLProgram *program = build_or_find (load, input, options, &error);
+      if (error == NULL)
+        return program;
 
-  if (load->all.compile_only && !input->source->self_contained
-      && g_hash_table_size (request->headers) > 0)
-    input->headers = g_hash_table_ref (request->headers);
+      if (!learn_name (error, computed))
+        {
+          const GError *cause = ccl_source_tree_find_error (input->tree, error->message);
 
-  g_strfreev (load->report->files);
-  load->report->files = g_strdupv ((GStrv) input->source->files->pdata);
-  return build_or_find (load, input, request->options->str, err);
+          g_propagate_error (err, g_error_copy (cause != NULL ? cause : error));
+          return NULL;
+        }
+      ccl_load_report_clear (load->report);
+    }
 }
 
 static CCLProgram *
@@ -375,6 +323,7 @@ matches_request (const Load *load, CCLDevice *device, const CCLBundleEntry *entr
          && (*options == '\0' || strcmp (options, entry->options) == 0);
 }
 
+/* If the bundle has sources, it may return NULL without an error. */
 static CCLProgram *
 load_entries (const Load *load, const CCLBundle *bundle, GError **err)
 {
@@ -391,6 +340,8 @@ load_entries (const Load *load, const CCLBundle *bundle, GError **err)
             prefix_name (load, err);
           return NULL;
         }
+      if (ccl_bundle_entry_may_lack_constants (bundle, entries[i]))
+        return NULL;
       if (!matches_request (load, device, entries[i]))
         {
           ccl_set_error (err, CCL_ERROR_ARGS,
@@ -414,13 +365,17 @@ load_bundle (const Load *load, GError **err)
       return NULL;
     }
 
-  g_autoptr (CCLBuildInput) input = ccl_build_input_new_from_bundle (bundle, load->first->name);
+  g_autoptr (CCLBuildInput) input = NULL;
+  if (bundle->fallback.kind != CCL_FALLBACK_NONE
+      && (input = ccl_build_input_new_from_bundle (bundle, load->first->name, err)) == NULL)
+    return NULL;
+
   CCLProgram *program = load_entries (load, bundle, input == NULL ? err : NULL);
 
   if (program != NULL)
     {
       if (input != NULL)
-        ccl_program_set_build_input (program, input);
+        ccl_program_set_build_input (program, input, load->all.devices, load->all.n_devices);
       else
         program->content_hash = ccl_bundle_dup_id (bundle);
     }
@@ -491,6 +446,7 @@ ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only, CCLLoadRep
                 (CCLInputFile *) request->inputs->data,
                 { .ctx = request->ctx, .compile_only = compile_only } };
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
+  guint64 total_size = 0;
 
   load.all.devices = ccl_context_get_all_devices (request->ctx, err);
   if (load.all.devices == NULL || ccl_context_get_opencl_version (request->ctx, err) == 0
@@ -501,7 +457,11 @@ ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only, CCLLoadRep
 
   for (guint i = 0; i < request->inputs->len; i++)
     {
-      if (!read_input (&g_array_index (request->inputs, CCLInputFile, i), err))
+      if (!read_input (&load, &g_array_index (request->inputs, CCLInputFile, i), err))
+        return NULL;
+
+      total_size += g_bytes_get_size (load.first[i].bytes);
+      if (i > 0 && !ccl_source_check_size (total_size, load.first[i].name, err))
         return NULL;
       if (load.first[i].is_file)
         g_strv_builder_add (files, load.first[i].name);

@@ -168,8 +168,6 @@ ccl_loader_add_bytes (CCLLoader *loader, GBytes *bytes, const char *name)
  *
  * Makes an `#include` of @name find @path, before any folder is searched. Of two headers with one
  * name, the first counts. Each load reads the file anew, and fails if it cannot.
- *
- * If the sources name any header through a macro, only ccl_loader_compile() sees those added here.
  */
 void
 ccl_loader_add_header (CCLLoader *loader, const char *name, const char *path)
@@ -288,7 +286,7 @@ ccl_loader_list_diagnostics (CCLLoader *loader)
  * @loader: (nullable): a loader
  *
  * Lists the files that the latest load read, headers included, for a dependency file or a file
- * monitor. A header named only through a macro is missing.
+ * monitor. It has those of every branch, taken or not.
  *
  * Returns: (transfer full) (array zero-terminated=1) (element-type filename): their names, which
  *   may be none

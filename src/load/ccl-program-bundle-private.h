@@ -15,8 +15,13 @@ CCLProgram *ccl_program_new_from_entries (const CCLBuildTarget *target,
                                           CCLBundleEntry *const *entries, const char *name,
                                           GError **err);
 
-/* The bundle's fallback as an input to build, or NULL if it has none. */
-CCLBuildInput *ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name);
+/* The fallback of a bundle that has one, as an input to build. */
+CCLBuildInput *ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name,
+                                                GError **err);
+
+/* Whether the entry's binary may have the defaults of the specialisation constants that the bundle's
+ * fallback sets. */
+gboolean ccl_bundle_entry_may_lack_constants (const CCLBundle *bundle, const CCLBundleEntry *entry);
 
 /* The content hash of the program that the bundle was made from, or NULL. */
 char *ccl_bundle_dup_id (const CCLBundle *bundle);

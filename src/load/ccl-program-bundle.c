@@ -9,9 +9,30 @@
 
 #include "core/ccl-file-private.h"
 #include "device/ccl-device-binary-private.h"
+#include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
 #include "source/ccl-include-private.h"
 #include "source/ccl-options-private.h"
+
+/* Both accept NULL @extras. */
+
+static gboolean
+has_flag (GVariant *extras, const char *key)
+{
+  gboolean flag = FALSE;
+
+  return extras != NULL && g_variant_lookup (extras, key, "b", &flag) && flag;
+}
+
+static char *
+dup_text (GVariant *extras, const char *key)
+{
+  char *text = NULL;
+
+  if (extras != NULL)
+    g_variant_lookup (extras, key, "s", &text);
+  return text;
+}
 
 static gboolean
 add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, const CCLSignatureTable *signatures,
@@ -22,11 +43,15 @@ add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, const CCLSignatu
   if (options == NULL)
     return FALSE;
 
-  g_autofree char *log = with_log ? ccl_program_dup_raw_log (self, ccl_handle (device)) : NULL;
+  g_autofree char *log =
+      with_log ? ccl_program_translate_log (self, ccl_handle (device), NULL) : NULL;
+  const CCLBuildInput *input = ccl_program_get_build_input (self);
   g_auto (GVariantDict) extras = G_VARIANT_DICT_INIT (NULL);
 
   if (log != NULL)
     g_variant_dict_insert (&extras, "log", "^ay", log);
+  if (input != NULL && g_hash_table_size (input->constants) > 0)
+    g_variant_dict_insert (&extras, "specialized", "b", TRUE);
   if (ccl_signature_table_is_from_spirv (signatures))
     g_variant_dict_insert (&extras, "signless", "b", TRUE);
   ccl_bundle_add_entry (bundle, &identity, options, ccl_signature_table_pack (signatures), binary,
@@ -80,30 +105,57 @@ ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *cons
   return g_steal_pointer (&self);
 }
 
-CCLBuildInput *
-ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name)
+/* Release 3.0 left the values to the driver, and only PoCL and Intel's CPU runtime are known to keep
+ * them in a binary. */
+gboolean
+ccl_bundle_entry_may_lack_constants (const CCLBundle *bundle, const CCLBundleEntry *entry)
+{
+  g_autoptr (GVariant) constants =
+      g_variant_lookup_value (bundle->extras, "constants", G_VARIANT_TYPE (CCL_CONSTANTS_TYPE));
+  CCLBinaryKind kind =
+      ccl_binary_detect (g_bytes_get_data (entry->binary, NULL), g_bytes_get_size (entry->binary));
+
+  return bundle->fallback.kind == CCL_FALLBACK_SPIRV && constants != NULL
+         && g_variant_n_children (constants) > 0 && !has_flag (entry->extras, "specialized")
+         && kind != CCL_BINARY_POCL && kind != CCL_BINARY_INTEL;
+}
+
+static CCLSourceTree *
+unpack_tree (const CCLBundle *bundle)
 {
   const CCLBundleFallback *fallback = &bundle->fallback;
-  if (fallback->kind == CCL_FALLBACK_NONE)
-    return NULL;
+  if (fallback->kind == CCL_FALLBACK_FILES)
+    return ccl_source_tree_unpack (fallback->contents);
 
-  CCLBuildInput *input = ccl_build_input_new (name);
+  CCLSourceTree *tree =
+      ccl_source_tree_new_joined (ccl_source_unpack (fallback->contents, fallback->lines));
+
+  if (has_flag (bundle->extras, "needs-headers"))
+    tree->uses |= CCL_USES_OTHER_FILES;
+  return tree;
+}
+
+CCLBuildInput *
+ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name, GError **err)
+{
+  const CCLBundleFallback *fallback = &bundle->fallback;
+  g_autoptr (CCLBuildInput) input = ccl_build_input_new (name);
   g_autoptr (GVariantIter) constants = NULL;
   g_autoptr (GVariantIter) variables = NULL;
-  gboolean needs_headers = FALSE;
   const char *variable;
   GVariant *value;
   guint32 id;
 
-  ccl_build_input_add_options (input, fallback->options);
   if (fallback->kind == CCL_FALLBACK_SPIRV)
     input->il = g_bytes_ref (fallback->contents);
-  else
+  else if ((input->tree = unpack_tree (bundle)) == NULL)
     {
-      g_variant_lookup (bundle->extras, "needs-headers", "b", &needs_headers);
-      input->source = ccl_source_unpack (fallback->contents, fallback->lines);
-      input->source->self_contained = !needs_headers;
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot load '%s': its sources are malformed"),
+                     name);
+      return NULL;
     }
+  ccl_build_input_add_options (input, fallback->options);
+  input->digest = dup_text (bundle->extras, "digest");
 
   g_variant_lookup (bundle->extras, "constants", CCL_CONSTANTS_TYPE, &constants);
   while (constants != NULL && g_variant_iter_loop (constants, "{u@ay}", &id, &value))
@@ -114,35 +166,25 @@ ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name)
   while (variables != NULL && g_variant_iter_next (variables, "&s", &variable))
     if (ccl_is_identifier (variable))
       ccl_build_input_add_variable (input, variable);
-  return input;
+  return g_steal_pointer (&input);
 }
 
 char *
 ccl_bundle_dup_id (const CCLBundle *bundle)
 {
-  char *id = NULL;
-
-  if (bundle->extras != NULL)
-    g_variant_lookup (bundle->extras, "id", "s", &id);
-  return id;
+  return dup_text (bundle->extras, "id");
 }
 
 /* What a program from cf4ocl's constructors was built from. Returns NULL, with no error, if it has no
  * source or SPIR-V. Its headers are read now, from where the compiler found them. */
 static CCLBuildInput *
-recover_input (CCLProgram *self, CCLDevice *device, GError **err)
+recover_input (CCLProgram *self, const char *options, GError **err)
 {
   const char *text = ccl_program_get_source (self, NULL);
   if (text == NULL && self->il == NULL)
     return NULL;
 
-  const char *options = ccl_program_get_options (self, device, err);
-  if (options == NULL)
-    return NULL;
-
   g_autoptr (CCLBuildInput) input = ccl_build_input_new (self->path);
-  ccl_build_input_add_options (input, options);
-
   if (text == NULL)
     {
       input->il = g_bytes_ref (self->il);
@@ -153,74 +195,179 @@ recover_input (CCLProgram *self, CCLDevice *device, GError **err)
   gboolean one_file = self->source != NULL && self->source->line_map->len == 1;
   const CCLInputFile file = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
 
-  input->source =
-      ccl_source_new_expanded (&file, 1, NULL, input->folders, input->options->str, err);
-  return input->source != NULL ? g_steal_pointer (&input) : NULL;
+  input->tree = ccl_source_tree_gather (&(CCLIncludeSearch){ &file, 1, options, NULL, NULL }, err);
+  if (input->tree == NULL)
+    return NULL;
+
+  /* Drivers differ in whether the working folder comes first, so which header it took is not known. */
+  if (input->tree->has_rival)
+    input->tree->uses |= CCL_USES_OTHER_FILES;
+  return g_steal_pointer (&input);
+}
+
+/* What makes two programs the same, for the purpose of sharing a bundle. */
+typedef struct
+{
+  char *id, *digest;  /* either may be NULL */
+  char *options;      /* those for all devices, less the ones that find headers */
+  gboolean is_opaque; /* it was built from something that only its driver saw */
+} Identity;
+
+static void
+identity_clear (Identity *self)
+{
+  g_free (self->id);
+  g_free (self->digest);
+  g_free (self->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Identity, identity_clear)
+
+static char *
+strip_options (const char *options)
+{
+  return g_string_free (ccl_options_for_driver (options, 0), FALSE);
+}
+
+/* @input may be NULL. @options are those of the latest build on the first of @devices. */
+static Identity
+identify_program (CCLProgram *self, const CCLBuildInput *input, const GPtrArray *devices,
+                  const char *options)
+{
+  gboolean is_as_loaded =
+      ccl_program_get_build_input (self) != NULL && !ccl_program_was_rebuilt (self);
+  Identity identity = { .options = is_as_loaded && input != NULL ? g_strdup (input->options->str)
+                                                                 : strip_options (options) };
+
+  if (input == NULL)
+    {
+      identity.id = g_strdup (self->content_hash);
+      return identity;
+    }
+
+  /* In a second build the driver got the options as they are, and read any file that they name. */
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
+  identity.is_opaque =
+      !ccl_build_input_is_portable (input, (CCLDevice **) devices->pdata, devices->len)
+      || (ccl_program_was_rebuilt (self)
+          && (parsed->reads_other_files || parsed->clang_only->len > 0));
+  if (identity.is_opaque)
+    return identity;
+
+  identity.id = ccl_build_input_dup_hash (input);
+  identity.digest = input->tree == NULL || input->tree->is_unpacked
+                        ? g_strdup (input->digest)
+                        : ccl_source_tree_dup_digest (input->tree);
+  return identity;
+}
+
+static Identity
+identify_bundle (const CCLBundle *bundle)
+{
+  Identity identity = { ccl_bundle_dup_id (bundle), dup_text (bundle->extras, "digest"), NULL,
+                        has_flag (bundle->extras, "opaque")
+                            || has_flag (bundle->extras, "needs-headers") };
+
+  /* Release 3.0 did not store the options apart. */
+  if (!g_variant_lookup (bundle->extras, "options", "^ay", &identity.options))
+    identity.options =
+        strip_options (bundle->fallback.kind != CCL_FALLBACK_NONE
+                           ? bundle->fallback.options
+                           : ((CCLBundleEntry *) bundle->entries->pdata[0])->options);
+  return identity;
+}
+
+/* Otherwise what a user gets from the bundle would depend on the device. */
+static gboolean
+check_same_program (CCLProgram *self, const Identity *ours, const CCLBundle *base, GError **err)
+{
+  if (base->entries->len == 0 && base->fallback.kind == CCL_FALLBACK_NONE)
+    return TRUE;
+
+  g_auto (Identity) theirs = identify_bundle (base);
+  g_autofree char *what = ccl_program_describe (self);
+
+  if (ours->is_opaque || theirs.is_opaque)
+    ccl_set_error (
+        err, CCL_ERROR_INVALID_DATA,
+        _ ("Cannot add %s to the bundle: one of them depends on headers or macros that only "
+           "its driver knows, so they may differ"),
+        what);
+  else if (g_strcmp0 (ours->id, theirs.id) != 0
+           || (ours->id == NULL && base->fallback.kind != CCL_FALLBACK_NONE)
+           || (ours->digest != NULL && theirs.digest != NULL
+               && strcmp (ours->digest, theirs.digest) != 0))
+    ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                   _ ("Cannot add %s to the bundle: that was made from other sources"), what);
+  else if (strcmp (ours->options, theirs.options) != 0)
+    ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                   _ ("Cannot add %s to the bundle: that was built with options '%s', not '%s'"),
+                   what, theirs.options, ours->options);
+  else
+    return TRUE;
+  return FALSE;
 }
 
 static void
-set_fallback (CCLBundle *bundle, const CCLBuildInput *input, GVariantDict *extras)
+set_fallback (CCLBundle *bundle, const CCLBuildInput *input, const char *options,
+              GVariantDict *extras)
 {
-  g_autoptr (GString) options = g_string_new (input->options->str);
-
-  if (input->il != NULL)
-    ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SPIRV, input->il, options->str, NULL);
-  else
-    {
-      g_autoptr (GBytes) text = g_bytes_new (input->source->text->str, input->source->text->len);
-
-      for (guint i = 0; !input->source->self_contained && i < input->folders->len; i++)
-        {
-          g_autofree char *folder = g_canonicalize_filename (input->folders->pdata[i], NULL);
-
-          g_string_append_printf (options, " -I \"%s\"", folder);
-        }
-      g_variant_dict_insert (extras, "needs-headers", "b", !input->source->self_contained);
-      ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SOURCE, text, options->str,
-                               ccl_source_pack_lines (input->source));
-    }
+  const CCLSourceTree *tree = input->tree;
 
   g_variant_dict_insert_value (extras, "constants", ccl_build_input_pack_constants (input));
   g_variant_dict_insert (extras, "variables", "^as", input->variables->pdata);
+  if (tree == NULL)
+    {
+      ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SPIRV, input->il, options, NULL);
+      return;
+    }
+
+  /* Release 3.0 can build a single text too. */
+  g_autoptr (CCLSource) source = tree->joined != NULL || !(tree->uses & CCL_USES_INCLUDE)
+                                     ? ccl_source_tree_paste (tree, NULL)
+                                     : NULL;
+  g_autoptr (GBytes) contents = source != NULL ? g_bytes_new (source->text->str, source->text->len)
+                                               : ccl_source_tree_pack (tree);
+
+  ccl_bundle_set_fallback (bundle, source != NULL ? CCL_FALLBACK_SOURCE : CCL_FALLBACK_FILES,
+                           contents, options,
+                           source != NULL ? ccl_source_pack_lines (source) : NULL);
 }
 
-/* Gives @bundle the id of the program's content and, unless @flags forbid it, its fallback. */
+/* Checks that @self belongs in @bundle, records what it is, and gives the bundle its fallback unless
+ * @flags forbid that. */
 static gboolean
-add_input (CCLProgram *self, CCLDevice *device, CCLBundleFlags flags, CCLBundle *bundle,
+add_input (CCLProgram *self, const GPtrArray *devices, CCLBundleFlags flags, CCLBundle *bundle,
            GError **err)
 {
-  GError *error = NULL;
+  const char *options = ccl_program_get_options (self, devices->pdata[0], err);
+  if (options == NULL)
+    return FALSE;
+
   CCLBuildInput *loaded = ccl_program_get_build_input (self);
   g_autoptr (CCLBuildInput) input =
-      loaded != NULL ? ccl_build_input_ref (loaded) : recover_input (self, device, &error);
-  if (error != NULL)
-    {
-      g_propagate_error (err, error);
-      return FALSE;
-    }
+      loaded != NULL ? ccl_build_input_ref (loaded) : recover_input (self, options, err);
+  if (ccl_failed (err))
+    return FALSE;
 
-  g_autofree char *id = self->content_hash != NULL ? g_strdup (self->content_hash)
-                        : input != NULL            ? ccl_build_input_dup_hash (input)
-                                                   : NULL;
-  g_autofree char *old_id = ccl_bundle_dup_id (bundle);
+  g_auto (Identity) identity = identify_program (self, input, devices, options);
+  if (!check_same_program (self, &identity, bundle, err))
+    return FALSE;
+
   g_auto (GVariantDict) extras = G_VARIANT_DICT_INIT (bundle->extras);
 
-  /* Otherwise what a user gets would depend on the device. */
-  if (id != NULL && old_id != NULL && strcmp (id, old_id) != 0)
-    {
-      g_autofree char *what = ccl_program_describe (self);
+  g_variant_dict_insert (&extras, "options", "^ay", identity.options);
+  if (identity.id != NULL)
+    g_variant_dict_insert (&extras, "id", "s", identity.id);
+  if (identity.digest != NULL)
+    g_variant_dict_insert (&extras, "digest", "s", identity.digest);
+  if (identity.is_opaque)
+    g_variant_dict_insert (&extras, "opaque", "b", TRUE);
 
-      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
-                     _ ("Cannot add %s to the bundle: that was made from other sources"), what);
-      return FALSE;
-    }
-
-  if (id != NULL)
-    g_variant_dict_insert (&extras, "id", "s", id);
   if (flags & CCL_BUNDLE_NO_SOURCE)
     ccl_bundle_set_fallback (bundle, CCL_FALLBACK_NONE, NULL, NULL, NULL);
-  else if (input != NULL && bundle->fallback.kind == CCL_FALLBACK_NONE)
-    set_fallback (bundle, input, &extras);
+  else if (input != NULL && !identity.is_opaque && bundle->fallback.kind == CCL_FALLBACK_NONE)
+    set_fallback (bundle, input, identity.options, &extras);
 
   GVariant *all = g_variant_ref_sink (g_variant_dict_end (&extras));
   g_clear_pointer (&bundle->extras, g_variant_unref);
@@ -277,7 +424,7 @@ list_built_devices (CCLProgram *self, GError **err)
  *
  * With @base, the result also has the binaries in that bundle, except those that @program
  * replaces. So one bundle can gather the devices of several platforms and machines. If @base was
- * made from other sources, it fails with %CCL_ERROR_INVALID_DATA.
+ * made from other sources or with other options, it fails with %CCL_ERROR_INVALID_DATA.
  *
  * Returns: (transfer full): the bundle, or %NULL on error
  */
@@ -298,7 +445,7 @@ ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags
                    : ccl_bundle_new ();
   g_autoptr (GPtrArray) devices = bundle != NULL ? list_built_devices (program, err) : NULL;
 
-  if (devices == NULL || !add_input (program, devices->pdata[0], flags, bundle, err)
+  if (devices == NULL || !add_input (program, devices, flags, bundle, err)
       || !ccl_program_add_entries (program, devices->len, (CCLDevice **) devices->pdata, FALSE,
                                    bundle, err))
     return NULL;
@@ -313,6 +460,7 @@ ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags
  *
  * Saves a bundle for ccl_program_load(): the binary of each device that @program is built for, its
  * kernels' signatures, and its sources and headers or its SPIR-V, for any other device or driver.
+ * The sources are left out if the build depended on headers or macros that only the driver knows.
  * A failure leaves an older file as it was.
  *
  * Returns: whether the call succeeded

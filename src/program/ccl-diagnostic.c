@@ -63,49 +63,55 @@ static const char pattern[] = "^(?:" SEVERITY ": " PLACE "(?: <Spelling=.*?>)?: 
 /* What it takes to turn a place in the log into a place in the user's files. */
 typedef struct
 {
-  const CCLSource *source;
-  GHashTable *links; /* as in CCLSearchPath, or NULL */
+  const CCLProgram *program;
   const CCLTraits *traits;
+  gboolean is_translated; /* the log is from the cache, and has the user's places already */
 } Translator;
+
+static gboolean
+is_users_file (const CCLProgram *program, const char *file)
+{
+  return (program->source != NULL && ccl_source_has_file (program->source, file))
+         || ccl_source_tree_has_file (program->tree, file);
+}
 
 /* Whether @file is the driver's name for the one text that it was given. */
 static gboolean
 is_whole_text (const Translator *translator, const char *file)
 {
-  gboolean has_directives = translator->source != NULL && translator->source->has_line_directives;
+  const CCLSource *source = translator->program->source;
 
   if (translator->traits->source_name == NULL)
-    return (translator->source == NULL || !ccl_source_has_file (translator->source, file))
-           && !g_file_test (file, G_FILE_TEST_EXISTS);
-  if (has_directives && !(translator->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
+    return !is_users_file (translator->program, file) && !g_file_test (file, G_FILE_TEST_EXISTS);
+  if (source != NULL && source->has_line_directives
+      && !(translator->traits->flags & CCL_TRAIT_LOG_IGNORES_LINE))
     return FALSE;
   return g_regex_match_simple (translator->traits->source_name, file, 0, 0);
 }
 
-/* The user's name for any other file. */
+/* Returns the user's name for @file, and changes *@line to the line in that. */
 static char *
-translate_name (const Translator *translator, const char *file)
+translate_place (const Translator *translator, const char *file, guint *line)
 {
+  const CCLProgram *program = translator->program;
+  const CCLSource *copy = ccl_scratch_find_source (program->scratch, file);
+  g_autofree char *linked = ccl_scratch_resolve_link (program->scratch, file);
+
+  if (copy != NULL)
+    return g_strdup (ccl_source_locate (copy, line));
+  if (linked != NULL)
+    return g_filename_display_name (linked);
+
   /* Newer versions of Clang show the name in a #line with its escapes. */
-  if (translator->source != NULL && strchr (file, '\\') != NULL && !g_str_has_suffix (file, "\\"))
+  if (strchr (file, '\\') != NULL && !g_str_has_suffix (file, "\\"))
     {
       g_autofree char *unescaped = g_strcompress (file);
 
-      if (ccl_source_has_file (translator->source, unescaped))
+      if (is_users_file (program, unescaped))
         return g_steal_pointer (&unescaped);
     }
-
-  g_autoptr (GList) links =
-      translator->links != NULL ? g_hash_table_get_keys (translator->links) : NULL;
-  for (GList *link = links; link != NULL; link = link->next)
-    if (g_str_has_prefix (file, link->data) && G_IS_DIR_SEPARATOR (file[strlen (link->data)]))
-      {
-        g_autofree char *path = g_build_filename (
-            g_hash_table_lookup (translator->links, link->data), file + strlen (link->data), NULL);
-
-        return g_filename_display_name (path);
-      }
-  return g_strdup (file);
+  return g_strdup (is_whole_text (translator, file) ? ccl_source_locate (program->source, line)
+                                                    : file);
 }
 
 static char *
@@ -131,13 +137,9 @@ read_place (const Translator *translator, const GMatchInfo *match, CCLDiagnostic
 
   diagnostic->line = fetch_number (match, "line");
   diagnostic->column = fetch_number (match, "column");
-  if (file == NULL)
-    return;
-
-  if (is_whole_text (translator, file))
-    diagnostic->file = g_strdup (ccl_source_locate (translator->source, &diagnostic->line));
-  else
-    diagnostic->file = translate_name (translator, file);
+  diagnostic->file = file == NULL || translator->is_translated
+                         ? g_steal_pointer (&file)
+                         : translate_place (translator, file, &diagnostic->line);
 }
 
 static void
@@ -177,8 +179,8 @@ char *
 ccl_program_translate_log (CCLProgram *program, cl_device_id device, GPtrArray *diagnostics)
 {
   g_autoptr (CCLDevice) wrapper = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device);
-  const Translator translator = { program->source, program->search_path.links,
-                                  ccl_traits_get (wrapper) };
+  const Translator translator = { program, ccl_traits_get (wrapper),
+                                  ccl_program_get_last_build (program, device).log != NULL };
   g_autofree char *log = ccl_program_dup_raw_log (program, device);
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DUPNAMES, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (log, -1);

@@ -58,34 +58,21 @@ is_harmed_by_fetch (CCLProgram *self, CCLDevice *device)
 }
 
 static CCLProgram *
-copy_from_il (CCLProgram *self, CCLContext *ctx, GError **err)
-{
-  g_autoptr (CCLProgram) copy = ccl_program_create_with_il (ctx, self->il, self->path, NULL, err);
-  GHashTableIter iter;
-  gpointer id, value;
-
-  if (copy == NULL || self->spec_constants == NULL)
-    return g_steal_pointer (&copy);
-
-  g_hash_table_iter_init (&iter, self->spec_constants);
-  while (g_hash_table_iter_next (&iter, &id, &value))
-    {
-      cl_int status = ccl_program_set_spec_constant (copy, GPOINTER_TO_UINT (id), value);
-
-      if (!ccl_check_status (status, err, _ ("Cannot get the program's binaries")))
-        return NULL;
-    }
-  return g_steal_pointer (&copy);
-}
-
-static CCLProgram *
 copy_from_source (CCLProgram *self, CCLContext *ctx, GError **err)
 {
-  if (self->source != NULL)
-    return ccl_program_new_take_source (ctx, ccl_source_ref (self->source), self->path, err);
+  if (self->source == NULL)
+    {
+      const char *text = ccl_program_get_source (self, err);
 
-  const char *text = ccl_program_get_source (self, err);
-  return text != NULL ? ccl_program_new_from_source (ctx, text, err) : NULL;
+      return text != NULL ? ccl_program_new_from_source (ctx, text, err) : NULL;
+    }
+
+  CCLProgram *copy =
+      ccl_program_new_take_source (ctx, ccl_source_ref (self->source), self->path, err);
+
+  if (copy != NULL && self->scratch != NULL)
+    copy->scratch = ccl_scratch_ref (self->scratch);
+  return copy;
 }
 
 /* Makes a second program by repeating the driver calls that made @self for @device. */
@@ -108,7 +95,9 @@ build_copy (CCLProgram *self, CCLDevice *device, GError **err)
     options = ccl_program_get_options (self, device, NULL);
 
   g_autoptr (CCLProgram) copy =
-      self->il != NULL ? copy_from_il (self, ctx, err) : copy_from_source (self, ctx, err);
+      self->il != NULL
+          ? ccl_program_create_with_il (ctx, self->il, self->path, self->signatures, err)
+          : copy_from_source (self, ctx, err);
   return copy != NULL && ccl_program_build (copy, options, err) ? g_steal_pointer (&copy) : NULL;
 }
 

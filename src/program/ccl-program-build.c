@@ -114,12 +114,17 @@ end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char
 static gboolean
 build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *data, GError **err)
 {
+  if (!ccl_scratch_open (self->scratch, err))
+    return FALSE;
   attempt->has_kernels = !prepare_build (self);
 
   gint64 began = ccl_trace_now ();
   cl_int status = clBuildProgram (ccl_handle (self), attempt->n_devices, attempt->devices,
                                   attempt->driver_options, callback, data);
 
+  /* With a callback the compiler may still be running, so the headers stay as long as the program. */
+  if (callback == NULL)
+    ccl_scratch_close (self->scratch);
   ccl_trace_add_build (began, "Build", self->path, attempt->user_options);
   return end_attempt (self, attempt, status, _ ("Cannot build %s"), err);
 }
@@ -220,6 +225,9 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
   g_return_val_if_fail (n_headers == 0 || (headers != NULL && header_names != NULL), CL_FALSE);
 
+  if (!ccl_scratch_open (program->scratch, err))
+    return CL_FALSE;
+
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *header_handles = ccl_handles (headers, n_headers);
   for (cl_uint i = 0; i < n_headers; i++)
@@ -232,6 +240,8 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
       clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
                         header_handles, n_headers > 0 ? header_names : NULL, callback, data);
 
+  if (callback == NULL)
+    ccl_scratch_close (program->scratch);
   ccl_trace_add_build (began, "Compile", program->path, options);
   return end_attempt (program, &attempt, status, _ ("Cannot compile %s"), err);
 }

@@ -8,7 +8,7 @@
 #include "device/ccl-context-private.h"
 #include "device/ccl-dev-container-private.h"
 #include "source/ccl-options-private.h"
-#include "source/ccl-source-private.h"
+#include "source/ccl-source-tree-private.h"
 
 /* An attachment is data that a higher layer keeps for as long as a program lives. The program sees
  * only these callbacks, whose address is also the key under which the data is found. */
@@ -34,7 +34,7 @@ typedef struct
 {
   const char *user_options;
   const char *driver_options; /* with all that Coracle added */
-  const char *log;            /* replaces the driver's log, unless it is NULL */
+  const char *log;            /* already translated; replaces the driver's, unless it is NULL */
 } CCLLastBuild;
 
 struct ccl_program
@@ -45,13 +45,12 @@ struct ccl_program
   char *path; /* the first file, for messages */
   CCLOrigin origin;
   CCLSource *source;             /* the text that the log's line numbers refer to */
-  CCLSource *user_source;        /* the same, before Coracle appended to it */
-  CCLSearchPath search_path;     /* where the compiler was told to look for headers */
+  CCLSourceTree *tree;           /* the user's files, if it was loaded from any */
+  CCLScratch *scratch;           /* the copies of headers that @source includes */
   GBytes *il;                    /* the SPIR-V that it comes from, directly or not */
-  GHashTable *spec_constants;    /* from ids to the GBytes that the driver was given */
   GPtrArray *linked_objects;     /* the programs that it was linked from, if only it has them */
   CCLSignatureTable *signatures; /* those that the driver may not report */
-  char *content_hash;            /* of what it was made from, without the options */
+  char *content_hash;            /* of what it was made from, if all that is known; no options */
   CCLHandleRef *context;         /* keeps the cl_context alive */
 
   CCLAttachment *attachments; /* atomic; a list that only grows */
@@ -70,12 +69,12 @@ CCLProgram *ccl_program_adopt (cl_program handle, CCLOrigin origin, const char *
 CCLProgram *ccl_program_new_take_source (CCLContext *ctx, CCLSource *source, const char *path,
                                          GError **err);
 
-/* Checks the module first. @info_out may be NULL. */
-CCLProgram *ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
-                                        CCLBinaryInfo **info_out, GError **err);
+/* Parses a SPIR-V module, and checks that every device of @ctx can take it. */
+CCLBinaryInfo *ccl_program_check_il (CCLContext *ctx, GBytes *il, const char *path, GError **err);
 
-/* Sets a specialisation constant of a program that is not yet shared. */
-cl_int ccl_program_set_spec_constant (CCLProgram *self, guint id, GBytes *value);
+/* @il has passed that check, which gave @signatures. */
+CCLProgram *ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
+                                        CCLSignatureTable *signatures, GError **err);
 
 /* Fails with CL_INVALID_DEVICE unless each of @devices is one of those of @container. */
 gboolean ccl_program_check_devices (gpointer container, cl_uint n_devices,
@@ -140,6 +139,9 @@ GPtrArray *ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices,
                                        CCLDevice *const *devices, GError **err);
 
 /* ccl-program-signatures.c */
+
+/* Sets @err for a kernel that @self lists, but whose name clCreateKernel() refuses. */
+void ccl_program_explain_uncreatable (CCLProgram *self, const char *name, GError **err);
 
 /* An array that owns a new cl_kernel of each kernel, accessors included. */
 GPtrArray *ccl_program_create_kernel_handles (CCLProgram *self, GError **err);

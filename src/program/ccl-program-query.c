@@ -108,9 +108,9 @@ ccl_program_get_state (CCLProgram *program, CCLDevice *device, GError **err)
  * @program: a program
  * @err: return location for an error
  *
- * Gives the OpenCL C of @program. After ccl_program_load() that is the text for the compiler, with
- * the headers in place, also when the binary came from the cache or a bundle. If there is no source,
- * it fails with
+ * Gives the OpenCL C of @program. After ccl_program_load() the headers are in place of their
+ * `#include` lines, also when the binary came from the cache or a bundle, unless that would make the
+ * text several times the size of its files. If there is no source, it fails with
  * %CCL_ERROR_INFO_UNAVAILABLE_OCL.
  *
  * Returns: (transfer none) (type filename): the text, in its files' encoding and valid as long as
@@ -123,9 +123,10 @@ ccl_program_get_source (CCLProgram *program, GError **err)
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), NULL);
 
-  const CCLSource *source = program->user_source != NULL ? program->user_source : program->source;
-  if (source != NULL)
-    return source->text->str;
+  if (program->tree != NULL)
+    return ccl_source_tree_get_text (program->tree);
+  if (program->source != NULL)
+    return program->source->text->str;
 
   const char *text = program->origin == CCL_ORIGIN_SOURCE || program->origin == CCL_ORIGIN_UNKNOWN
                          ? ccl_program_get_info_array (program, CL_PROGRAM_SOURCE, char, NULL)

@@ -15,8 +15,8 @@ release_kernel (gpointer kernel)
     clReleaseKernel (kernel);
 }
 
-GPtrArray *
-ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
+static GPtrArray *
+create_all_at_once (CCLProgram *self, GError **err)
 {
   g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (release_kernel);
   cl_uint count = 0;
@@ -38,16 +38,64 @@ ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
   return NULL;
 }
 
+/* NULL if there are none, or the driver cannot say: OpenCL 1.1 has no such query. */
 static GStrv
-ask_names (CCLProgram *self, GError **err)
+query_names (CCLProgram *self)
 {
   g_autofree char *list =
       ccl_info_ask_string (ccl_handle (self), CCL_INFO_PROGRAM, CL_PROGRAM_KERNEL_NAMES, NULL);
-  if (*list != '\0')
-    return g_strsplit (list, ";", -1);
 
-  /* OpenCL 1.1 has no such query. This also gives the reason if the program is not built. */
-  g_autoptr (GPtrArray) kernels = ccl_program_create_kernel_handles (self, err);
+  return *list != '\0' ? g_strsplit (list, ";", -1) : NULL;
+}
+
+void
+ccl_program_explain_uncreatable (CCLProgram *self, const char *name, GError **err)
+{
+  g_autofree char *what = ccl_program_describe (self);
+
+  ccl_set_status_error (
+      err, CL_INVALID_KERNEL_DEFINITION,
+      _ ("Cannot create kernel '%s' of %s: the driver built it, but cannot run it"), name, what);
+}
+
+/* Asks for each kernel by name. If Oclgrind cannot create one, clCreateKernelsInProgram() still
+ * succeeds, and gives a handle that crashes the first query. */
+GPtrArray *
+ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
+{
+  g_auto (GStrv) names = query_names (self);
+  if (names == NULL)
+    return create_all_at_once (self, err);
+
+  g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (release_kernel);
+  for (GStrv name = names; *name != NULL; name++)
+    {
+      cl_int status = CL_SUCCESS;
+
+      if (**name != '\0')
+        g_ptr_array_add (kernels, clCreateKernel (ccl_handle (self), *name, &status));
+      if (status == CL_SUCCESS)
+        continue;
+
+      g_autofree char *what = ccl_program_describe (self);
+      if (status == CL_INVALID_KERNEL_NAME)
+        ccl_program_explain_uncreatable (self, *name, err);
+      else
+        ccl_set_status_error (err, status, _ ("Cannot create the kernels of %s"), what);
+      return NULL;
+    }
+  return g_steal_pointer (&kernels);
+}
+
+static GStrv
+ask_names (CCLProgram *self, GError **err)
+{
+  GStrv listed = query_names (self);
+  if (listed != NULL)
+    return listed;
+
+  /* This also gives the reason if the program is not built. */
+  g_autoptr (GPtrArray) kernels = create_all_at_once (self, err);
   if (kernels == NULL)
     return NULL;
 

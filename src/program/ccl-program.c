@@ -68,10 +68,9 @@ ccl_program_finalize (GObject *object)
   g_clear_pointer (&self->context, ccl_handle_ref_free);
 
   g_clear_pointer (&self->source, ccl_source_unref);
-  g_clear_pointer (&self->user_source, ccl_source_unref);
-  ccl_search_path_clear (&self->search_path);
+  g_clear_pointer (&self->tree, ccl_source_tree_unref);
+  g_clear_pointer (&self->scratch, ccl_scratch_unref);
   g_clear_pointer (&self->il, g_bytes_unref);
-  g_clear_pointer (&self->spec_constants, g_hash_table_unref);
   g_clear_pointer (&self->signatures, ccl_signature_table_unref);
   g_hash_table_unref (self->last_builds);
   g_free (self->content_hash);
@@ -302,7 +301,9 @@ ccl_program_new_from_source_files (CCLContext *ctx, cl_uint count, const char **
       g_return_val_if_fail (paths[i] != NULL, NULL);
 
       g_autoptr (GBytes) text = ccl_source_read (paths[i], err);
-      if (text == NULL)
+      if (text == NULL
+          || !ccl_source_check_size ((guint64) source->text->len + g_bytes_get_size (text),
+                                     paths[i], err))
         return NULL;
       ccl_source_append (source, paths[i], 1, g_bytes_get_data (text, NULL),
                          g_bytes_get_size (text));
@@ -457,9 +458,8 @@ ccl_program_get_all_devices (CCLProgram *program, GError **err)
   return ccl_dev_container_get_all_devices (program, err);
 }
 
-CCLProgram *
-ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBinaryInfo **info_out,
-                            GError **err)
+CCLBinaryInfo *
+ccl_program_check_il (CCLContext *ctx, GBytes *il, const char *path, GError **err)
 {
   gsize size;
   const void *data = g_bytes_get_data (il, &size);
@@ -480,7 +480,15 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBi
         g_propagate_prefixed_error (err, error, _ ("Cannot use '%s' as SPIR-V: "), name);
       return NULL;
     }
+  return g_steal_pointer (&info);
+}
 
+CCLProgram *
+ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
+                            CCLSignatureTable *signatures, GError **err)
+{
+  gsize size;
+  const void *data = g_bytes_get_data (il, &size);
   cl_int status;
   cl_program handle = clCreateProgramWithIL (ccl_handle (ctx), data, size, &status);
   if (!ccl_check_status (status, err,
@@ -489,21 +497,8 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path, CCLBi
 
   CCLProgram *self = ccl_program_adopt (handle, CCL_ORIGIN_IL, path);
   self->il = g_bytes_ref (il);
-  self->signatures = ccl_signature_table_ref (info->signatures);
-  if (info_out != NULL)
-    *info_out = g_steal_pointer (&info);
+  self->signatures = ccl_signature_table_ref (signatures);
   return self;
-}
-
-cl_int
-ccl_program_set_spec_constant (CCLProgram *self, guint id, GBytes *value)
-{
-  if (self->spec_constants == NULL)
-    self->spec_constants = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
-  g_hash_table_insert (self->spec_constants, GUINT_TO_POINTER (id), g_bytes_ref (value));
-
-  return clSetProgramSpecializationConstant (ccl_handle (self), id, g_bytes_get_size (value),
-                                             g_bytes_get_data (value, NULL));
 }
 
 /**
@@ -529,5 +524,7 @@ ccl_program_new_from_il (CCLContext *ctx, const void *data, size_t size, GError 
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);
 
   g_autoptr (GBytes) il = g_bytes_new (data, size);
-  return ccl_program_create_with_il (ctx, il, NULL, NULL, err);
+  g_autoptr (CCLBinaryInfo) info = ccl_program_check_il (ctx, il, NULL, err);
+
+  return info != NULL ? ccl_program_create_with_il (ctx, il, NULL, info->signatures, err) : NULL;
 }

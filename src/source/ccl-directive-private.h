@@ -7,31 +7,74 @@
 typedef enum
 {
   CCL_DIRECTIVE_IF,
-  CCL_DIRECTIVE_ELSE,
+  CCL_DIRECTIVE_ELSE, /* or #elif */
   CCL_DIRECTIVE_ENDIF,
-  CCL_DIRECTIVE_INCLUDE,
+  CCL_DIRECTIVE_INCLUDE,     /* or #include_next or #import */
+  CCL_DIRECTIVE_HAS_INCLUDE, /* the operator, listed before the directive that it is in */
   CCL_DIRECTIVE_ONCE,
-  CCL_DIRECTIVE_DEFINE /* or #undef */
+  CCL_DIRECTIVE_DEFINE, /* or #undef */
+  CCL_DIRECTIVE_LINE,
+  CCL_DIRECTIVE_MESSAGE, /* a #warning or #error whose text seems to open a comment */
 } CCLDirectiveKind;
+
+/* An include key says what is looked for: the name with its quotes or angle brackets, and before
+ * them this mark if the search goes on from where the including file was found. */
+#define CCL_INCLUDE_NEXT "+"
 
 typedef struct
 {
   CCLDirectiveKind kind;
-  gsize start, end; /* from the '#' to the start of the next line */
-  guint next_line;  /* the number of that line */
-  char *name;       /* of the file or the macro */
-  gboolean angled;  /* <name>, not "name" */
-  gboolean defines; /* #define, not #undef */
+  gsize start, end; /* from the '#' to the end of the last token; or the whole operator */
+  gsize line_end;   /* the start of the next line */
+  guint line, next_line;
+
+  char *name; /* the macro that is defined or that #ifndef tests; or an include key */
+  char *text; /* what follows the macro or #line; or the operand of a computed #include */
+  gboolean is_next, is_import;
 } CCLDirective;
+
+/* Whether @directive is an #include of a name that macros give. Its @name is NULL. */
+static inline gboolean
+ccl_directive_is_computed (const CCLDirective *directive)
+{
+  return directive->kind == CCL_DIRECTIVE_INCLUDE && directive->name == NULL;
+}
+
+/* What a text uses, in a branch that is taken or not. */
+typedef enum
+{
+  CCL_USES_LINE = 1 << 0,        /* __LINE__ */
+  CCL_USES_FILE = 1 << 1,        /* __FILE__ */
+  CCL_USES_TIME = 1 << 2,        /* __DATE__ or __TIME__ */
+  CCL_USES_HIDDEN_ONCE = 1 << 3, /* _Pragma with `once`, in a macro or beside other tokens */
+  CCL_USES_INCLUDE = 1 << 4,     /* or __has_include, or #pragma once */
+  CCL_USES_INCLUDE_NEXT = 1 << 5,
+  CCL_USES_COMPUTED_INCLUDE = 1 << 6,
+  CCL_USES_OTHER_FILES = 1 << 7, /* #embed, or __has_include of a macro: only the driver can look */
+} CCLUses;
 
 /* The directives of one file that affect what it includes. */
 typedef struct
 {
   GArray *directives;
-  char *guard;     /* the macro of an include guard around the whole file, or NULL */
-  gboolean once;   /* it has #pragma once */
-  gboolean opaque; /* only a real preprocessor can tell what it includes */
+  CCLUses uses;
+  gboolean has_once;
+  gboolean is_balanced; /* it closes its conditionals and comments */
+
+  /* These two are hints, since they do not allow for what other files do to macros. */
+  char *guard;         /* the macro of an include guard around the whole file, or NULL */
+  gboolean plain_once; /* it has #pragma once outside any conditional but that guard */
 } CCLOutline;
 
 void ccl_outline_init (CCLOutline *self, const char *text, gsize size);
 void ccl_outline_clear (CCLOutline *self);
+
+/* Which of the predefined macros @text mentions. */
+CCLUses ccl_find_uses (const char *text);
+
+/* Counts line endings as a compiler does: LF, CR, or the two together. */
+guint ccl_count_newlines (const char *text, gsize size);
+
+/* Appends @replacement for the @size bytes at @old, with as many line breaks, all escaped, so that
+ * later lines keep their numbers. */
+void ccl_append_replacement (GString *out, const char *replacement, const char *old, gsize size);

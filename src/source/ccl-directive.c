@@ -1,133 +1,303 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Finding the preprocessor's directives in a file, without evaluating any. */
+/* Finding the preprocessor's directives in a file, without evaluating any. Where the reading depends
+ * on whether a branch is taken, this takes the one that finds more. */
 
 #include "source/ccl-directive-private.h"
 
 #include <string.h>
 
 #define END (-1)
+#define BLANKS " \t\f\v"
+#define WORD_CHARS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$"
+
+typedef struct
+{
+  gsize start, end;
+} Extent;
 
 typedef struct
 {
   const char *text;
   gsize size, at;
-  guint line;
-  gboolean unterminated;
+  gboolean unterminated; /* the text ends inside a comment */
+
+  /* The current line, after the directive's name if it has one, without comments and continuations. */
+  GString *line;
+  gsize tokens_end;
+  GArray *operators; /* the Extent in @text of each __has_include (...) that has a literal name */
+  GPtrArray *keys;   /* and its include key */
+
+  gsize counted; /* @number is that of the line at this offset */
+  guint number;
 } Reader;
 
-static gsize
-newline_length (const Reader *reader, gsize at)
+static gboolean
+is_in (int c, const char *set)
 {
-  if (at >= reader->size)
-    return 0;
-  if (reader->text[at] == '\r')
-    return at + 1 < reader->size && reader->text[at + 1] == '\n' ? 2 : 1;
-  return reader->text[at] == '\n';
+  return c > 0 && strchr (set, c) != NULL;
 }
 
-/* The next character, past any spliced lines, with every line ending as '\n'. */
+/* The character at *@at, which moves past it. Trigraphs are translated, and any line ending is LF. */
+static int
+decode (const Reader *reader, gsize *at)
+{
+  static const char trigraphs[] = "=/'()!<>-", meanings[] = "#\\^[]|{}~";
+  const char *p = reader->text + *at;
+  gsize left = reader->size - *at;
+
+  if (left == 0)
+    return END;
+  if (p[0] == '?' && left >= 3 && p[1] == '?' && is_in (p[2], trigraphs))
+    {
+      *at += 3;
+      return meanings[strchr (trigraphs, p[2]) - trigraphs];
+    }
+  *at += p[0] == '\r' && left >= 2 && p[1] == '\n' ? 2 : 1;
+  return p[0] == '\r' ? '\n' : (guchar) p[0];
+}
+
+/* The next character, past any continuations. Compilers allow blanks after their backslash. */
 static int
 peek (Reader *reader)
 {
-  while (reader->at < reader->size && reader->text[reader->at] == '\\'
-         && newline_length (reader, reader->at + 1) > 0)
+  for (;;)
     {
-      reader->at += 1 + newline_length (reader, reader->at + 1);
-      reader->line++;
+      gsize at = reader->at;
+      int c = decode (reader, &at);
+      if (c != '\\')
+        return c;
+
+      while (is_in (c = decode (reader, &at), BLANKS))
+        continue;
+      if (c != '\n')
+        return '\\';
+
+      /* Here alone, Clang takes LF then CR for one ending. */
+      gboolean is_pair = at < reader->size && reader->text[at] == '\r'
+                         && reader->text[at - 1] == '\n' && reader->text[at - 2] != '\r';
+      reader->at = at + is_pair;
     }
-  if (reader->at == reader->size)
-    return END;
-  return newline_length (reader, reader->at) > 0 ? '\n' : (guchar) reader->text[reader->at];
 }
 
 static int
 take (Reader *reader)
 {
-  int c = peek (reader);
-
-  if (c != END)
-    reader->at += c == '\n' ? newline_length (reader, reader->at) : 1;
-  reader->line += c == '\n';
-  return c;
+  peek (reader);
+  return decode (reader, &reader->at);
 }
 
 static gboolean
 at_line_end (Reader *reader)
 {
-  return peek (reader) == '\n' || peek (reader) == END;
+  int c = peek (reader);
+
+  return c == '\n' || c == END;
 }
 
-/* Called after a '/'. Skips the comment that it starts, or returns FALSE if it starts none. */
+/* Takes @word if it comes next. */
+static gboolean
+take_text (Reader *reader, const char *word)
+{
+  gsize start = reader->at;
+
+  for (; *word != '\0'; word++)
+    if (take (reader) != *word)
+      {
+        reader->at = start;
+        return FALSE;
+      }
+  return TRUE;
+}
+
 static gboolean
 skip_comment (Reader *reader)
 {
-  if (peek (reader) == '/')
+  if (take_text (reader, "//"))
     {
       while (!at_line_end (reader))
         take (reader);
       return TRUE;
     }
-  if (peek (reader) != '*')
+  if (!take_text (reader, "/*"))
     return FALSE;
 
-  take (reader);
   for (int c; (c = take (reader)) != END;)
-    if (c == '*' && peek (reader) == '/')
-      {
-        take (reader);
-        return TRUE;
-      }
+    if (c == '*' && take_text (reader, "/"))
+      return TRUE;
   reader->unterminated = TRUE;
   return TRUE;
 }
 
-/* Reads a logical line into @clean, without comments and leading space. Returns its offset. */
-static gsize
-read_line (Reader *reader, GString *clean)
+/* Skips blanks and comments, and returns whether there were any. */
+static gboolean
+skip_space (Reader *reader)
 {
-  gsize start = reader->at;
-  int quote = 0;
+  gboolean skipped = FALSE;
 
-  g_string_truncate (clean, 0);
+  for (int c; is_in (c = peek (reader), BLANKS) || (c == '/' && skip_comment (reader));)
+    {
+      if (c != '/')
+        take (reader);
+      skipped = TRUE;
+    }
+  return skipped;
+}
+
+static void
+copy_char (Reader *reader, GString *out)
+{
+  g_string_append_c (out, (char) take (reader));
+  reader->tokens_end = reader->at;
+}
+
+static void
+copy_word (Reader *reader, GString *out)
+{
+  while (is_in (peek (reader), WORD_CHARS))
+    copy_char (reader, out);
+}
+
+/* Copies a literal or a <name>. If it is not closed, it ends with the line, and this returns FALSE. */
+static gboolean
+copy_quoted (Reader *reader, GString *out)
+{
+  int close = peek (reader) == '<' ? '>' : peek (reader);
+
+  copy_char (reader, out);
   while (!at_line_end (reader))
     {
-      gsize at = reader->at;
-      int c = take (reader);
+      int c = peek (reader);
 
-      if (quote == 0 && c == '/' && skip_comment (reader))
-        c = ' ';
-      if (clean->len == 0 && g_ascii_isspace (c))
-        continue;
-      if (clean->len == 0)
-        start = at;
-      g_string_append_c (clean, (char) c);
-
-      if (quote != 0 && c == '\\' && !at_line_end (reader))
-        g_string_append_c (clean, (char) take (reader));
-      else if (c == quote)
-        quote = 0;
-      else if (quote == 0 && (c == '"' || c == '\''))
-        quote = c;
+      copy_char (reader, out);
+      if (c == close)
+        return TRUE;
+      if (c == '\\' && !at_line_end (reader))
+        copy_char (reader, out);
     }
-  take (reader);
-  return start;
+  return FALSE;
 }
 
-static const char *
-skip_space (const char *text)
-{
-  return text + strspn (text, " \t\f\v");
-}
-
+/* The include key of the header name that comes next, or NULL, having taken nothing, if none does. */
 static char *
-take_word (const char **text)
+read_key (Reader *reader, gboolean is_next)
 {
-  const char *start = skip_space (*text);
-  gsize length = strspn (start, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+  g_autoptr (GString) key = g_string_new (is_next ? CCL_INCLUDE_NEXT : "");
+  gsize start = reader->at;
 
-  *text = skip_space (start + length);
-  return g_strndup (start, length);
+  skip_space (reader);
+  if (is_in (peek (reader), "\"<") && copy_quoted (reader, key))
+    return g_string_free (g_steal_pointer (&key), FALSE);
+  reader->at = start;
+  return NULL;
+}
+
+/* Called after the word __has_include, which began at @start. Returns FALSE if the operand is not a
+ * plain name. */
+static gboolean
+read_has_include (Reader *reader, gsize start, gboolean is_next)
+{
+  gsize word_end = reader->at;
+
+  /* As in `defined (__has_include)`. */
+  skip_space (reader);
+  if (!take_text (reader, "("))
+    {
+      reader->at = word_end;
+      return TRUE;
+    }
+
+  g_autofree char *key = read_key (reader, is_next);
+
+  skip_space (reader);
+  if (key == NULL || !take_text (reader, ")"))
+    return FALSE;
+
+  reader->tokens_end = reader->at;
+  g_array_append_vals (reader->operators, &(Extent){ start, reader->at }, 1);
+  g_ptr_array_add (reader->keys, g_steal_pointer (&key));
+  return TRUE;
+}
+
+/* Reads the tokens that are left on the line. With @may_test, they can use __has_include. */
+static void
+read_tokens (Reader *reader, gboolean may_test, CCLOutline *outline)
+{
+  GString *line = reader->line;
+
+  for (;;)
+    {
+      if (skip_space (reader) && line->len > 0 && !at_line_end (reader))
+        g_string_append_c (line, ' ');
+      if (at_line_end (reader))
+        return;
+
+      gsize start = reader->at, length = line->len;
+
+      if (is_in (peek (reader), "\"'"))
+        copy_quoted (reader, line);
+      else if (is_in (peek (reader), WORD_CHARS))
+        copy_word (reader, line);
+      else
+        copy_char (reader, line);
+
+      if (!may_test)
+        continue;
+
+      const char *token = line->str + length;
+      gboolean is_next = strcmp (token, "__has_include_next") == 0;
+
+      if (strcmp (token, "__has_embed") == 0
+          || ((is_next || strcmp (token, "__has_include") == 0)
+              && !read_has_include (reader, start, is_next)))
+        outline->uses |= CCL_USES_OTHER_FILES;
+    }
+}
+
+guint
+ccl_count_newlines (const char *text, gsize size)
+{
+  guint count = 0;
+
+  for (gsize i = 0; i < size; i++)
+    count += text[i] == '\n' || (text[i] == '\r' && (i + 1 == size || text[i + 1] != '\n'));
+  return count;
+}
+
+void
+ccl_append_replacement (GString *out, const char *replacement, const char *old, gsize size)
+{
+  g_string_append (out, replacement);
+  for (guint i = ccl_count_newlines (old, size); i > 0; i--)
+    g_string_append (out, " \\\n ");
+}
+
+/* @offset must not be less than in the call before. */
+static guint
+number_at (Reader *reader, gsize offset)
+{
+  reader->number += ccl_count_newlines (reader->text + reader->counted, offset - reader->counted);
+  reader->counted = offset;
+  return reader->number;
+}
+
+CCLUses
+ccl_find_uses (const char *text)
+{
+  CCLUses uses = 0;
+
+  if (strstr (text, "_Pragma") != NULL && strstr (text, "once") != NULL)
+    uses |= CCL_USES_HIDDEN_ONCE;
+  if (strstr (text, "__") == NULL)
+    return uses;
+
+  if (strstr (text, "__LINE__") != NULL || strstr (text, "__builtin_LINE") != NULL)
+    uses |= CCL_USES_LINE;
+  if (strstr (text, "__FILE_") != NULL || strstr (text, "__builtin_FILE") != NULL)
+    uses |= CCL_USES_FILE;
+  if (strstr (text, "__DATE__") != NULL || strstr (text, "__TIME") != NULL)
+    uses |= CCL_USES_TIME;
+  return uses;
 }
 
 static gboolean
@@ -136,57 +306,168 @@ is_one_of (const char *word, const char *const *words)
   return g_strv_contains (words, word);
 }
 
-/* Returns FALSE for a directive that does not matter here. */
-static gboolean
-parse_directive (CCLOutline *self, const char *rest, CCLDirective *directive)
+static void
+read_include (Reader *reader, const char *word, CCLOutline *outline, CCLDirective *directive)
 {
-  g_autofree char *word = take_word (&rest);
+  directive->is_next = strcmp (word, "include_next") == 0;
+  directive->is_import = strcmp (word, "import") == 0;
+  directive->name = read_key (reader, directive->is_next);
+  directive->end = reader->tokens_end;
+  read_tokens (reader, FALSE, outline);
 
-  if (strstr (rest, "__has_include") != NULL
-      || is_one_of (word, (const char *[]){ "include_next", "import", "embed", NULL }))
-    self->opaque = TRUE;
+  if (directive->name == NULL)
+    {
+      directive->text = g_strdup (reader->line->str);
+      directive->end = reader->tokens_end;
+    }
+}
+
+/* The text of a #warning has no comments, unless its branch is skipped. Returns whether it would
+ * then leave one open. */
+static gboolean
+read_message (Reader *reader)
+{
+  while (!at_line_end (reader))
+    copy_char (reader, reader->line);
+
+  const char *open = g_strrstr (reader->line->str, "/*");
+  return open != NULL && strstr (open + 2, "*/") == NULL;
+}
+
+static char *
+read_name (Reader *reader)
+{
+  GString *name = g_string_new (NULL);
+
+  skip_space (reader);
+  copy_word (reader, name);
+  return g_string_free (name, FALSE);
+}
+
+/* Reads what follows a '#'. Returns FALSE for a directive that does not matter here. */
+static gboolean
+read_directive (Reader *reader, CCLOutline *outline, CCLDirective *directive)
+{
+  g_autofree char *word = read_name (reader);
+
+  if (is_one_of (word, (const char *[]){ "include", "include_next", "import", NULL }))
+    {
+      directive->kind = CCL_DIRECTIVE_INCLUDE;
+      read_include (reader, word, outline, directive);
+      return TRUE;
+    }
+  if (is_one_of (word, (const char *[]){ "warning", "error", NULL }))
+    {
+      directive->kind = CCL_DIRECTIVE_MESSAGE;
+      return read_message (reader);
+    }
+
+  if (is_one_of (word, (const char *[]){ "define", "undef", "ifndef", NULL }))
+    directive->name = read_name (reader);
+  read_tokens (reader, is_one_of (word, (const char *[]){ "if", "elif", "define", NULL }), outline);
 
   if (is_one_of (word, (const char *[]){ "if", "ifdef", "ifndef", NULL }))
-    {
-      directive->kind = CCL_DIRECTIVE_IF;
-      if (strcmp (word, "ifndef") == 0)
-        directive->name = take_word (&rest);
-    }
-  else if (g_str_has_prefix (word, "elif") || strcmp (word, "else") == 0)
+    directive->kind = CCL_DIRECTIVE_IF;
+  else if (is_one_of (word, (const char *[]){ "else", "elif", "elifdef", "elifndef", NULL }))
     directive->kind = CCL_DIRECTIVE_ELSE;
   else if (strcmp (word, "endif") == 0)
     directive->kind = CCL_DIRECTIVE_ENDIF;
   else if (strcmp (word, "define") == 0 || strcmp (word, "undef") == 0)
     {
       directive->kind = CCL_DIRECTIVE_DEFINE;
-      directive->name = take_word (&rest);
-      directive->defines = *word == 'd';
+      directive->text = *word == 'd' ? g_strdup (reader->line->str) : NULL;
+    }
+  else if (strcmp (word, "line") == 0 || g_ascii_isdigit (*word))
+    {
+      directive->kind = CCL_DIRECTIVE_LINE;
+      directive->text =
+          g_strchug (g_strjoin (" ", *word == 'l' ? "" : word, reader->line->str, NULL));
     }
   else if (strcmp (word, "pragma") == 0)
     {
-      g_autofree char *pragma = take_word (&rest);
-
       directive->kind = CCL_DIRECTIVE_ONCE;
-      return strcmp (pragma, "once") == 0;
-    }
-  else if (strcmp (word, "include") == 0)
-    {
-      const char *close = *rest == '"'   ? strchr (rest + 1, '"')
-                          : *rest == '<' ? strchr (rest, '>')
-                                         : NULL;
-
-      if (close == NULL)
-        {
-          self->opaque = TRUE;
-          return FALSE;
-        }
-      directive->kind = CCL_DIRECTIVE_INCLUDE;
-      directive->name = g_strndup (rest + 1, close - rest - 1);
-      directive->angled = *rest == '<';
+      return strcmp (reader->line->str, "once") == 0
+             || g_str_has_prefix (reader->line->str, "once ");
     }
   else
-    return FALSE;
+    {
+      outline->uses |= strcmp (word, "embed") == 0 ? CCL_USES_OTHER_FILES : 0;
+      return FALSE;
+    }
   return TRUE;
+}
+
+static gboolean
+is_once_operator (const char *line)
+{
+  return g_str_has_prefix (line, "_Pragma")
+         && g_regex_match_simple ("^_Pragma ?\\( ?\"once\" ?\\)$", line, G_REGEX_RAW, 0);
+}
+
+static void
+add_directive (CCLOutline *self, const CCLDirective *directive)
+{
+  gboolean includes = directive->kind == CCL_DIRECTIVE_INCLUDE
+                      || directive->kind == CCL_DIRECTIVE_HAS_INCLUDE
+                      || directive->kind == CCL_DIRECTIVE_ONCE;
+
+  g_array_append_vals (self->directives, directive, 1);
+  self->has_once |= directive->kind == CCL_DIRECTIVE_ONCE;
+  self->uses |= (includes ? CCL_USES_INCLUDE : 0) | (directive->is_next ? CCL_USES_INCLUDE_NEXT : 0)
+                | (ccl_directive_is_computed (directive) ? CCL_USES_COMPUTED_INCLUDE : 0);
+}
+
+/* Reads a line, and adds its directives to @self. Returns the last of them, or NULL. *@is_blank tells
+ * whether it had no tokens. */
+static const CCLDirective *
+read_line (Reader *reader, CCLOutline *self, gboolean *is_blank)
+{
+  CCLDirective directive = { 0 };
+  gboolean matters;
+
+  /* Bytes past ASCII may be one of Unicode's spaces. */
+  for (skip_space (reader); peek (reader) >= 0x80; skip_space (reader))
+    take (reader);
+
+  g_string_truncate (reader->line, 0);
+  directive.start = reader->at;
+  *is_blank = at_line_end (reader);
+
+  if (take_text (reader, "#") || take_text (reader, "%:"))
+    matters = read_directive (reader, self, &directive);
+  else
+    {
+      read_tokens (reader, FALSE, self);
+      directive.kind = CCL_DIRECTIVE_ONCE;
+      matters = is_once_operator (reader->line->str);
+    }
+  take (reader);
+
+  if (!matters || directive.kind != CCL_DIRECTIVE_ONCE)
+    self->uses |= ccl_find_uses (reader->line->str);
+  if (!matters)
+    return NULL;
+
+  if (directive.kind != CCL_DIRECTIVE_INCLUDE)
+    directive.end = reader->tokens_end;
+  directive.line_end = reader->at;
+  directive.line = number_at (reader, directive.start);
+  directive.next_line = number_at (reader, directive.line_end);
+
+  for (guint i = 0; i < reader->operators->len; i++)
+    {
+      const Extent *extent = &g_array_index (reader->operators, Extent, i);
+      const char *key = reader->keys->pdata[i];
+
+      add_directive (self, &(CCLDirective){ CCL_DIRECTIVE_HAS_INCLUDE, extent->start, extent->end,
+                                            .name = g_strdup (key),
+                                            .is_next = g_str_has_prefix (key, CCL_INCLUDE_NEXT) });
+    }
+  g_array_set_size (reader->operators, 0);
+  g_ptr_array_set_size (reader->keys, 0);
+
+  add_directive (self, &directive);
+  return &g_array_index (self->directives, CCLDirective, self->directives->len - 1);
 }
 
 /* A guard is an #ifndef, then its #define, and nothing outside but #pragma once. */
@@ -201,59 +482,57 @@ find_guard (const GArray *directives)
       pair[count++] = &g_array_index (directives, CCLDirective, i);
 
   return count == 2 && pair[0]->kind == CCL_DIRECTIVE_IF && pair[1]->kind == CCL_DIRECTIVE_DEFINE
-                 && pair[1]->defines && g_strcmp0 (pair[0]->name, pair[1]->name) == 0
+                 && pair[1]->text != NULL && g_strcmp0 (pair[0]->name, pair[1]->name) == 0
              ? g_strdup (pair[0]->name)
              : NULL;
 }
 
 static void
-clear_directive (gpointer directive)
+clear_directive (gpointer data)
 {
-  g_free (((CCLDirective *) directive)->name);
+  CCLDirective *directive = data;
+
+  g_free (directive->name);
+  g_free (directive->text);
 }
 
 void
 ccl_outline_init (CCLOutline *self, const char *text, gsize size)
 {
-  Reader reader = { text, size, 0, 1, FALSE };
   g_autoptr (GString) line = g_string_new (NULL);
-  guint n_outer = 0; /* things outside any conditional, and branches of the outermost ones */
-  int depth = 0;
+  g_autoptr (GArray) operators = g_array_new (FALSE, FALSE, sizeof (Extent));
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+  Reader reader = { text != NULL ? text : "", size,         .line = line,
+                    .operators = operators,   .keys = keys, .number = 1 };
+  guint n_outer = 0; /* lines outside any conditional, and branches of the outermost ones */
+  int depth = 0, once_depth = G_MAXINT;
 
-  *self = (CCLOutline){ .directives = g_array_new (FALSE, FALSE, sizeof (CCLDirective)) };
+  *self = (CCLOutline){ g_array_new (FALSE, FALSE, sizeof (CCLDirective)), .is_balanced = TRUE };
   g_array_set_clear_func (self->directives, clear_directive);
 
   while (peek (&reader) != END)
     {
-      CCLDirective directive = { .start = read_line (&reader, line) };
+      gboolean is_blank;
+      const CCLDirective *directive = read_line (&reader, self, &is_blank);
 
-      /* These spellings of a directive are too rare to parse, but a compiler would obey them. */
-      self->opaque |= g_str_has_prefix (line->str, "%:") || g_str_has_prefix (line->str, "?\?=")
-                      || strstr (line->str, "_Pragma(\"once\")") != NULL;
-
-      if (line->str[0] != '#' || !parse_directive (self, line->str + 1, &directive))
+      if (directive == NULL)
+        n_outer += depth == 0 && !is_blank;
+      else if (directive->kind == CCL_DIRECTIVE_ONCE)
+        once_depth = MIN (once_depth, depth);
+      else
         {
-          n_outer += depth == 0 && line->len > 0;
-          continue;
+          gboolean is_else = directive->kind == CCL_DIRECTIVE_ELSE;
+          gboolean is_endif = directive->kind == CCL_DIRECTIVE_ENDIF;
+
+          n_outer += depth == 0 || (depth == 1 && is_else);
+          self->is_balanced &= depth > 0 || !(is_else || is_endif);
+          depth += (directive->kind == CCL_DIRECTIVE_IF) - is_endif;
         }
-
-      directive.end = reader.at;
-      directive.next_line = reader.line;
-      g_array_append_val (self->directives, directive);
-
-      self->once |= directive.kind == CCL_DIRECTIVE_ONCE;
-      n_outer += (depth == 0 && directive.kind != CCL_DIRECTIVE_ONCE)
-                 || (depth == 1 && directive.kind == CCL_DIRECTIVE_ELSE);
-      self->opaque |=
-          depth == 0
-          && (directive.kind == CCL_DIRECTIVE_ELSE || directive.kind == CCL_DIRECTIVE_ENDIF);
-      depth += (directive.kind == CCL_DIRECTIVE_IF) - (directive.kind == CCL_DIRECTIVE_ENDIF);
     }
 
-  /* What a file leaves open must not run on into the file that includes it. */
-  self->opaque |= depth != 0 || reader.unterminated;
-  if (n_outer == 1)
-    self->guard = find_guard (self->directives);
+  self->is_balanced &= depth == 0 && !reader.unterminated;
+  self->guard = n_outer == 1 && self->is_balanced ? find_guard (self->directives) : NULL;
+  self->plain_once = once_depth <= (self->guard != NULL ? 1 : 0);
 }
 
 void

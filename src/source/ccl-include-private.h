@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "source/ccl-source-private.h"
+#include "source/ccl-source-tree-private.h"
 
 /* An input to a load: a file, or bytes from memory with a name for messages. */
 typedef struct
@@ -12,9 +12,17 @@ typedef struct
   gboolean is_file;
 } CCLInputFile;
 
-/* Joins @inputs, with the text of each header in place of its #include where that can be done.
- * @headers, which may be NULL, maps include names to paths, and comes before any folder.
- * @folders are searched after a file's own. @options are those of the build, which can change
- * what is included. If they are NULL, the #include lines are left for the compiler. */
-CCLSource *ccl_source_new_expanded (const CCLInputFile *inputs, guint n_inputs, GHashTable *headers,
-                                    const GPtrArray *folders, const char *options, GError **err);
+typedef struct
+{
+  const CCLInputFile *inputs; /* which have been read */
+  guint n_inputs;
+  const char *options; /* those of the build, which name folders, headers and macros */
+
+  /* Either may be NULL. */
+  GHashTable *headers;       /* from include names to paths, which come before any folder */
+  const GPtrArray *computed; /* include keys that a computed #include is known to give */
+} CCLIncludeSearch;
+
+/* Reads every header that the inputs might include. One that is missing or unusable is no error here,
+ * since its branch may not be taken. */
+CCLSourceTree *ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err);

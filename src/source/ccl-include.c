@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Putting headers in place of their #include lines.
- *
- * The compiler then needs no file, which is what lets includes work through any path on any driver,
- * on a remote device, and from a bundle, and lets the cache see all that a build depends on.
- * Conditionals are left to the compiler: a header is copied in whether or not its branch is taken.
- * Where that cannot be done, the files are only joined, and the compiler reads the headers. */
+/* Finding and reading the headers of a program, erring towards too many. */
 
 #include "source/ccl-include-private.h"
 
@@ -13,61 +8,46 @@
 #include <string.h>
 
 #include "core/ccl-error-private.h"
-#include "source/ccl-directive-private.h"
+#include "source/ccl-options-private.h"
 
-#define MAX_DEPTH 200
-#define MAX_INCLUSIONS 100000
-#define MAX_GROWTH ((gsize) 32 << 20)
+/* As deep as compilers nest includes. */
+#define MAX_ROUNDS 200
+
+#define WORD_CHARS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+#define NOT_SEARCHED (-1)
+
+/* Where a file was found. */
+typedef struct
+{
+  char *folder; /* NULL for text from memory */
+  int next;     /* the place in the search path where #include_next goes on, or NOT_SEARCHED */
+} Place;
 
 typedef struct
 {
-  char *name;
-  char *folder;
-  GBytes *text;
-  CCLOutline outline;
-  GPtrArray *targets; /* for each directive, the File that it includes, or NULL */
-  guint id;
+  const CCLIncludeSearch *search;
+  CCLSourceTree *tree;
+  guint64 total_size;
 
-  gboolean open; /* being copied */
-  gboolean copied;
-  guint depth, branch; /* of the conditional that it was last copied into */
-} File;
+  GPtrArray *path;    /* the folders to search */
+  guint first_angled; /* those before this one are only for names in quotes */
 
-typedef struct
-{
-  const GPtrArray *folders;
-  const char *options;
-  GPtrArray *files;
-  GHashTable *by_identity;
-  GHashTable *by_name;       /* the headers from ccl_loader_add_header() */
-  GHashTable *n_definitions; /* how often each macro is defined or undefined, in all files */
-  gsize total_size;
+  GArray *places;      /* of each of the tree's files */
+  GHashTable *texts;   /* by the file's identity */
+  GHashTable *files;   /* by the identities of the file and its folder */
+  GHashTable *given;   /* the files of the search's headers, by name */
+  GHashTable *macros;  /* from names to a GPtrArray of all their definitions */
+  GHashTable *guesses; /* those already tried, each with the index of its file */
+  guint n_scanned;     /* files whose own includes have been looked for */
+} Gatherer;
 
-  CCLSource *source;
-  GArray *branches; /* a number for each conditional branch that is open */
-  guint n_branches, n_inclusions;
-} Expansion;
-
-static void
-file_free (gpointer data)
-{
-  File *file = data;
-
-  ccl_outline_clear (&file->outline);
-  g_ptr_array_unref (file->targets);
-  g_bytes_unref (file->text);
-  g_free (file->folder);
-  g_free (file->name);
-  g_free (file);
-}
-
-/* A key that is the same for every path to one regular file; NULL if @path is not such a file. */
+/* A key that is the same for every path to one file or folder; NULL if there is none. */
 static char *
 identify (const char *path)
 {
   GStatBuf status;
 
-  if (g_stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+  if (g_stat (path, &status) != 0)
     return NULL;
   if (status.st_ino == 0)
     return g_canonicalize_filename (path, NULL);
@@ -75,41 +55,108 @@ identify (const char *path)
                           (guint64) status.st_ino);
 }
 
-static File *
-add_file (Expansion *self, const CCLInputFile *input, GError **err)
+static GBytes *
+read_header (Gatherer *self, const char *path, GError **err)
+{
+  GStatBuf status = { 0 };
+
+  /* Opening a pipe can block. */
+  if (g_stat (path, &status) == 0 && !S_ISREG (status.st_mode) && strcmp (path, "/dev/null") != 0)
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                     _ ("Cannot include '%s': it is not a regular file"), path);
+      return NULL;
+    }
+  return ccl_source_check_size (self->total_size + (guint64) status.st_size, path, err)
+             ? ccl_source_read (path, err)
+             : NULL;
+}
+
+/* Takes @error. The text fails a build that reaches it, and no other. */
+static CCLSourceText *
+add_unusable (Gatherer *self, GError *error)
+{
+  g_autofree char *message = g_strcanon (g_strdup (error->message), WORD_CHARS " .,:;/-", '_');
+  char *line = g_strdup_printf ("#error \"%s\"", message);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (line, strlen (line));
+  CCLSourceText *text = ccl_source_tree_add_text (self->tree, bytes);
+
+  text->error = error;
+  return text;
+}
+
+static CCLSourceText *
+obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GError **err)
 {
   g_autofree char *identity = input->is_file ? identify (input->name) : NULL;
-  File *file = identity != NULL ? g_hash_table_lookup (self->by_identity, identity) : NULL;
-  if (file != NULL)
-    return file;
+  CCLSourceText *text = identity != NULL ? g_hash_table_lookup (self->texts, identity) : NULL;
+  if (text != NULL)
+    return text;
 
-  g_autoptr (GBytes) text = input->bytes != NULL
-                                ? ccl_source_check_text (input->bytes, input->name, err)
-                                : ccl_source_read (input->name, err);
-  if (text == NULL)
-    return NULL;
+  GError *error = NULL;
+  g_autoptr (GBytes) bytes = input->bytes != NULL
+                                 ? ccl_source_check_text (input->bytes, input->name, &error)
+                             : is_required ? ccl_source_read (input->name, &error)
+                                           : read_header (self, input->name, &error);
 
-  self->total_size += g_bytes_get_size (text);
-  if (self->total_size > CCL_MAX_SOURCE_SIZE)
+  if (bytes != NULL
+      && ccl_source_check_size (self->total_size + g_bytes_get_size (bytes), input->name, &error))
+    text = ccl_source_tree_add_text (self->tree, bytes);
+  else if (!is_required)
+    text = add_unusable (self, error);
+  else
     {
-      ccl_set_error (
-          err, CCL_ERROR_INVALID_DATA,
-          _ ("Cannot use '%s': the program's sources are larger than the limit of %zu MiB"),
-          input->name, CCL_MAX_SOURCE_SIZE >> 20);
+      g_propagate_error (err, error);
       return NULL;
     }
 
-  file = g_new0 (File, 1);
-  file->name = g_strdup (input->name);
-  file->folder = input->is_file ? g_path_get_dirname (input->name) : NULL;
-  file->text = g_bytes_ref (text);
-  file->targets = g_ptr_array_new ();
-  file->id = self->files->len;
-  ccl_outline_init (&file->outline, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
-
-  g_ptr_array_add (self->files, file);
   if (identity != NULL)
-    g_hash_table_insert (self->by_identity, g_steal_pointer (&identity), file);
+    g_hash_table_insert (self->texts, g_steal_pointer (&identity), text);
+  if (input->is_file)
+    g_ptr_array_add (self->tree->paths, g_strdup (input->name));
+  return text;
+}
+
+static CCLSourceFile *
+add_file (Gatherer *self, const char *name, CCLSourceText *text, const char *folder, int next)
+{
+  self->total_size += g_bytes_get_size (text->bytes);
+  g_array_append_vals (self->places, &(Place){ g_strdup (folder), next }, 1);
+  return ccl_source_tree_add_file (self->tree, name, text);
+}
+
+/* A text is one file for each folder that it is linked into. */
+static CCLSourceFile *
+obtain_file (Gatherer *self, const CCLInputFile *input, int next, gboolean is_required,
+             GError **err)
+{
+  CCLSourceText *text = obtain_text (self, input, is_required, err);
+  if (text == NULL)
+    return NULL;
+
+  g_autofree char *folder = input->is_file ? g_path_get_dirname (input->name) : NULL;
+  g_autofree char *identity = folder != NULL ? identify (folder) : NULL;
+  g_autofree char *key = g_strdup_printf ("%u %d %s", text->index,
+                                          text->outline.uses & CCL_USES_INCLUDE_NEXT ? next : 0,
+                                          identity != NULL ? identity : "");
+  CCLSourceFile *file = g_hash_table_lookup (self->files, key);
+  if (file != NULL)
+    return file;
+
+  if (self->tree->files->len == CCL_MAX_SOURCE_FILES)
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                     _ ("Cannot use '%s': the program has more than the limit of %u files"),
+                     input->name, CCL_MAX_SOURCE_FILES);
+      return NULL;
+    }
+  if (text->error == NULL
+      && !ccl_source_check_size (self->total_size + g_bytes_get_size (text->bytes), input->name,
+                                 err))
+    return NULL;
+
+  file = add_file (self, input->name, text, folder, next);
+  g_hash_table_insert (self->files, g_steal_pointer (&key), file);
   return file;
 }
 
@@ -119,254 +166,340 @@ look_in (const char *folder, const char *name)
   g_autofree char *path = g_path_is_absolute (name) || strcmp (folder, ".") == 0
                               ? g_strdup (name)
                               : g_build_filename (folder, name, NULL);
+  GStatBuf status;
 
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&path) : NULL;
+  return g_stat (path, &status) == 0 && !S_ISDIR (status.st_mode) ? g_steal_pointer (&path) : NULL;
 }
 
-/* Drivers look in the working folder too, so that comes last. */
-static char *
-find_header (Expansion *self, const File *from, const CCLDirective *include)
-{
-  char *path =
-      !include->angled && from->folder != NULL ? look_in (from->folder, include->name) : NULL;
-
-  for (guint i = 0; path == NULL && i < self->folders->len; i++)
-    path = look_in (self->folders->pdata[i], include->name);
-  return path != NULL ? path : look_in (".", include->name);
-}
-
-/* Reads every file that those already added can reach. A header that is not found is left to the
- * compiler: its branch may not be taken. */
 static gboolean
-read_headers (Expansion *self, GError **err)
+has_rival (const char *path, const char *name)
 {
-  for (guint i = 0; i < self->files->len; i++)
+  g_autofree char *rival = look_in (".", name);
+  g_autofree char *ours = rival != NULL ? identify (path) : NULL;
+  g_autofree char *theirs = rival != NULL ? identify (rival) : NULL;
+
+  return g_strcmp0 (ours, theirs) != 0;
+}
+
+/* Looks for the header of @key, and records the answer in @from. A guess that finds nothing is not
+ * recorded. */
+static gboolean
+find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, GError **err)
+{
+  if (g_tree_lookup_extended (from->includes, key, NULL, NULL))
+    return TRUE;
+
+  const Place place = g_array_index (self->places, Place, from->index);
+  const char *quoted = key + g_str_has_prefix (key, CCL_INCLUDE_NEXT);
+  g_autofree char *name = g_strndup (quoted + 1, strlen (quoted) - 2);
+
+  /* In a file that no search found, #include_next is a plain #include. */
+  gboolean goes_on = quoted != key && place.next != NOT_SEARCHED;
+  CCLSourceFile *target = goes_on ? NULL : g_hash_table_lookup (self->given, name);
+  g_autofree char *path = target == NULL && !goes_on && *quoted == '"' && place.folder != NULL
+                              ? look_in (place.folder, name)
+                              : NULL;
+  guint i = goes_on ? (guint) place.next : *quoted == '"' ? 0 : self->first_angled;
+  int next = NOT_SEARCHED;
+
+  for (; target == NULL && path == NULL && i < self->path->len; i++)
     {
-      File *file = self->files->pdata[i];
+      path = look_in (self->path->pdata[i], name);
+      next = g_path_is_absolute (name) ? NOT_SEARCHED : (int) i + 1;
+    }
 
-      for (guint j = 0; j < file->outline.directives->len; j++)
+  if (path != NULL)
+    {
+      self->tree->has_rival |= next != NOT_SEARCHED && has_rival (path, name);
+      target = obtain_file (self, &(CCLInputFile){ path, NULL, TRUE }, next, FALSE, err);
+      if (target == NULL)
+        return FALSE;
+    }
+  if (target != NULL || !is_guess)
+    ccl_source_tree_add_include (self->tree, from, key, target);
+  return TRUE;
+}
+
+static void
+add_macro (Gatherer *self, const char *name, const char *definition)
+{
+  GPtrArray *definitions = g_hash_table_lookup (self->macros, name);
+
+  if (definitions == NULL)
+    {
+      definitions = g_ptr_array_new ();
+      g_hash_table_insert (self->macros, g_strdup (name), definitions);
+    }
+  g_ptr_array_add (definitions, (gpointer) definition);
+}
+
+/* Finds what the new files include by name, and what those include in turn. */
+static gboolean
+find_named (Gatherer *self, GError **err)
+{
+  for (; self->n_scanned < self->tree->files->len; self->n_scanned++)
+    {
+      CCLSourceFile *file = self->tree->files->pdata[self->n_scanned];
+      const GArray *directives = file->text->outline.directives;
+
+      for (guint i = 0; i < directives->len; i++)
         {
-          const CCLDirective *directive =
-              &g_array_index (file->outline.directives, CCLDirective, j);
-          gboolean includes = directive->kind == CCL_DIRECTIVE_INCLUDE;
-          File *given = includes ? g_hash_table_lookup (self->by_name, directive->name) : NULL;
-          g_autofree char *path =
-              includes && given == NULL ? find_header (self, file, directive) : NULL;
-          File *target =
-              path != NULL ? add_file (self, &(CCLInputFile){ path, NULL, TRUE }, err) : given;
+          const CCLDirective *each = &g_array_index (directives, CCLDirective, i);
 
-          if (path != NULL && target == NULL)
+          if (each->kind == CCL_DIRECTIVE_DEFINE && each->text != NULL)
+            add_macro (self, each->name, each->text);
+          else if ((each->kind == CCL_DIRECTIVE_INCLUDE || each->kind == CCL_DIRECTIVE_HAS_INCLUDE)
+                   && each->name != NULL && !find (self, file, each->name, FALSE, err))
             return FALSE;
-          g_ptr_array_add (file->targets, target);
+        }
+    }
+  return TRUE;
+}
 
-          if (directive->kind == CCL_DIRECTIVE_DEFINE)
+/* Adds to @names each part of @text that could be the name of a file, in quotes or not. */
+static void
+collect_names (const char *text, GPtrArray *names)
+{
+  for (const char *p = text; *(p += strspn (p, " (),")) != '\0';)
+    {
+      gboolean is_quoted = *p == '"' || *p == '<';
+      gsize length = strcspn (p + is_quoted, *p == '"' ? "\"" : *p == '<' ? ">" : " (),\"<");
+
+      g_ptr_array_add (names, g_strndup (p + is_quoted, length));
+      p += is_quoted + length;
+      p += is_quoted && *p != '\0';
+    }
+}
+
+/* The names that @operand might expand to: those in it, and in any definition of a macro that it
+ * leads to. A name that is pasted together is not among them. */
+static GPtrArray *
+guess_names (Gatherer *self, const char *operand)
+{
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  g_ptr_array_add (texts, (gpointer) operand);
+  for (guint i = 0; i < texts->len; i++)
+    {
+      collect_names (texts->pdata[i], names);
+      for (const char *p = texts->pdata[i]; *p != '\0';)
+        {
+          gsize length = strspn (p, WORD_CHARS);
+          g_autofree char *word = g_strndup (p, length);
+          GPtrArray *definitions = g_hash_table_lookup (self->macros, word);
+
+          if (definitions != NULL && g_hash_table_add (seen, definitions))
+            g_ptr_array_extend (texts, definitions, NULL, NULL);
+          p += MAX (length, 1);
+        }
+    }
+  return names;
+}
+
+/* Takes @key. */
+static gboolean
+find_guess (Gatherer *self, CCLSourceFile *file, char *key, GError **err)
+{
+  g_autofree char *owned = key;
+
+  return !g_hash_table_add (self->guesses, g_strdup_printf ("%u %s", file->index, key))
+         || find (self, file, owned, TRUE, err);
+}
+
+static gboolean
+find_computed (Gatherer *self, CCLSourceFile *file, const CCLDirective *directive, GError **err)
+{
+  const char *mark = directive->is_next ? CCL_INCLUDE_NEXT : "";
+  const GPtrArray *known = self->search->computed;
+  g_autoptr (GPtrArray) names = guess_names (self, directive->text);
+
+  for (guint i = 0; i < names->len; i++)
+    if (!find_guess (self, file, g_strconcat (mark, "\"", names->pdata[i], "\"", NULL), err)
+        || !find_guess (self, file, g_strconcat (mark, "<", names->pdata[i], ">", NULL), err))
+      return FALSE;
+
+  for (guint i = 0; known != NULL && i < known->len; i++)
+    {
+      g_autofree char *key = g_strconcat (mark, known->pdata[i], NULL);
+
+      if (!find (self, file, key, FALSE, err))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A header that a computed #include reaches may define macros for another, so this repeats. */
+static gboolean
+find_all (Gatherer *self, GError **err)
+{
+  for (guint round = 0; self->n_scanned < self->tree->files->len; round++)
+    {
+      if (!find_named (self, err))
+        return FALSE;
+
+      for (guint i = 0; i < self->n_scanned && round < MAX_ROUNDS; i++)
+        {
+          CCLSourceFile *file = self->tree->files->pdata[i];
+          const CCLOutline *outline = &file->text->outline;
+
+          for (guint j = 0;
+               (outline->uses & CCL_USES_COMPUTED_INCLUDE) && j < outline->directives->len; j++)
             {
-              guint count =
-                  GPOINTER_TO_UINT (g_hash_table_lookup (self->n_definitions, directive->name));
+              const CCLDirective *each = &g_array_index (outline->directives, CCLDirective, j);
 
-              g_hash_table_insert (self->n_definitions, directive->name,
-                                   GUINT_TO_POINTER (count + 1));
+              if (ccl_directive_is_computed (each) && !find_computed (self, file, each, err))
+                return FALSE;
             }
         }
     }
   return TRUE;
 }
 
-/* Whether the file's guard can be trusted: nothing else touches its macro. */
-static gboolean
-has_guard (Expansion *self, const File *file)
+/* Appends @folder to @folders, unless it does not exist or is in @seen. */
+static void
+add_folder (GPtrArray *folders, const char *folder, GHashTable *seen)
 {
-  const char *guard = file->outline.guard;
+  char *identity = identify (folder);
 
-  return guard != NULL && GPOINTER_TO_UINT (g_hash_table_lookup (self->n_definitions, guard)) == 1
-         && strstr (self->options, guard) == NULL;
-}
-
-/* Whether the compiler is sure to have read @file by this point, whichever branches it takes. */
-static gboolean
-is_seen (Expansion *self, const File *file)
-{
-  return file->open
-         || (file->copied && file->depth <= self->branches->len
-             && (file->depth == 0
-                 || g_array_index (self->branches, guint, file->depth - 1) == file->branch));
+  if (identity != NULL && g_hash_table_add (seen, identity))
+    g_ptr_array_add (folders, g_strdup (folder));
 }
 
 static void
-copy_text (Expansion *self, const File *file, guint line, gsize start, gsize end)
+make_search_path (Gatherer *self, const CCLHeaderOptions *options)
 {
-  if (start < end)
-    ccl_source_append_with_line (self->source, file->name, line,
-                                 (const char *) g_bytes_get_data (file->text, NULL) + start,
-                                 end - start);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (CCLHeaderOption kind = CCL_OPTION_IQUOTE; kind <= CCL_OPTION_IDIRAFTER; kind++)
+    {
+      if (kind == CCL_OPTION_I)
+        {
+          self->first_angled = self->path->len;
+          g_hash_table_remove_all (seen);
+        }
+      for (guint i = 0; i < options->values[kind]->len; i++)
+        add_folder (self->path, options->values[kind]->pdata[i], seen);
+    }
+
+  for (guint i = 0; i < self->search->n_inputs; i++)
+    if (self->search->inputs[i].is_file)
+      {
+        g_autofree char *folder = g_path_get_dirname (self->search->inputs[i].name);
+
+        add_folder (self->path, folder, seen);
+      }
+  add_folder (self->path, ".", seen);
 }
 
+/* A driver that looks for a name itself does so from our copy of the file, or on another machine. So
+ * it is given the folders of such files, and then the user's, which need not exist here. */
 static void
-follow_conditional (Expansion *self, CCLDirectiveKind kind)
+list_driver_folders (Gatherer *self, const CCLHeaderOptions *options)
 {
-  if (kind != CCL_DIRECTIVE_IF)
-    g_array_set_size (self->branches, self->branches->len - 1);
-  if (kind != CCL_DIRECTIVE_ENDIF)
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  CCLSourceTree *tree = self->tree;
+
+  for (guint i = 0; i < tree->files->len; i++)
     {
-      self->n_branches++;
-      g_array_append_val (self->branches, self->n_branches);
+      const CCLSourceFile *file = tree->files->pdata[i];
+      const char *folder = g_array_index (self->places, Place, i).folder;
+
+      if (folder != NULL
+          && (file->text->outline.uses & (CCL_USES_COMPUTED_INCLUDE | CCL_USES_OTHER_FILES)))
+        add_folder (tree->folders, folder, seen);
     }
+  for (guint i = 0; i < options->values[CCL_OPTION_I]->len; i++)
+    g_ptr_array_add (tree->folders, g_strdup (options->values[CCL_OPTION_I]->pdata[i]));
+  for (guint i = 0; i < self->path->len; i++)
+    add_folder (tree->folders, self->path->pdata[i], seen);
 }
 
-static gboolean copy_file (Expansion *self, File *file, guint depth);
-
-static gboolean
-copy_body (Expansion *self, File *file, guint depth)
+/* Each -include becomes an #include before the sources, in a file of the working folder. */
+static void
+add_forced_includes (Gatherer *self, const GPtrArray *names)
 {
-  gboolean guarded = has_guard (self, file), has_grown = FALSE;
-  guint line = 1, nesting = 0;
-  gsize start = 0;
+  if (names->len == 0)
+    return;
 
-  for (guint i = 0; i < file->targets->len; i++)
-    {
-      const CCLDirective *directive = &g_array_index (file->outline.directives, CCLDirective, i);
-      gboolean is_conditional = directive->kind <= CCL_DIRECTIVE_ENDIF;
+  GString *lines = g_string_new (NULL);
 
-      /* An include guard does not count as a branch: if it skips the file, the compiler has read
-       * the file and its headers before. */
-      nesting -= directive->kind == CCL_DIRECTIVE_ENDIF;
-      if (is_conditional && !(guarded && nesting == 0))
-        follow_conditional (self, directive->kind);
-      nesting += directive->kind == CCL_DIRECTIVE_IF;
+  for (guint i = 0; i < names->len; i++)
+    g_string_append_printf (lines, "#include \"%s\"\n", (const char *) names->pdata[i]);
 
-      if (file->targets->pdata[i] != NULL || directive->kind == CCL_DIRECTIVE_ONCE)
-        {
-          copy_text (self, file, line, start, directive->start);
-          if (file->targets->pdata[i] != NULL
-              && !copy_file (self, file->targets->pdata[i], depth + 1))
-            return FALSE;
-          has_grown = TRUE;
-        }
-      else if (has_grown && is_conditional && directive->kind != CCL_DIRECTIVE_IF)
-        {
-          /* The compiler ignores our #line in a branch that it skips, so start a new piece. */
-          copy_text (self, file, line, start, directive->end);
-        }
-      else
-        continue;
-
-      start = directive->end;
-      line = directive->next_line;
-    }
-
-  copy_text (self, file, line, start, g_bytes_get_size (file->text));
-  return TRUE;
-}
-
-/* Returns FALSE if the #include lines must be left for the compiler. */
-static gboolean
-copy_file (Expansion *self, File *file, guint depth)
-{
-  if ((file->outline.once || has_guard (self, file)) && is_seen (self, file))
-    return TRUE;
-  if (file->outline.opaque || file->open || depth > MAX_DEPTH
-      || ++self->n_inclusions > MAX_INCLUSIONS
-      || self->source->text->len > self->total_size + MAX_GROWTH)
-    return FALSE;
-
-  if (file->outline.once)
-    {
-      g_autofree char *guard =
-          g_strdup_printf ("#ifndef CCL_ONCE_%u_\n#define CCL_ONCE_%u_\n", file->id, file->id);
-
-      ccl_source_append (self->source, file->name, 1, guard, strlen (guard));
-    }
-
-  file->open = TRUE;
-  if (!copy_body (self, file, depth))
-    return FALSE;
-  file->open = FALSE;
-
-  if (file->outline.once)
-    ccl_source_append (self->source, file->name, 1, "\n#endif\n", strlen ("\n#endif\n"));
-
-  file->copied = TRUE;
-  file->depth = self->branches->len;
-  file->branch = file->depth > 0 ? g_array_index (self->branches, guint, file->depth - 1) : 0;
-  return TRUE;
-}
-
-/* Whether @options have -include, -isystem or the like: all of Clang's -i options concern headers. */
-static gboolean
-names_headers (const char *options)
-{
-  return g_str_has_prefix (options, "-i") || strstr (options, " -i") != NULL;
-}
-
-static CCLSource *
-join (Expansion *self, const GPtrArray *roots)
-{
-  gboolean expanded = self->options != NULL && !names_headers (self->options);
-
-  self->source = ccl_source_new ();
-  for (guint i = 0; i < roots->len && expanded; i++)
-    expanded = copy_file (self, roots->pdata[i], 0);
-
-  if (!expanded)
-    {
-      ccl_source_unref (self->source);
-      self->source = ccl_source_new ();
-      for (guint i = 0; i < roots->len; i++)
-        copy_text (self, roots->pdata[i], 1, 0,
-                   g_bytes_get_size (((File *) roots->pdata[i])->text));
-    }
-
-  self->source->self_contained = expanded;
-  for (guint i = 0; i < self->files->len; i++)
-    {
-      const File *file = self->files->pdata[i];
-
-      if (file->folder != NULL)
-        g_ptr_array_add (self->source->files, g_strdup (file->name));
-    }
-  return self->source;
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (lines);
+  g_ptr_array_add (self->tree->roots,
+                   add_file (self, "<command line>", ccl_source_tree_add_text (self->tree, bytes),
+                             ".", NOT_SEARCHED));
 }
 
 static gboolean
-add_given_headers (Expansion *self, GHashTable *headers, GError **err)
+add_inputs (Gatherer *self, GError **err)
 {
+  const CCLIncludeSearch *search = self->search;
   GHashTableIter iter;
   gpointer name, path;
 
-  g_hash_table_iter_init (&iter, headers);
-  while (g_hash_table_iter_next (&iter, &name, &path))
+  for (guint i = 0; i < search->n_inputs; i++)
     {
-      File *file = add_file (self, &(CCLInputFile){ path, NULL, TRUE }, err);
+      CCLSourceFile *file = obtain_file (self, &search->inputs[i], NOT_SEARCHED, TRUE, err);
       if (file == NULL)
         return FALSE;
-      g_hash_table_insert (self->by_name, name, file);
+      g_ptr_array_add (self->tree->roots, file);
+    }
+  if (search->headers == NULL)
+    return TRUE;
+
+  g_hash_table_iter_init (&iter, search->headers);
+  while (g_hash_table_iter_next (&iter, &name, &path))
+    {
+      CCLSourceFile *file = obtain_file (self, &(CCLInputFile){ path, NULL, TRUE }, 0, TRUE, err);
+      if (file == NULL)
+        return FALSE;
+      g_hash_table_insert (self->given, name, file);
     }
   return TRUE;
 }
 
-CCLSource *
-ccl_source_new_expanded (const CCLInputFile *inputs, guint n_inputs, GHashTable *headers,
-                         const GPtrArray *folders, const char *options, GError **err)
+static void
+clear_place (gpointer place)
 {
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (file_free);
-  g_autoptr (GPtrArray) roots = g_ptr_array_new ();
-  g_autoptr (GHashTable) by_identity =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) n_definitions = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GArray) branches = g_array_new (FALSE, FALSE, sizeof (guint));
-  Expansion self = {
-    folders, options, files, by_identity, by_name, n_definitions, .branches = branches
-  };
+  g_free (((Place *) place)->folder);
+}
 
-  for (guint i = 0; i < n_inputs; i++)
+CCLSourceTree *
+ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err)
+{
+  g_autoptr (CCLSourceTree) tree = ccl_source_tree_new ();
+  g_autoptr (GPtrArray) path = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
+  g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) macros =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Gatherer self = { search, tree, 0, path, 0, places, texts, files, given, macros, guesses, 0 };
+  g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (search->options);
+
+  g_array_set_clear_func (places, clear_place);
+  tree->uses =
+      ccl_find_uses (search->options) | (options->reads_other_files ? CCL_USES_OTHER_FILES : 0);
+  for (guint i = 0; i < options->macros->len; i++)
     {
-      File *file = add_file (&self, &inputs[i], err);
-      if (file == NULL)
-        return NULL;
-      g_ptr_array_add (roots, file);
+      const char *macro = options->macros->pdata[i];
+      gsize length = strspn (macro, WORD_CHARS);
+      g_autofree char *name = g_strndup (macro, length);
+
+      add_macro (&self, name, macro + length + (macro[length] == '='));
     }
-  if (headers != NULL && !add_given_headers (&self, headers, err))
+
+  make_search_path (&self, options);
+  add_forced_includes (&self, options->values[CCL_OPTION_INCLUDE]);
+  if (!add_inputs (&self, err) || !find_all (&self, err))
     return NULL;
-  return read_headers (&self, err) ? join (&self, roots) : NULL;
+
+  list_driver_folders (&self, options);
+  return g_steal_pointer (&tree);
 }

@@ -4,30 +4,37 @@
 
 #include <coracle/ccl-types.h>
 
-/* Returns @options without its -I options, and appends their folders to @folders. */
-char *ccl_options_take_folders (const char *options, GPtrArray *folders);
+/* The options that say where headers are. Those for folders are in the order of the search. */
+typedef enum
+{
+  CCL_OPTION_IQUOTE,
+  CCL_OPTION_I,
+  CCL_OPTION_ISYSTEM,
+  CCL_OPTION_IDIRAFTER,
+  CCL_OPTION_INCLUDE,
+  CCL_N_HEADER_OPTIONS
+} CCLHeaderOption;
 
-/* The -I options for a compiler that reads the headers itself. */
+/* Build options, with those that concern headers taken apart. */
 typedef struct
 {
-  GString *options;
-  char *scratch;     /* a temporary folder of links, or NULL */
-  GHashTable *links; /* from each link to the folder that it stands for */
-} CCLSearchPath;
+  GPtrArray *values[CCL_N_HEADER_OPTIONS];
+  GString *rest;              /* all other options, as they were written */
+  GString *clang_only;        /* the header options other than -I, as they were written */
+  GPtrArray *macros;          /* the values of -D and -U, which are in @rest too */
+  gboolean reads_other_files; /* something in @rest has the compiler read a file */
+} CCLHeaderOptions;
 
-/* Without @can_quote, a folder whose name would need quotes is reached through a symbolic link,
- * which lasts until one of the two calls below. */
-gboolean ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean can_quote,
-                               GError **err);
+/* @options may be NULL. */
+CCLHeaderOptions *ccl_header_options_parse (const char *options);
+void ccl_header_options_free (CCLHeaderOptions *self);
 
-/* Both accept a zeroed @self. After the first, @self->links can still translate a log. */
-void ccl_search_path_remove_links (CCLSearchPath *self);
-void ccl_search_path_clear (CCLSearchPath *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLHeaderOptions, ccl_header_options_free)
 
 /* Appends @more, which may be NULL, with a space before it if need be. */
 void ccl_options_append (GString *options, const char *more);
 
-/* The user's @options without -I, and with -cl-kernel-arg-info if OpenCL @version has that. */
+/* The user's @options without those for headers, and with -cl-kernel-arg-info if OpenCL @version has that. */
 GString *ccl_options_for_driver (const char *options, cl_uint version);
 
 /* Whether @text is safe to write into OpenCL C or an option as a name. */

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The -I options: reading the user's, and writing those that a driver can take. */
+/* Reading the user's build options, and choosing those that a driver gets. */
 
 #include "source/ccl-options-private.h"
 
-#include <gio/gio.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 /* Reads one option. Quotes group, and a backslash escapes only a space: elsewhere it is part of a
@@ -35,96 +33,98 @@ skip_space (const char *text)
   return text + strspn (text, " \t\r\n\f\v");
 }
 
-char *
-ccl_options_take_folders (const char *options, GPtrArray *folders)
+static const char *const header_options[] = {
+  [CCL_OPTION_IQUOTE] = "-iquote",   [CCL_OPTION_I] = "-I",
+  [CCL_OPTION_ISYSTEM] = "-isystem", [CCL_OPTION_IDIRAFTER] = "-idirafter",
+  [CCL_OPTION_INCLUDE] = "-include",
+};
+
+/* If @text starts with the option @name and a value, appends that to @values and returns its end. */
+static const char *
+read_value (const char *text, const char *name, GPtrArray *values)
 {
-  g_autoptr (GString) word = g_string_new (NULL);
-  GString *rest = g_string_new (NULL);
+  const char *after = text + (g_str_has_prefix (text, name) ? strlen (name) : 0);
 
-  for (const char *start = skip_space (options), *end; *start != '\0'; start = skip_space (end))
-    {
-      if (g_str_has_prefix (start, "-I") && *skip_space (start + 2) != '\0')
-        {
-          end = read_word (skip_space (start + 2), word);
-          g_ptr_array_add (folders, g_strdup (word->str));
-          continue;
-        }
+  /* -include-pch and -isystem-after are other options. */
+  if (after == text || *skip_space (after) == '\0' || (name[1] == 'i' && *after == '-'))
+    return NULL;
 
-      end = read_word (start, word);
-      if (rest->len > 0)
-        g_string_append_c (rest, ' ');
-      g_string_append_len (rest, start, end - start);
-    }
-  return g_string_free (rest, FALSE);
+  GString *value = g_string_new (NULL);
+  const char *end = read_word (skip_space (after), value);
+
+  g_ptr_array_add (values, g_string_free (value, FALSE));
+  return end;
 }
 
+/* All of Clang's -i options concern headers. The others here can pass any option on. */
 static gboolean
-add_link (CCLSearchPath *self, const char *folder, GError **err)
+reads_file (const char *option)
 {
-  if (self->scratch == NULL)
-    self->scratch = g_dir_make_tmp ("coracle-XXXXXX", err);
-  if (self->scratch == NULL)
-    return FALSE;
+  static const char *const prefixes[] = { "-i", "--include", "--imacros", "-Wp,", "-X", "@" };
 
-  g_autofree char *link =
-      g_strdup_printf ("%s" G_DIR_SEPARATOR_S "%u", self->scratch, g_hash_table_size (self->links));
-  g_autofree char *target = g_canonicalize_filename (folder, NULL);
-  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), link);
-
-  if (!g_file_make_symbolic_link (file, target, NULL, err))
-    return FALSE;
-
-  g_string_append_printf (self->options, " -I %s", link);
-  g_hash_table_insert (self->links, g_steal_pointer (&link), g_strdup (folder));
-  return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (option, prefixes[i]))
+      return TRUE;
+  return FALSE;
 }
 
-gboolean
-ccl_search_path_init (CCLSearchPath *self, const GPtrArray *folders, gboolean can_quote,
-                      GError **err)
+static void
+append_word (GString *options, const char *start, const char *end)
 {
-  *self = (CCLSearchPath){ g_string_new (NULL), NULL,
-                           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
+  if (options->len > 0)
+    g_string_append_c (options, ' ');
+  g_string_append_len (options, start, end - start);
+}
 
-  for (guint i = 0; i < folders->len; i++)
-    {
-      const char *folder = folders->pdata[i];
+/* Reads the option at @start, and returns its end. */
+static const char *
+read_option (CCLHeaderOptions *self, const char *start)
+{
+  const char *end;
 
-      if (*folder != '-'
-          && folder[strspn (folder,
-                            G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.:/" G_DIR_SEPARATOR_S)]
-                 == '\0')
-        g_string_append_printf (self->options, " -I %s", folder);
-      else if (can_quote && strchr (folder, '"') == NULL)
-        g_string_append_printf (self->options, " -I \"%s\"", folder);
-      else if (!add_link (self, folder, err))
-        return FALSE;
-    }
-  return TRUE;
+  for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
+    if ((end = read_value (start, header_options[kind], self->values[kind])) != NULL)
+      {
+        if (kind != CCL_OPTION_I)
+          append_word (self->clang_only, start, end);
+        return end;
+      }
+
+  g_autoptr (GString) word = g_string_new (NULL);
+
+  if ((end = read_value (start, "-D", self->macros)) == NULL
+      && (end = read_value (start, "-U", self->macros)) == NULL)
+    end = read_word (start, word);
+  self->reads_other_files |= reads_file (word->str);
+  append_word (self->rest, start, end);
+  return end;
+}
+
+CCLHeaderOptions *
+ccl_header_options_parse (const char *options)
+{
+  CCLHeaderOptions *self = g_new0 (CCLHeaderOptions, 1);
+
+  for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
+    self->values[kind] = g_ptr_array_new_with_free_func (g_free);
+  self->rest = g_string_new (NULL);
+  self->clang_only = g_string_new (NULL);
+  self->macros = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *p = skip_space (options != NULL ? options : ""); *p != '\0';)
+    p = skip_space (read_option (self, p));
+  return self;
 }
 
 void
-ccl_search_path_remove_links (CCLSearchPath *self)
+ccl_header_options_free (CCLHeaderOptions *self)
 {
-  if (self->scratch == NULL)
-    return;
-
-  g_autoptr (GList) links = g_hash_table_get_keys (self->links);
-  for (GList *link = links; link != NULL; link = link->next)
-    g_remove (link->data);
-  g_rmdir (self->scratch);
-  g_clear_pointer (&self->scratch, g_free);
-}
-
-void
-ccl_search_path_clear (CCLSearchPath *self)
-{
-  if (self->options == NULL)
-    return;
-
-  ccl_search_path_remove_links (self);
-  g_hash_table_unref (self->links);
-  g_string_free (self->options, TRUE);
+  for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
+    g_ptr_array_unref (self->values[kind]);
+  g_string_free (self->rest, TRUE);
+  g_string_free (self->clang_only, TRUE);
+  g_ptr_array_unref (self->macros);
+  g_free (self);
 }
 
 void
@@ -137,9 +137,8 @@ ccl_options_append (GString *options, const char *more)
 GString *
 ccl_options_for_driver (const char *options, cl_uint version)
 {
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *rest = ccl_options_take_folders (options, folders);
-  GString *result = g_string_new (rest);
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
+  GString *result = g_string_new (parsed->rest->str);
 
   if (version >= 120)
     ccl_options_append (result, "-cl-kernel-arg-info");

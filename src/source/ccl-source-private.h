@@ -6,6 +6,7 @@
 
 /* The limit on the size of a source file, and on that of all a program's files together. */
 #define CCL_MAX_SOURCE_SIZE ((gsize) 256 << 20)
+#define CCL_MAX_SOURCE_FILES 100000
 
 /* What messages call a source that has no file. */
 #define CCL_UNNAMED_SOURCE "<source>"
@@ -19,15 +20,13 @@ typedef struct
   char *file;
 } CCLLineMapping;
 
-/* The one text that a compiler gets, and where each of its lines came from. */
+/* A text that a compiler gets, and where each of its lines came from. */
 typedef struct
 {
   GString *text;
   guint n_lines;
   GArray *line_map;             /* CCLLineMapping, in order */
   gboolean has_line_directives; /* Coracle wrote some into the text */
-  gboolean self_contained;      /* the compiler needs no file of the user's */
-  GPtrArray *files;             /* the names of the files read, then NULL */
 } CCLSource;
 
 CCLSource *ccl_source_new (void);
@@ -39,7 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLSource, ccl_source_unref)
 /* Returns @bytes without any UTF-8 byte-order mark, or fails if they are not text. */
 GBytes *ccl_source_check_text (GBytes *bytes, const char *name, GError **err);
 
-/* The same for a file's contents. */
+/* Fails if @total, the size of a program's sources with the file @name, is past the limit. */
+gboolean ccl_source_check_size (guint64 total, const char *name, GError **err);
+
+/* Like ccl_source_check_text(), for a file's contents. */
 GBytes *ccl_source_read (const char *path, GError **err);
 
 /* Appends @text on a new line, and records that it comes from line @line of @file. */
@@ -60,7 +62,7 @@ gboolean ccl_source_has_file (const CCLSource *self, const char *file);
 GVariant *ccl_source_pack_lines (const CCLSource *self);
 CCLSource *ccl_source_unpack (GBytes *text, GVariant *lines);
 
-/* A copy to append to, since a source that is shared must not change. It has no list of files. */
+/* A copy to append to, since a source that is shared must not change. */
 CCLSource *ccl_source_copy (const CCLSource *self);
 
 /* A hash of the text that ignores #line directives, empty lines and the kind of line ending. */

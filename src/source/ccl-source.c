@@ -22,7 +22,6 @@ ccl_source_new (void)
   self->text = g_string_new (NULL);
   self->line_map = g_array_new (FALSE, FALSE, sizeof (CCLLineMapping));
   g_array_set_clear_func (self->line_map, clear_mapping);
-  self->files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   return self;
 }
 
@@ -39,7 +38,6 @@ source_clear (gpointer data)
 
   g_string_free (self->text, TRUE);
   g_array_unref (self->line_map);
-  g_ptr_array_unref (self->files);
 }
 
 void
@@ -70,6 +68,17 @@ ccl_source_check_text (GBytes *bytes, const char *name, GError **err)
       return NULL;
     }
   return g_bytes_new_from_bytes (bytes, start, size - start);
+}
+
+gboolean
+ccl_source_check_size (guint64 total, const char *name, GError **err)
+{
+  if (total > CCL_MAX_SOURCE_SIZE)
+    ccl_set_error (
+        err, CCL_ERROR_INVALID_DATA,
+        _ ("Cannot use '%s': the program's sources are larger than the limit of %zu MiB"), name,
+        CCL_MAX_SOURCE_SIZE >> 20);
+  return total <= CCL_MAX_SOURCE_SIZE;
 }
 
 GBytes *
@@ -198,10 +207,8 @@ ccl_source_copy (const CCLSource *self)
 {
   g_autoptr (GBytes) text = g_bytes_new_static (self->text->str, self->text->len);
   g_autoptr (GVariant) lines = g_variant_ref_sink (ccl_source_pack_lines (self));
-  CCLSource *copy = ccl_source_unpack (text, lines);
 
-  copy->self_contained = self->self_contained;
-  return copy;
+  return ccl_source_unpack (text, lines);
 }
 
 char *

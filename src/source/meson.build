@@ -4,5 +4,9 @@ sources += files(
   'ccl-directive.c',
   'ccl-include.c',
   'ccl-options.c',
+  'ccl-scratch.c',
   'ccl-source.c',
+  'ccl-source-copy.c',
+  'ccl-source-paste.c',
+  'ccl-source-tree.c',
 )

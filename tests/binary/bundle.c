@@ -132,7 +132,7 @@ test_unknown_fallback (void)
 {
   g_autoptr (CCLBundle) later = sample_new_bundle ();
 
-  later->fallback.kind = (CCLFallbackKind) 3;
+  later->fallback.kind = CCL_FALLBACK_FILES + 1;
 
   g_autoptr (GByteArray) file = encode (later);
   g_autoptr (CCLBundle) bundle = decode (file);

@@ -139,14 +139,6 @@ clCreateProgramWithBuiltInKernels (cl_context context, cl_uint n_devices,
   return program;
 }
 
-/* Whatever its id, a constant is the initial value of the program's variable. */
-cl_int
-clSetProgramSpecializationConstant (cl_program program, cl_uint id, size_t size, const void *value)
-{
-  CALL (220, program, PROGRAM);
-  return reply (value, size, sizeof self->variable, &self->variable, NULL);
-}
-
 cl_int
 clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devices,
                 const char *options, ccl_program_callback callback, void *data)

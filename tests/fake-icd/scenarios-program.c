@@ -362,7 +362,7 @@ const Scenario program_scenarios[] = {
   { "foreign-kernel", foreign_kernel, 100, SCENARIO_PLAIN },
   { "team", team, 110, SCENARIO_NOT_REFUSED },
   { "variable", variable, 200, SCENARIO_PLAIN },
-  { "spirv", spirv, 220, SCENARIO_PLAIN },
+  { "spirv", spirv, 210, SCENARIO_PLAIN },
   { "variable-pointer", variable_pointer, 300, SCENARIO_SILENT_FAULTS | SCENARIO_NOT_REFUSED },
   { 0 },
 };

@@ -7,6 +7,7 @@
 
 #include "binary/ccl-bundle-private.h"
 #include "ccl-test-run.h"
+#include "source/ccl-source-tree-private.h"
 
 /* Saves a bundle whose kernel gives 42, then removes its sources. */
 static CCLBundle *
@@ -149,6 +150,116 @@ test_append (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "other sources");
 }
 
+static GBytes *
+append (Fixture *f, GBytes *base, const char *options, CCLBundleFlags flags)
+{
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, test_path ("k.cl"), options, &f->err);
+
+  g_assert_no_error (f->err);
+  return ccl_program_pack_bundle (program, base, flags, &f->err);
+}
+
+static void
+test_append_differing (Fixture *f)
+{
+  static const char header[] = "enum { A = D + __LINE__ };\n";
+
+  test_write ("k.cl", "#define H \"a.h\"\n#include H\n" TEST_KERNEL ("A"));
+  for (CCLBundleFlags flags = CCL_BUNDLE_DEFAULT; flags <= CCL_BUNDLE_NO_SOURCE; flags++)
+    {
+      test_write ("a.h", header);
+
+      g_autoptr (GBytes) base = append (f, NULL, "-DD=1", flags);
+      g_autoptr (GBytes) same = append (f, base, " -DD=1 -I elsewhere", flags);
+      g_assert_no_error (f->err);
+
+      g_assert_null (append (f, base, "-DD=2", flags));
+      assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "'-DD=1', not '-DD=2'");
+
+      g_autofree char *moved = g_strconcat ("\n", header, NULL);
+      test_write ("a.h", moved);
+      g_assert_null (append (f, base, "-DD=1", flags));
+      assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "other sources");
+    }
+}
+
+/* The sources give what the binary gives, whatever happens to the files. */
+static void
+test_computed_include (Fixture *f)
+{
+  test_write (
+      "k.cl",
+      "#define Q(x) #x\n#define NAME(x, y) Q (../x##y.h)\n#include NAME (pas, ted)\n" TEST_KERNEL (
+          "A"));
+  test_write ("../pasted.h", "#define A 2\n");
+
+  g_autoptr (GBytes) bundle = append (f, NULL, NULL, CCL_BUNDLE_DEFAULT);
+  test_write ("../pasted.h", "#define A 5\n");
+
+  g_autoptr (CCLProgram) program = ccl_program_load_bytes (f->ctx, bundle, "-w", &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 2);
+  g_assert_cmpint (ccl_program_get_origin (program), ==, CCL_ORIGIN_SOURCE);
+}
+
+static void
+test_opaque (Fixture *f)
+{
+  test_write ("k.cl", "#define H \"a.h\"\n#if __has_include (H)\n#endif\n" TEST_KERNEL ("n"));
+
+  g_autoptr (GBytes) bundle = append (f, NULL, NULL, CCL_BUNDLE_DEFAULT);
+  g_assert_null (ccl_program_load_bytes (f->ctx, bundle, "-w", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "no sources");
+
+  g_assert_null (append (f, bundle, NULL, CCL_BUNDLE_DEFAULT));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "only its driver knows");
+}
+
+/* Release 3.0.0 made it on Rusticl, with the headers pasted in. */
+static void
+test_release_3_0 (Fixture *f)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "load", "data", "headers-3.0.cclb", NULL);
+  g_autoptr (GBytes) base = test_read (path);
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, path, NULL, &f->err);
+
+  g_assert_cmpint (test_run (f, program), ==, 1);
+  assert_loads (f, path, "-w", CCL_ORIGIN_SOURCE, 1);
+
+  g_autoptr (GBytes) both = ccl_program_pack_bundle (program, base, CCL_BUNDLE_DEFAULT, &f->err);
+  g_assert_no_error (f->err);
+}
+
+/* The checksum is right, so only the reader of the sources stands in the way. */
+static void
+test_malformed_sources (Fixture *f)
+{
+  g_autoptr (CCLBundle) bundle = make_bundle (f, CCL_BUNDLE_DEFAULT);
+  g_autoptr (GBytes) whole = g_bytes_ref (bundle->fallback.contents);
+  gsize size = g_bytes_get_size (whole);
+
+  for (gsize i = 0; i < 3 * size; i++)
+    {
+      guint8 *data = g_memdup2 (g_bytes_get_data (whole, NULL), size);
+
+      data[i / 3] ^= (guint8[]){ 0x01, 0x28, 0xff }[i % 3];
+
+      g_autoptr (GBytes) changed = g_bytes_new_take (data, size);
+      g_autoptr (CCLSourceTree) tree = ccl_source_tree_unpack (changed);
+      g_autoptr (CCLScratch) scratch = ccl_scratch_new ();
+      if (tree == NULL)
+        continue;
+
+      g_autoptr (CCLSource) text = ccl_source_tree_copy_out (tree, scratch, TRUE, &f->err);
+      g_assert_no_error (f->err);
+      g_assert_nonnull (ccl_source_tree_get_text (tree));
+    }
+
+  g_autoptr (GBytes) cut = g_bytes_new_from_bytes (whole, 0, size - 3);
+  ccl_bundle_set_fallback (bundle, CCL_FALLBACK_FILES, cut, NULL, NULL);
+  g_assert_null (ccl_program_load (f->ctx, save (bundle), NULL, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "k.cclb", "malformed");
+}
+
 static void
 test_cf4ocl_program (Fixture *f)
 {
@@ -250,6 +361,11 @@ main (int argc, char **argv)
   test_add ("/bundle/no-source", test_no_source);
   test_add ("/bundle/damage", test_damage);
   test_add ("/bundle/append", test_append);
+  test_add ("/bundle/append-differing", test_append_differing);
+  test_add ("/bundle/computed-include", test_computed_include);
+  test_add ("/bundle/opaque", test_opaque);
+  test_add ("/bundle/release-3.0", test_release_3_0);
+  test_add ("/bundle/malformed-sources", test_malformed_sources);
   test_add ("/bundle/cf4ocl-program", test_cf4ocl_program);
   test_add ("/bundle/context-gone", test_context_gone);
   test_add ("/bundle/resource", test_resource);

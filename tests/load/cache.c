@@ -79,10 +79,12 @@ test_warnings (Fixture *f)
     return;
 
   /* PoCL's own cache ignores the #warning, so no other test may have this kernel. */
-  const char *path = test_write ("k.cl", "\n#warning look\n" TEST_KERNEL ("n + 8191"));
+  const char *path =
+      test_write ("k.cl", "#include \"a.h\"\n#warning look\n" TEST_KERNEL ("n + 8190"));
   g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
 
   start ();
+  test_write ("a.h", "#pragma once\n\n#warning here too\n");
   ccl_loader_add_file (loader, path);
   g_autoptr (CCLProgram) built = ccl_loader_load (loader, &f->err);
   g_autofree char *first = ccl_loader_dup_log (loader);
@@ -91,6 +93,7 @@ test_warnings (Fixture *f)
 
   g_assert_cmpint (ccl_program_get_origin (found), ==, HIT);
   g_assert_nonnull (strstr (first, "k.cl:2:2: warning: "));
+  g_assert_nonnull (strstr (first, "a.h:3:2: warning: "));
   g_assert_cmpstr (first, ==, second);
 }
 
@@ -133,10 +136,12 @@ test_off (Fixture *f)
   assert_loads (f, path, NULL, MISS, 1);
   g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
 
-  /* Left alone, it serves only drivers that have no quick cache of their own. */
+  /* Left alone, it serves only drivers that have no quick cache of their own. Oclgrind needs
+   * the source, to quote it. */
   g_unsetenv ("CCL_CACHE");
   assert_loads (f, path, NULL, MISS, 1);
-  g_assert_cmpuint (count (folder), ==, test_driver_is (f, "Portable") ? 0 : 1);
+  g_assert_cmpuint (count (folder), ==,
+                    test_driver_is (f, "Portable") || test_driver_is (f, "Oclgrind") ? 0 : 1);
 
   /* No user can make a folder inside a file. */
   g_autofree char *impossible = g_build_filename (path, "cache", NULL);
@@ -163,27 +168,110 @@ test_folder (void)
 #endif
 }
 
+/* Writes the entry whose key starts with @digit, with @ending after its name. */
+static const char *
+write_entry (char digit, const char *ending, guint64 age)
+{
+  g_autofree char *hash = g_strdup_printf ("%c" KEY, digit);
+  g_autofree char *name = ccl_cache_name_program (hash);
+  g_autofree char *relative = g_strconcat ("my cäche/", name, ending, NULL);
+  const char *path = test_write (relative, "12345");
+
+  set_age (path, age);
+  return path;
+}
+
 static void
 test_trim (void)
 {
   const char *folder = start ();
-  const char *used = test_write ("my cäche/" KEY "0.cclb", "12345");
-  const char *old = test_write ("my cäche/" KEY "1.cclb", "12345");
-  const char *recent = test_write ("my cäche/" KEY "2.cclb", "12345");
-  const char *abandoned = test_write ("my cäche/" KEY "3.cclb.AB12CD", "");
-  const char *foreign = test_write ("my cäche/notes.txt", "not an entry");
+  g_autofree char *used = g_path_get_basename (write_entry ('0', "", 3000));
+  const char *old = write_entry ('1', "", 2000);
+  const char *abandoned = write_entry ('2', ".AB12CD", 9000);
+  const char *tuning = test_write ("my cäche/" KEY "0.tuning", "coracle-tuning 1\n");
 
-  set_age (used, 3000);
-  set_age (old, 2000);
-  set_age (recent, 1000);
-  set_age (abandoned, 9000);
-  set_age (foreign, 9000);
-  g_bytes_unref (ccl_cache_read (KEY "0.cclb"));
+  write_entry ('3', "", 1000);
+  set_age (tuning, 4000);
+  g_bytes_unref (ccl_cache_read (used));
 
   ccl_cache_trim (folder, 10);
-  g_assert_cmpuint (count (folder), ==, 3);
+  g_assert_cmpuint (count (folder), ==, 2);
   g_assert_false (g_file_test (old, G_FILE_TEST_EXISTS));
   g_assert_false (g_file_test (abandoned, G_FILE_TEST_EXISTS));
+  g_assert_false (g_file_test (tuning, G_FILE_TEST_EXISTS));
+}
+
+static void
+test_foreign_files (void)
+{
+  static const char *const names[] = { "notes.txt",         KEY "0.tar.gz", KEY "0.cclb",
+                                       KEY "0.cclb.AB12CD", KEY "0.tuning", KEY "0.bin" };
+  const char *folder = start ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *name = g_strconcat ("my cäche/", names[i], NULL);
+
+      set_age (test_write (name, "the user's"), 9000);
+    }
+  write_entry ('0', ".backup", 9000);
+
+  ccl_cache_trim (folder, 0);
+  g_assert_cmpuint (count (folder), ==, G_N_ELEMENTS (names) + 1);
+}
+
+/* Each of these could build differently the next time, with no change that the key would show. */
+static void
+test_never_cached (Fixture *f)
+{
+  static const char *const sources[] = {
+    "#if 0\n#include \"absent.h\"\n#endif\n" TEST_KERNEL ("n"),
+    "#if __has_include (<absent.h>)\n#endif\n" TEST_KERNEL ("n"),
+    "#define BUILT __TIME__\n" TEST_KERNEL ("n"),
+  };
+  const char *folder = start ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    assert_loads (f, test_write ("k.cl", sources[i]), NULL, MISS, 1);
+  g_assert_cmpuint (count (folder), ==, 0);
+}
+
+static void
+test_hidden_include (Fixture *f)
+{
+  const char *path =
+      test_write ("k.cl", "#warning see a/*.h\n#include \"a.h\"\n/* */\n" TEST_KERNEL ("A"));
+
+  start ();
+  test_write ("a.h", "#define A __LINE__ + L\nenum { L = __LINE__ };\n");
+  assert_loads (f, path, NULL, MISS, 6);
+  test_write ("a.h", "#define A __LINE__ + L\n\nenum { L = __LINE__ };\n");
+  assert_loads (f, path, NULL, MISS, 7);
+  assert_loads (f, path, NULL, HIT, 7);
+}
+
+static void
+test_driver_settings (Fixture *f)
+{
+  if (test_skip_unless (test_driver_is (f, "Oclgrind"),
+                        "options from the environment at each build"))
+    return;
+
+  const char *path = test_write ("k.cl", TEST_KERNEL ("N"));
+  g_autofree char *forced = g_strconcat ("-include ", test_write ("n.h", "#define N 3\n"), NULL);
+
+  start ();
+  g_setenv ("OCLGRIND_BUILD_OPTIONS", "-DN=1", TRUE);
+  assert_loads (f, path, NULL, MISS, 1);
+  assert_loads (f, path, NULL, HIT, 1);
+  g_setenv ("OCLGRIND_BUILD_OPTIONS", "-DN=2", TRUE);
+  assert_loads (f, path, NULL, MISS, 2);
+
+  g_setenv ("OCLGRIND_BUILD_OPTIONS", forced, TRUE);
+  assert_loads (f, path, NULL, MISS, 3);
+  test_write ("n.h", "#define N 4\n");
+  assert_loads (f, path, NULL, MISS, 4);
+  g_unsetenv ("OCLGRIND_BUILD_OPTIONS");
 }
 
 enum
@@ -248,6 +336,10 @@ main (int argc, char **argv)
   test_add ("/cache/key", test_key);
   test_add ("/cache/warnings", test_warnings);
   test_add ("/cache/damaged-entry", test_damaged_entry);
+  test_add ("/cache/never-cached", test_never_cached);
+  test_add ("/cache/hidden-include", test_hidden_include);
+  test_add ("/cache/driver-settings", test_driver_settings);
+  test_add_bare ("/cache/foreign-files", test_foreign_files);
   test_add ("/cache/off", test_off);
   test_add_bare ("/cache/trim", test_trim);
   test_add_bare ("/cache/processes", test_processes);

@@ -87,8 +87,7 @@ test_diamonds (Fixture *f)
 
   CCLProgram *program = ccl_program_load (
       f->ctx, test_write ("k.cl", "#include \"h39.h\"\n" KERNEL ("E0 + E39")), NULL, &f->err);
-  g_assert_null (
-      strstr (ccl_program_get_info_array (program, CL_PROGRAM_SOURCE, char, &f->err), "#include"));
+  g_assert_null (strstr (ccl_program_get_source (program, &f->err), "#include"));
   g_assert_cmpint (run (f, program), ==, 39);
 }
 
