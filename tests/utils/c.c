@@ -188,11 +188,8 @@ test_spirv (Fixture *f)
   assert_builds (cc ("-d", "0", module, "--variable", "counter", "-o", "k.cclb"));
   assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 108);
 
-  g_autoptr (ToolRun) run = cc ("-d", "0", "-b", module, "--constant", "3=-20", "-o", "k.cclb");
-  if (run->status == 0)
-    assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, -12);
-  else
-    assert_contains (run->err, "specialisation constants");
+  assert_builds (cc ("-d", "0", "-b", module, "--constant", "3=-20", "-o", "k.cclb"));
+  assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, -12);
 }
 
 static void
@@ -270,6 +267,60 @@ test_existing_output (void)
   assert_file ("k.cclb", "precious");
 }
 
+/* Each process adds the binary of another device. */
+static void
+test_append_at_once (Fixture *f)
+{
+  if (test_skip_unless (test_driver_is (f, "Portable") && count_devices () == 2,
+                        "two kinds of device"))
+    return;
+
+  test_write ("k.cl", KERNEL ("N"));
+  for (int i = 0; i < 3; i++)
+    assert_ends (
+        shell (
+            "rm -f k.cclb; for d in 0 1; do $CCL_C -q -d $d -DN=4 k.cl --append -o k.cclb & done;"
+            " wait; echo entries=$($CCL_C --inspect k.cclb | grep -c '^. Binary')"),
+        0, "entries=2");
+  assert_refuses (cc ("-d", "0", "-DN=8", "k.cl", "--append", "-o", "k.cclb"),
+                  "'-DN=4', not '-DN=8'");
+}
+
+static void
+test_oversized (void)
+{
+  test_write ("k.cl", "#include \"big.cl\"\n");
+  assert_ends (
+      shell ("yes // | head -c 20000 >big.cl; truncate -s 900M big.cl; $CCL_C -d 0 big.cl"), 1,
+      "big.cl", "256 MiB");
+  assert_refuses (cc ("-d", "0", "-DA=a b", "big.cl"), "256 MiB");
+  assert_refuses (cc ("-d", "0", "k.cl"), "big.cl", "256 MiB");
+  assert_ends (shell ("yes // | $CCL_C -d 0 /dev/stdin"), 1, "256 MiB");
+}
+
+static void
+test_uncreatable (Fixture *f)
+{
+  if (test_skip_unless (test_driver_is (f, "Oclgrind"),
+                        "a kernel that builds but cannot be created"))
+    return;
+
+  const char *path = test_write (
+      "k.cl", "kernel void k (global int *o, int n) { __builtin_assume (n % 4 == 0); *o = n; }");
+  const char *cached[] = { "CCL_CACHE=1", NULL };
+
+  assert_builds (cc_with (NULL, cached, "-d", "0", "k.cl"));
+  assert_ends (cc_with (NULL, cached, "-d", "0", "k.cl", "-k", "k"), 1, "kernel 'k'",
+               "cannot run it");
+  assert_refuses (cc ("-d", "0", "k.cl", "-o", "k.cclb"), "kernel 'k'", "cannot run it");
+
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, path, NULL, &f->err);
+  g_assert_null (ccl_program_create_kernels (program, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_KERNEL_DEFINITION, "kernel 'k'");
+  g_assert_null (ccl_program_get_kernel (program, "k", &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_KERNEL_DEFINITION, "kernel 'k'");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -285,6 +336,9 @@ main (int argc, char **argv)
   test_add_bare ("/c/terminal", test_terminal);
   test_add_bare ("/c/lost-output", test_lost_output);
   test_add_bare ("/c/existing-output", test_existing_output);
+  test_add ("/c/append-at-once", test_append_at_once);
+  test_add_bare ("/c/oversized", test_oversized);
+  test_add ("/c/uncreatable", test_uncreatable);
   test_add_bare ("/c/completion", test_completion);
   return g_test_run ();
 }

@@ -4,12 +4,24 @@
 
 #include "compiler.h"
 
+#include <glib/gstdio.h>
+
 #define MAX_SIZE ((gsize) 1 << 30)
+#define MAX_TEXT_SIZE ((gsize) 256 << 20)
+
+/* Text, or a run of zeros, is taken for source, so that an oversized one is not read whole. */
+static gsize
+choose_limit (const char *start, gsize size, gpointer unused G_GNUC_UNUSED)
+{
+  gboolean is_blank = size > 0 && *start == '\0' && memcmp (start, start + 1, size - 1) == 0;
+
+  return is_blank || memchr (start, '\0', size) == NULL ? MAX_TEXT_SIZE : MAX_SIZE;
+}
 
 GBytes *
 read_file (const char *path, GError **err)
 {
-  return ccl_file_read (path, MAX_SIZE, err);
+  return ccl_file_read_with (path, choose_limit, NULL, err);
 }
 
 GVariant *
@@ -115,9 +127,22 @@ pack_bundle (const GPtrArray *outcomes, GError **err)
   return g_steal_pointer (&bundle);
 }
 
+static void
+warn_of_missing_sources (GBytes *bundle)
+{
+  g_autoptr (GVariant) info =
+      ccl_binary_inspect (g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle), NULL);
+  gboolean has_sources = TRUE;
+
+  if (info != NULL && g_variant_lookup (info, "has-sources", "b", &has_sources) && !has_sources)
+    g_printerr (_ ("Warning: '%s' has only binaries. The program depends on headers or macros that "
+                   "only the driver knows.\n"),
+                opt.output);
+}
+
 /* Writes the output after its dependency file, so that Make tries again after any failure. */
-gboolean
-save_output (const GPtrArray *outcomes, GError **err)
+static gboolean
+write_output (const GPtrArray *outcomes, GError **err)
 {
   const Outcome *first = outcomes->pdata[0];
   g_autoptr (GBytes) bundle = options_want_bundle () ? pack_bundle (outcomes, err) : NULL;
@@ -126,6 +151,21 @@ save_output (const GPtrArray *outcomes, GError **err)
     return FALSE;
   if (bundle == NULL)
     return ccl_program_save_binary (first->program, first->device, opt.output, err);
+
+  if (!opt.no_source && ccl_program_get_source (first->program, NULL) != NULL)
+    warn_of_missing_sources (bundle);
   return ccl_file_write (opt.output, g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle),
                          err);
+}
+
+gboolean
+save_output (const GPtrArray *outcomes, GError **err)
+{
+  int lock = -1;
+  gboolean saved =
+      (!opt.append || ccl_file_lock (opt.output, &lock, err)) && write_output (outcomes, err);
+
+  if (lock >= 0)
+    g_close (lock, NULL);
+  return saved;
 }
