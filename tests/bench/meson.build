@@ -1,6 +1,7 @@
 # One program for each topic, <name>.c here, which uses bench.h. The keys, all but `name` optional:
 #   stubs      true to answer the driver's launch and event calls by those in stubs.c
 #   drivers    true to run on each driver but Oclgrind, rather than on the default device
+#   driver     the one driver to run on, if the machine has it
 #   sources    the sources, if not <name>.c
 #   deps       more dependencies
 #   internal   true to link the library's objects, and reach its private headers
@@ -8,6 +9,7 @@ benchmarks = [
   {'name': 'array-heap'},
   {'name': 'cache', 'drivers': true},
   {'name': 'info'},
+  {'name': 'kernels', 'driver': 'oclgrind', 'stubs': true, 'deps': dl_dep},
   {'name': 'launch-heap'},
   {'name': 'launch-instructions', 'stubs': true},
   {'name': 'polling'},
@@ -88,8 +90,8 @@ foreach b : benchmarks
     export_dynamic: stubs,
     dependencies: [b.get('internal', false) ? coracle_internal_dep : coracle_dep, m_dep, b.get('deps', [])],
   )
-  foreach driver, driver_env : b.get('drivers', false) ? drivers : {'default': {}}
-    if driver != 'oclgrind'
+  foreach driver, driver_env : b.get('drivers', 'driver' in b) ? drivers : {'default': {}}
+    if 'driver' in b ? driver == b['driver'] : driver != 'oclgrind'
       benchmark(b['name'], exe, suite: driver, env: driver_env, timeout: 900)
     endif
   endforeach
