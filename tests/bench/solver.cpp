@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 /* An iteration of examples/conjugate_gradient.c with 65,536 unknowns, beside the same in
- * Boost.Compute. That gets kernels written by hand for all but the dot products, since its lambdas
- * would build a program for each new value of a factor. */
+ * Boost.Compute. That gets the fastest form found: kernels written by hand, and reduce(). Its lambdas
+ * would build a program for each new value of a factor, and its inner_product() adds floats in one
+ * work-item. */
 
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include <boost/compute/algorithm/fill.hpp>
-#include <boost/compute/algorithm/transform_reduce.hpp>
+#include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <cmath>
 
@@ -80,21 +81,23 @@ solve_with_coracle (void *data, guint count)
 
 const char boost_source[] = R"(
 kernel void multiply (global const int *start, global const int *column, global const float *value,
-                      global const float *p, global float *q)
+                      global const float *p, global float *q, global float *terms)
 {
   size_t i = get_global_id (0);
   float sum = 0;
   for (int k = start[i]; k < start[i + 1]; k++)
     sum += value[k] * p[column[k]];
   q[i] = sum;
+  terms[i] = p[i] * sum;
 }
 
 kernel void advance (float alpha, global float *x, global float *r, global const float *p,
-                     global const float *q)
+                     global const float *q, global float *terms)
 {
   size_t i = get_global_id (0);
   x[i] += alpha * p[i];
   r[i] -= alpha * q[i];
+  terms[i] = r[i] * r[i];
 }
 
 kernel void turn (float beta, global float *p, global const float *r)
@@ -108,33 +111,22 @@ struct WithBoost
   WithBoost (cl_command_queue handle, const Matrix &matrix)
       : queue (handle), start (matrix.start, queue), column (matrix.column, queue),
         value (matrix.value, queue), x (n, 0.0f, queue), r (x, queue), p (x, queue), q (x, queue),
+        terms (x, queue),
         program (compute::program::build_with_source (boost_source, queue.get_context ())),
         multiply (program, "multiply"), advance (program, "advance"), turn (program, "turn")
   {
-    multiply.set_args (start, column, value, p, q);
-    advance.set_args (0.0f, x, r, p, q);
+    multiply.set_args (start, column, value, p, q, terms);
+    advance.set_args (0.0f, x, r, p, q, terms);
     turn.set_args (0.0f, p, r);
   }
 
   compute::command_queue queue;
   compute::vector<int> start, column;
-  compute::vector<float> value, x, r, p, q;
+  compute::vector<float> value, x, r, p, q, terms;
   compute::program program;
   compute::kernel multiply, advance, turn;
   float rr = 0;
 };
-
-/* Boost.Compute's inner_product() adds floats in one work-item, which is far slower. */
-float
-dot (const compute::vector<float> &a, const compute::vector<float> &b,
-     compute::command_queue &queue)
-{
-  float sum = 0;
-
-  compute::transform_reduce (a.begin (), a.end (), b.begin (), &sum, compute::multiplies<float> (),
-                             compute::plus<float> (), queue);
-  return sum;
-}
 
 void
 solve_with_boost (void *data, guint count)
@@ -147,12 +139,13 @@ solve_with_boost (void *data, guint count)
   s->rr = n;
   for (guint step = 0; step < count; step++)
     {
-      float old = s->rr;
+      float pq = 0, old = s->rr;
 
       s->queue.enqueue_1d_range_kernel (s->multiply, 0, n, 0);
-      s->advance.set_arg (0, old / dot (s->p, s->q, s->queue));
+      compute::reduce (s->terms.begin (), s->terms.end (), &pq, s->queue);
+      s->advance.set_arg (0, old / pq);
       s->queue.enqueue_1d_range_kernel (s->advance, 0, n, 0);
-      s->rr = dot (s->r, s->r, s->queue);
+      compute::reduce (s->terms.begin (), s->terms.end (), &s->rr, s->queue);
       s->turn.set_arg (0, s->rr / old);
       s->queue.enqueue_1d_range_kernel (s->turn, 0, n, 0);
     }
