@@ -56,6 +56,35 @@ ccl_value_local_ (size_t count, size_t size)
                           NULL, NULL);
 }
 
+/* The detail of a floating value that a double does not hold exactly. */
+#define CCL_ROUNDED_ 1u
+#define CCL_OVERFLOWED_ 2u
+
+/* Mends @value, which has @x as a double, if that is another number. */
+static inline void
+ccl_value_note_rounding_ (CCLValue *value, long double x)
+{
+  const long double near = (long double) value->data.v_float, two_63 = 9223372036854775808.0L;
+
+  if (!(near < x || near > x))
+    return;
+
+  value->detail = near > (long double) G_MAXDOUBLE || near < (long double) -G_MAXDOUBLE
+                    ? CCL_OVERFLOWED_ : CCL_ROUNDED_;
+  if (x >= -two_63 && x < 2 * two_63)
+    {
+      const guint64 bits = x < 0 ? (guint64) (gint64) x : (guint64) x;
+      const long double whole = x < 0 ? (long double) (gint64) bits : (long double) bits;
+
+      if (!(whole < x || whole > x))
+        {
+          value->kind = x < 0 ? CCL_VALUE_INT : CCL_VALUE_UINT;
+          value->detail = 0;
+          value->data.v_uint = bits;
+        }
+    }
+}
+
 /* Each type that an argument may have: X (type, name, kind, the field or the address to store) */
 #define CCL_VECTOR_TYPE_(X, T) X (T, T, VECTOR, v_bytes = x)
 #define CCL_VECTOR_TYPES_(X, T) \
@@ -77,7 +106,7 @@ ccl_value_local_ (size_t count, size_t size)
   X (unsigned long long, ullong, UINT, v_uint = *x) \
   X (float, float, FLOAT, v_float = (double) *x) \
   X (double, double, FLOAT, v_float = *x) \
-  X (long double, ldouble, FLOAT, v_float = (double) *x) \
+  X (long double, ldouble, FLOAT, v_float = (double) *x; ccl_value_note_rounding_ (&value, *x)) \
   CCL_VECTOR_TYPES_ (X, char) CCL_VECTOR_TYPES_ (X, uchar) \
   CCL_VECTOR_TYPES_ (X, short) CCL_VECTOR_TYPES_ (X, ushort) \
   CCL_VECTOR_TYPES_ (X, int) CCL_VECTOR_TYPES_ (X, uint) \
@@ -127,13 +156,31 @@ ccl_launch_at_ (CCLKernel *kernel, CCLQueue *queue, CCLRange range, CCLEventWait
 
 #define CCL_SPREAD_(...) __VA_ARGS__
 #define CCL_FIRST_(x, ...) x
-#define CCL_35TH_(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, a18, a19, a20, \
-  a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, a33, a34, n, ...) n
-#define CCL_N_ARGS_(...) CCL_35TH_ (__VA_ARGS__, \
-  AT_MOST_32_ARGUMENTS, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, \
-  14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ~)
+#define CCL_66TH_(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, \
+  a18, a19, a20, a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, a33, a34, a35, a36, \
+  a37, a38, a39, a40, a41, a42, a43, a44, a45, a46, a47, a48, a49, a50, a51, a52, a53, a54, a55, \
+  a56, a57, a58, a59, a60, a61, a62, a63, a64, a65, n, ...) n
+
+/* The number of arguments after the first. With too many, the 66th is one of them, which lacks the
+ * comma of CCL_N_(); the result is then an undeclared name, which the compiler's complaint shows. */
+#define CCL_N_(n) ~, n
+#define CCL_SECOND_(a, b, ...) b
+#define CCL_SECOND_OF_(...) CCL_SECOND_ (__VA_ARGS__)
+#define CCL_N_ARGS_(...) CCL_SECOND_OF_ (CCL_66TH_ (__VA_ARGS__, CCL_N_ (64), CCL_N_ (63), \
+  CCL_N_ (62), CCL_N_ (61), CCL_N_ (60), CCL_N_ (59), CCL_N_ (58), CCL_N_ (57), CCL_N_ (56), \
+  CCL_N_ (55), CCL_N_ (54), CCL_N_ (53), CCL_N_ (52), CCL_N_ (51), CCL_N_ (50), CCL_N_ (49), \
+  CCL_N_ (48), CCL_N_ (47), CCL_N_ (46), CCL_N_ (45), CCL_N_ (44), CCL_N_ (43), CCL_N_ (42), \
+  CCL_N_ (41), CCL_N_ (40), CCL_N_ (39), CCL_N_ (38), CCL_N_ (37), CCL_N_ (36), CCL_N_ (35), \
+  CCL_N_ (34), CCL_N_ (33), CCL_N_ (32), CCL_N_ (31), CCL_N_ (30), CCL_N_ (29), CCL_N_ (28), \
+  CCL_N_ (27), CCL_N_ (26), CCL_N_ (25), CCL_N_ (24), CCL_N_ (23), CCL_N_ (22), CCL_N_ (21), \
+  CCL_N_ (20), CCL_N_ (19), CCL_N_ (18), CCL_N_ (17), CCL_N_ (16), CCL_N_ (15), CCL_N_ (14), \
+  CCL_N_ (13), CCL_N_ (12), CCL_N_ (11), CCL_N_ (10), CCL_N_ (9), CCL_N_ (8), CCL_N_ (7), \
+  CCL_N_ (6), CCL_N_ (5), CCL_N_ (4), CCL_N_ (3), CCL_N_ (2), CCL_N_ (1), CCL_N_ (0), ~), \
+  ccl_launch_takes_at_most_64_arguments_use_ccl_launch_v_for_more, ~)
+
 #define CCL_EACH_AFTER_FIRST_(n, ...) CCL_EACH_AFTER_FIRST_2_ (n, __VA_ARGS__, ~, ~)
 #define CCL_EACH_AFTER_FIRST_2_(n, first, ...) CCL_EACH_##n##_ (__VA_ARGS__)
+#define CCL_EACH_ccl_launch_takes_at_most_64_arguments_use_ccl_launch_v_for_more_(...)
 #define CCL_EACH_0_(...)
 #define CCL_EACH_1_(x, ...) CCL_ARG (x), CCL_EACH_0_ (__VA_ARGS__)
 #define CCL_EACH_2_(x, ...) CCL_ARG (x), CCL_EACH_1_ (__VA_ARGS__)
@@ -167,6 +214,38 @@ ccl_launch_at_ (CCLKernel *kernel, CCLQueue *queue, CCLRange range, CCLEventWait
 #define CCL_EACH_30_(x, ...) CCL_ARG (x), CCL_EACH_29_ (__VA_ARGS__)
 #define CCL_EACH_31_(x, ...) CCL_ARG (x), CCL_EACH_30_ (__VA_ARGS__)
 #define CCL_EACH_32_(x, ...) CCL_ARG (x), CCL_EACH_31_ (__VA_ARGS__)
+#define CCL_EACH_33_(x, ...) CCL_ARG (x), CCL_EACH_32_ (__VA_ARGS__)
+#define CCL_EACH_34_(x, ...) CCL_ARG (x), CCL_EACH_33_ (__VA_ARGS__)
+#define CCL_EACH_35_(x, ...) CCL_ARG (x), CCL_EACH_34_ (__VA_ARGS__)
+#define CCL_EACH_36_(x, ...) CCL_ARG (x), CCL_EACH_35_ (__VA_ARGS__)
+#define CCL_EACH_37_(x, ...) CCL_ARG (x), CCL_EACH_36_ (__VA_ARGS__)
+#define CCL_EACH_38_(x, ...) CCL_ARG (x), CCL_EACH_37_ (__VA_ARGS__)
+#define CCL_EACH_39_(x, ...) CCL_ARG (x), CCL_EACH_38_ (__VA_ARGS__)
+#define CCL_EACH_40_(x, ...) CCL_ARG (x), CCL_EACH_39_ (__VA_ARGS__)
+#define CCL_EACH_41_(x, ...) CCL_ARG (x), CCL_EACH_40_ (__VA_ARGS__)
+#define CCL_EACH_42_(x, ...) CCL_ARG (x), CCL_EACH_41_ (__VA_ARGS__)
+#define CCL_EACH_43_(x, ...) CCL_ARG (x), CCL_EACH_42_ (__VA_ARGS__)
+#define CCL_EACH_44_(x, ...) CCL_ARG (x), CCL_EACH_43_ (__VA_ARGS__)
+#define CCL_EACH_45_(x, ...) CCL_ARG (x), CCL_EACH_44_ (__VA_ARGS__)
+#define CCL_EACH_46_(x, ...) CCL_ARG (x), CCL_EACH_45_ (__VA_ARGS__)
+#define CCL_EACH_47_(x, ...) CCL_ARG (x), CCL_EACH_46_ (__VA_ARGS__)
+#define CCL_EACH_48_(x, ...) CCL_ARG (x), CCL_EACH_47_ (__VA_ARGS__)
+#define CCL_EACH_49_(x, ...) CCL_ARG (x), CCL_EACH_48_ (__VA_ARGS__)
+#define CCL_EACH_50_(x, ...) CCL_ARG (x), CCL_EACH_49_ (__VA_ARGS__)
+#define CCL_EACH_51_(x, ...) CCL_ARG (x), CCL_EACH_50_ (__VA_ARGS__)
+#define CCL_EACH_52_(x, ...) CCL_ARG (x), CCL_EACH_51_ (__VA_ARGS__)
+#define CCL_EACH_53_(x, ...) CCL_ARG (x), CCL_EACH_52_ (__VA_ARGS__)
+#define CCL_EACH_54_(x, ...) CCL_ARG (x), CCL_EACH_53_ (__VA_ARGS__)
+#define CCL_EACH_55_(x, ...) CCL_ARG (x), CCL_EACH_54_ (__VA_ARGS__)
+#define CCL_EACH_56_(x, ...) CCL_ARG (x), CCL_EACH_55_ (__VA_ARGS__)
+#define CCL_EACH_57_(x, ...) CCL_ARG (x), CCL_EACH_56_ (__VA_ARGS__)
+#define CCL_EACH_58_(x, ...) CCL_ARG (x), CCL_EACH_57_ (__VA_ARGS__)
+#define CCL_EACH_59_(x, ...) CCL_ARG (x), CCL_EACH_58_ (__VA_ARGS__)
+#define CCL_EACH_60_(x, ...) CCL_ARG (x), CCL_EACH_59_ (__VA_ARGS__)
+#define CCL_EACH_61_(x, ...) CCL_ARG (x), CCL_EACH_60_ (__VA_ARGS__)
+#define CCL_EACH_62_(x, ...) CCL_ARG (x), CCL_EACH_61_ (__VA_ARGS__)
+#define CCL_EACH_63_(x, ...) CCL_ARG (x), CCL_EACH_62_ (__VA_ARGS__)
+#define CCL_EACH_64_(x, ...) CCL_ARG (x), CCL_EACH_63_ (__VA_ARGS__)
 
 #ifndef __cplusplus
 

@@ -171,7 +171,7 @@ CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLR
  * @kernel: a kernel
  * @queue: a queue
  * @range: the work-items, from CCL_RANGE() or CCL_RANGE_PADDED()
- * @...: the return location for an error, then 0 to 32 arguments
+ * @...: the return location for an error, then 0 to 64 arguments
  *
  * Checks the arguments against the kernel's parameters and launches it, as ccl_launch_v() does. An
  * error starts with the caller's file, line and function.
@@ -193,7 +193,7 @@ CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLR
  * @range: the work-items, from CCL_RANGE() or CCL_RANGE_PADDED()
  * @wait: (nullable): a wait list, which the call consumes
  * @event_out: (out) (optional) (transfer full): the launch's event
- * @...: the return location for an error, then 0 to 32 arguments
+ * @...: the return location for an error, then 0 to 64 arguments
  *
  * Like ccl_launch(), with a wait list and an event.
  *

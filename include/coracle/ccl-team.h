@@ -51,7 +51,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLTeam, g_object_unref)
  * @team: a team
  * @kernel: a kernel
  * @range: the work-items, from CCL_RANGE() or CCL_RANGE_PADDED()
- * @...: the return location for an error, then 0 to 32 arguments
+ * @...: the return location for an error, then 0 to 64 arguments
  *
  * Runs @kernel on all the devices of @team and waits for the results, as ccl_team_launch_v() does.
  * The arguments are those of ccl_launch(), with a mark on each buffer: CCL_SPLIT(), CCL_SPLIT_IN(),

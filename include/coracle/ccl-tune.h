@@ -28,7 +28,7 @@ CCL_EXPORT gboolean ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRan
  * @kernel: a kernel
  * @queue: a queue
  * @range: the work-items, from CCL_RANGE() or CCL_RANGE_PADDED()
- * @...: the return location for an error, then 0 to 32 arguments
+ * @...: the return location for an error, then 0 to 64 arguments
  *
  * Finds the fastest local size for the ccl_launch() with the same parameters, as ccl_tune_v() does.
  * It takes up to two seconds, and returns at once if the result is known from an earlier run.
@@ -46,7 +46,7 @@ CCL_EXPORT gboolean ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRan
  * @flags: #CCLTuneFlags
  * @budget_ms: the time to spend in milliseconds, or 0 for two seconds
  * @local_out: (nullable): three sizes that receive the winner
- * @...: the return location for an error, then 0 to 32 arguments
+ * @...: the return location for an error, then 0 to 64 arguments
  *
  * Like ccl_tune(), with the options of ccl_tune_v().
  *

@@ -66,9 +66,10 @@ typedef struct
   size_t size;      /* of a number or vector */
   gint64 min;       /* of an integer */
   guint64 max;
-  gboolean signless;  /* SPIR-V does not say whether an integer has a sign */
-  char *type;         /* with its address space, such as "global float*" */
-  CCLPointee pointee; /* of a buffer */
+  gboolean signless;             /* SPIR-V does not say whether an integer has a sign */
+  char *type;                    /* with its address space, such as "global float*" */
+  CCLPointee pointee;            /* of a buffer */
+  cl_mem_object_type image_type; /* of an image; 0 if its name does not tell */
   CCLArgInfo reported;
 } CCLParam;
 
@@ -86,6 +87,9 @@ CCLSignature *ccl_signature_ref (const CCLSignature *self);
 void ccl_signature_unref (CCLSignature *self);
 
 const char *ccl_scalar_get_name (CCLScalar scalar);
+
+/* "image2d" and the like; NULL for what is not an image. */
+const char *ccl_image_type_get_name (cl_mem_object_type type);
 
 /* "global float* x", for a message. */
 char *ccl_param_describe (const CCLParam *param);

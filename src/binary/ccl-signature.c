@@ -102,6 +102,42 @@ is_image (const char *type, cl_uint access)
              || g_pattern_match_simple ("image?d*_t", type));
 }
 
+/* Those for depth and for several samples have the shape of the type that they start like. */
+static const struct
+{
+  const char *stem;
+  cl_mem_object_type type;
+} image_types[] = {
+  { "image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY },
+  { "image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER },
+  { "image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY },
+  { "image1d", CL_MEM_OBJECT_IMAGE1D },
+  { "image2d", CL_MEM_OBJECT_IMAGE2D },
+  { "image3d", CL_MEM_OBJECT_IMAGE3D },
+};
+
+const char *
+ccl_image_type_get_name (cl_mem_object_type type)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (image_types); i++)
+    if (image_types[i].type == type)
+      return image_types[i].stem;
+  return NULL;
+}
+
+/* The whole name must match, since a typedef may start like it. */
+static cl_mem_object_type
+parse_image_type (const char *type)
+{
+  static const char *const endings[] = { "_t", "_depth_t", "_msaa_t", "_msaa_depth_t", NULL };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (image_types); i++)
+    if (g_str_has_prefix (type, image_types[i].stem)
+        && g_strv_contains (endings, type + strlen (image_types[i].stem)))
+      return image_types[i].type;
+  return 0;
+}
+
 /* Fills in @param from @param->reported. */
 static void
 classify (CCLParam *param, gboolean from_spirv)
@@ -122,7 +158,10 @@ classify (CCLParam *param, gboolean from_spirv)
   else if (strcmp (type, "queue_t") == 0)
     param->kind = CCL_PARAM_QUEUE;
   else if (is_image (type, param->reported.access))
-    param->kind = CCL_PARAM_IMAGE;
+    {
+      param->kind = CCL_PARAM_IMAGE;
+      param->image_type = parse_image_type (type);
+    }
   else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
     {
       param->kind = CCL_PARAM_LOCAL;

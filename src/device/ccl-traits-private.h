@@ -51,6 +51,10 @@ typedef enum
   CCL_TRAIT_SHORT_LOOPS = 1 << 18,
   /* It frees a released kernel even if a launch of it still waits for a user event. */
   CCL_TRAIT_FREES_WAITING_KERNEL = 1 << 24,
+  /* Its CL_KERNEL_LOCAL_MEM_SIZE is twice the kernel's own arrays, and leaves out the arguments. */
+  CCL_TRAIT_DOUBLES_LOCAL_SIZE = 1 << 25,
+  /* Its CL_KERNEL_LOCAL_MEM_SIZE has a few bytes more than count against the device's limit. */
+  CCL_TRAIT_PADS_LOCAL_SIZE = 1 << 26,
 } CCLTraitFlags;
 
 /* The versions of its own binary format that one release of a driver reads. */

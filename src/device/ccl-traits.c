@@ -88,7 +88,7 @@ static const CCLTraits rows[] = {
       .flags = CCL_TRAIT_LOG_IGNORES_LINE | CCL_TRAIT_STAGING_PAYS | CCL_TRAIT_READS_LIST_LATE
                | CCL_TRAIT_FREES_WAITING_KERNEL | CCL_TRAIT_ARG_INFO_NEEDS_PARAMS
                | CCL_TRAIT_LAZY_ALLOCATION | CCL_TRAIT_UNLISTED_VARIABLES
-               | CCL_TRAIT_CONSTANT_ADDRESSES | CCL_TRAIT_PTX_WARPS,
+               | CCL_TRAIT_CONSTANT_ADDRESSES | CCL_TRAIT_PTX_WARPS | CCL_TRAIT_PADS_LOCAL_SIZE,
       .settings = NVIDIA_SETTINGS,
       .source_name = "^<kernel>$",
       .binaries = { .kinds = KIND (PTX) | KIND (BITCODE) | KIND (ELF),
@@ -111,7 +111,8 @@ static const CCLTraits rows[] = {
       "rusticl",
       "*",
       "*",
-      .flags = CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS,
+      .flags =
+          CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS | CCL_TRAIT_DOUBLES_LOCAL_SIZE,
       .source_name = "^input\\.cl$",
       .settings = MESA_SETTINGS,
       .binaries = { .kinds = KIND (RUSTICL) | KIND (UNKNOWN), .releases = { { "22.*", 1, 1 } } },

@@ -140,6 +140,8 @@ ccl_kernel_copy_args_locked (CCLKernel *self, CCLKernel *clone)
     clone->indirect = g_ptr_array_ref (self->indirect);
   for (guint i = 0; self->usages != NULL && i < self->usages->len; i++)
     ccl_kernel_set_usage_locked (clone, i, self->usages->pdata[i]);
+  if (self->local_sizes != NULL)
+    clone->local_sizes = g_array_copy (self->local_sizes);
   if (self->slots == NULL)
     return;
 
@@ -232,6 +234,15 @@ explain (CCLKernel *self, const Slot *slot, cl_int status, GError **err)
                         slot->index, ccl_kernel_get_name (self), given, wanted);
 }
 
+/* To be called for a plain argument that the driver has taken. One with no value is local memory,
+ * or else a null buffer, if it has that size. */
+static inline void
+note_plain_locked (CCLKernel *self, guint index, const CCLPlainArg *arg)
+{
+  if (G_UNLIKELY (arg->value == NULL))
+    ccl_kernel_note_local_locked (self, index, arg->size != sizeof (cl_mem) ? arg->size : 0);
+}
+
 static gboolean
 send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 {
@@ -268,6 +279,8 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
                                   slot->svm != NULL          ? slot->svm->memory.usage
                                   : slot->allocation != NULL ? slot->allocation->usage
                                                              : NULL);
+      if (slot->plain != NULL)
+        note_plain_locked (self, slot->index, slot->plain);
       slot->sent = TRUE;
       if (slot->svm != NULL || (slot->handle != NULL && ccl_handle_ref_is_orphan (slot->handle)))
         i++;
@@ -302,6 +315,7 @@ ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *list,
             {
               if (clSetKernelArg (handle, i, arg->size, arg->value) != CL_SUCCESS)
                 break;
+              note_plain_locked (self, i, arg);
               ccl_plain_arg_free (arg);
             }
         }

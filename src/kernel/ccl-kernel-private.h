@@ -28,7 +28,7 @@ typedef struct
 typedef struct
 {
   CCLRange range;       /* has 0 dimensions if there is none */
-  gboolean is_ordinary; /* every size is at least 1, and is no negative number that was converted */
+  gboolean is_ordinary; /* it is valid, and not empty */
   CCLWorkSizes sizes;   /* points to these fields */
   size_t global[3], local[3];
 } CCLResolvedRange;
@@ -50,6 +50,9 @@ struct ccl_kernel
   GArray *deferred;        /* under the lock; what ccl_kernel_unlock() has to do, or NULL */
   gboolean exposed;        /* under the lock; the user has the handle */
   CCLUsage *launches;      /* under the lock; on queues with CCL_QUEUE_KEEP_KERNELS, or NULL */
+
+  GArray *local_sizes;     /* under the lock; the size_t of each `local` argument, or NULL */
+  cl_device_id local_fits; /* under the lock; a device that has room for them, or NULL */
 
   /* Under the lock. A launch on this queue needs nothing but the call to the driver; or NULL. */
   cl_command_queue ready_for;
@@ -77,6 +80,10 @@ CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSiz
 /* Sets @err for a launch that the driver refused, with the rule that it broke. */
 void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
                                 cl_int status, GError **err);
+
+/* Refuses a range that drivers would take for another: one with sizes in dimensions that it lacks,
+ * or with more work-items than can be counted. */
+gboolean ccl_kernel_check_range (CCLKernel *self, const CCLRange *range, GError **err);
 
 /* "64 x 64", for a message. */
 char *ccl_format_sizes (cl_uint dims, const size_t *sizes);
@@ -108,6 +115,12 @@ ccl_kernel_note_arg_locked (CCLKernel *self, guint index, CCLUsage *usage)
   if (G_UNLIKELY (usage != NULL || self->usages != NULL))
     ccl_kernel_set_usage_locked (self, index, usage);
 }
+
+/* To be called when the driver is given @size bytes of local memory as an argument. */
+void ccl_kernel_note_local_locked (CCLKernel *self, guint index, size_t size);
+
+/* Refuses a launch that needs more local memory than the device has. Some drivers abort on it. */
+gboolean ccl_kernel_check_local_locked (CCLKernel *self, const CCLCommand *command, GError **err);
 
 /* The usage of any wrapper that can be an argument, or NULL. */
 static inline CCLUsage *

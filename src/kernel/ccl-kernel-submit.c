@@ -18,7 +18,8 @@ keep_alive_locked (CCLKernel *self, CCLQueue *queue, GError **err)
 static gboolean
 prepare_locked (CCLKernel *self, CCLCommand *command, GError **err)
 {
-  if (!keep_alive_locked (self, command->queue, err))
+  if (!ccl_kernel_check_local_locked (self, command, err)
+      || !keep_alive_locked (self, command->queue, err))
     return FALSE;
   if (self->usages != NULL || self->indirect != NULL)
     return ccl_kernel_use_memory_locked (self, command, err);

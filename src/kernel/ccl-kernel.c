@@ -49,6 +49,7 @@ ccl_kernel_finalize (GObject *object)
   g_clear_pointer (&self->indirect, g_ptr_array_unref);
   g_clear_pointer (&self->tuned, g_hash_table_unref);
   g_clear_pointer (&self->usages, g_ptr_array_unref);
+  g_clear_pointer (&self->local_sizes, g_array_unref);
   g_free (self->program_id);
   g_clear_pointer (&self->signature, ccl_signature_unref);
 

@@ -11,6 +11,7 @@
 #include "core/ccl-half-private.h"
 #include "memory/ccl-svm-private.h"
 #include "memory/ccl-view-private.h"
+#include "core/ccl-info-private.h"
 
 typedef enum
 {
@@ -18,6 +19,9 @@ typedef enum
   WRONG_TYPE,
   WRONG_SIZE,
   WRONG_CONTEXT,
+  WRONG_SHAPE,
+  NOT_READABLE,
+  NOT_WRITABLE,
   HOST_QUEUE,
   NOT_EXACT,
   TOO_LARGE,
@@ -51,7 +55,7 @@ to_integer (const CCLParam *param, const CCLValue *arg, Converted *out)
     {
       double real = arg->data.v_float;
 
-      if (!(real >= -0x1p63 && real < 0x1p64) || real != trunc (real))
+      if (!(real >= -0x1p63 && real < 0x1p64) || real != trunc (real) || arg->detail != 0)
         return NOT_EXACT;
       negative = real < 0;
       bits = negative ? (guint64) (gint64) real : (guint64) real;
@@ -77,13 +81,21 @@ to_integer (const CCLParam *param, const CCLValue *arg, Converted *out)
    : (arg)->kind == CCL_VALUE_INT ? (T) (arg)->data.v_int                                          \
                                   : (T) (arg)->data.v_uint)
 
+/* The verdict on @arg, which has become an infinity. */
+static inline Verdict
+judge_infinity (const CCLValue *arg)
+{
+  return arg->kind == CCL_VALUE_FLOAT && isinf (arg->data.v_float) && arg->detail != CCL_OVERFLOWED_
+             ? FITS
+             : TOO_LARGE;
+}
+
 /* Out of line, since it is long and rare. */
 static G_GNUC_NO_INLINE Verdict
 to_half (const CCLValue *arg, Converted *out)
 {
   out->room.u16 = ccl_half_from_double (AS_FLOATING (double, arg));
-  return (out->room.u16 & 0x7FFF) == 0x7C00 && !isinf (AS_FLOATING (double, arg)) ? TOO_LARGE
-                                                                                  : FITS;
+  return (out->room.u16 & 0x7FFF) == 0x7C00 ? judge_infinity (arg) : FITS;
 }
 
 static inline Verdict
@@ -92,13 +104,13 @@ to_floating (const CCLParam *param, const CCLValue *arg, Converted *out)
   if (param->scalar == CCL_SCALAR_FLOAT)
     {
       out->room.f32 = AS_FLOATING (float, arg);
-      return G_UNLIKELY (isinf (out->room.f32)) && !isinf (arg->data.v_float) ? TOO_LARGE : FITS;
+      return G_UNLIKELY (isinf (out->room.f32)) ? judge_infinity (arg) : FITS;
     }
   if (param->scalar == CCL_SCALAR_HALF)
     return to_half (arg, out);
 
   out->room.f64 = AS_FLOATING (double, arg);
-  return FITS;
+  return G_UNLIKELY (arg->detail == CCL_OVERFLOWED_) ? TOO_LARGE : FITS;
 }
 
 static inline Verdict
@@ -128,6 +140,29 @@ kind_of_object (const CCLWrapper *object)
   return object->kind == CCL_QUEUE ? CCL_PARAM_QUEUE : CCL_PARAM_OPAQUE;
 }
 
+/* Gives 0 if the driver does not answer. */
+static guint64
+ask_image (const CCLWrapper *image, cl_mem_info param)
+{
+  return ccl_info_probe_number ((gpointer) image, (CCLQuery){ CCL_INFO_MEMOBJ, param, 0 }, NULL);
+}
+
+static Verdict
+check_image (const CCLParam *param, const CCLWrapper *image)
+{
+  guint64 type = ask_image (image, CL_MEM_TYPE), flags = ask_image (image, CL_MEM_FLAGS);
+  cl_kernel_arg_access_qualifier access = param->reported.access;
+  gboolean does_both = access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+
+  if (type != 0 && param->image_type != 0 && type != param->image_type)
+    return WRONG_SHAPE;
+  if ((flags & CL_MEM_WRITE_ONLY) && (does_both || access == CL_KERNEL_ARG_ACCESS_READ_ONLY))
+    return NOT_READABLE;
+  if ((flags & CL_MEM_READ_ONLY) && (does_both || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY))
+    return NOT_WRITABLE;
+  return FITS;
+}
+
 static inline Verdict
 convert_object (const CCLParam *param, const CCLValue *arg, cl_context context, Converted *out)
 {
@@ -144,7 +179,7 @@ convert_object (const CCLParam *param, const CCLValue *arg, cl_context context, 
 
   out->size = sizeof (void *);
   out->value = object != NULL ? (const void *) &object->handle : (const void *) &null_handle;
-  return FITS;
+  return kind == CCL_PARAM_IMAGE ? check_image (param, object) : FITS;
 }
 
 /* Whether "cl_float4" names a vector of the parameter's elements. */
@@ -232,7 +267,10 @@ describe_value (const CCLValue *arg)
       return g_strdup_printf ("%s %" G_GUINT64_FORMAT,
                               arg->type_name != NULL ? arg->type_name : "uint", arg->data.v_uint);
     case CCL_VALUE_FLOAT:
-      return g_strdup_printf ("%s %s", arg->type_name != NULL ? arg->type_name : "double",
+      if (arg->detail == CCL_OVERFLOWED_)
+        return g_strdup (_ ("a long double beyond 1.8e+308"));
+      return g_strdup_printf (arg->detail == CCL_ROUNDED_ ? _ ("a %s near %s") : "%s %s",
+                              arg->type_name != NULL ? arg->type_name : "double",
                               g_ascii_formatd (real, sizeof real, "%.15g", arg->data.v_float));
     case CCL_VALUE_OBJECT:
       return describe_object (arg->data.v_object);
@@ -254,7 +292,17 @@ describe_value (const CCLValue *arg)
 }
 
 static char *
-describe_verdict (CCLKernel *self, const CCLParam *param, Verdict verdict)
+describe_shapes (const CCLParam *param, const CCLWrapper *image)
+{
+  const char *given = ccl_image_type_get_name ((cl_mem_object_type) ask_image (image, CL_MEM_TYPE));
+
+  return given != NULL ? g_strdup_printf (_ ("its dimensions are those of %s_t, not of %s_t"),
+                                          given, ccl_image_type_get_name (param->image_type))
+                       : g_strdup (_ ("the types do not match"));
+}
+
+static char *
+describe_verdict (CCLKernel *self, const CCLParam *param, const CCLValue *arg, Verdict verdict)
 {
   switch (verdict)
     {
@@ -262,6 +310,12 @@ describe_verdict (CCLKernel *self, const CCLParam *param, Verdict verdict)
       return g_strdup_printf (_ ("the parameter has %zu bytes"), param->size);
     case WRONG_CONTEXT:
       return g_strdup (_ ("it belongs to another context"));
+    case WRONG_SHAPE:
+      return describe_shapes (param, arg->data.v_object);
+    case NOT_READABLE:
+      return g_strdup (_ ("the kernel reads it, but it was made with CL_MEM_WRITE_ONLY"));
+    case NOT_WRITABLE:
+      return g_strdup (_ ("the kernel writes it, but it was made with CL_MEM_READ_ONLY"));
     case HOST_QUEUE:
       return g_strdup (_ ("it was not made with CL_QUEUE_ON_DEVICE"));
     case NOT_EXACT:
@@ -294,7 +348,7 @@ explain (CCLKernel *self, guint index, const CCLValue *arg, Verdict verdict, cl_
   g_autofree char *what =
       g_strdup_printf (_ ("Cannot launch kernel '%s': argument %u (%s) cannot be %s"),
                        self->plan.name, index, declared, given);
-  g_autofree char *why = describe_verdict (self, param, verdict);
+  g_autofree char *why = describe_verdict (self, param, arg, verdict);
 
   if (verdict == FITS)
     ccl_set_status_error (err, status, "%s", what);
@@ -384,6 +438,8 @@ send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
     explain (self, index, arg, verdict, status, err);
   else if (arg->kind == CCL_VALUE_OBJECT && arg->data.v_object != NULL)
     ccl_kernel_note_arg_locked (self, index, ccl_arg_get_usage (arg->data.v_object));
+  else if (arg->kind == CCL_VALUE_LOCAL)
+    ccl_kernel_note_local_locked (self, index, arg->size);
   return status == CL_SUCCESS;
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Suggesting work sizes, and explaining those that a driver refused. */
+/* Checking and suggesting work sizes, and explaining those that a driver refused. */
 
 #include "kernel/ccl-kernel-private.h"
 
@@ -12,6 +12,70 @@ ccl_format_sizes (cl_uint dims, const size_t *sizes)
   for (cl_uint i = 0; i < dims; i++)
     g_string_append_printf (text, "%s%zu", i > 0 ? " x " : "", sizes[i]);
   return g_string_free (text, FALSE);
+}
+
+/* The dimensions up to the last whose size is above @unused. */
+static guint
+count_dims (const size_t sizes[3], size_t unused)
+{
+  return sizes[2] > unused ? 3 : sizes[1] > unused ? 2 : 1;
+}
+
+/* Whether the work-items of @range, with any padding, can be counted. */
+static gboolean
+is_countable (const CCLRange *range)
+{
+  guint64 in_range = 1, in_group = 1;
+
+  for (guint i = 0; i < range->dims; i++)
+    {
+      size_t step = range->local[0] != 0 ? MAX (range->local[i], 1) : 1, size = range->global[i];
+
+      if ((range->padded && !g_size_checked_add (&size, size, (step - size % step) % step))
+          || (gssize) size < 0 || !g_uint64_checked_mul (&in_range, in_range, size)
+          || !g_uint64_checked_mul (&in_group, in_group, step))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+ccl_kernel_check_range (CCLKernel *self, const CCLRange *range, GError **err)
+{
+  guint local_dims = range->local[0] != 0 ? count_dims (range->local, 1) : 1;
+  guint offset_dims = count_dims (range->offset, 0);
+
+  if (G_LIKELY (MAX (local_dims, offset_dims) <= range->dims && is_countable (range)))
+    return TRUE;
+  if (err == NULL)
+    return FALSE;
+
+  const char *name = ccl_kernel_get_name (self);
+  g_autofree char *global = ccl_format_sizes (range->dims, range->global);
+  g_autofree char *local = ccl_format_sizes (MAX (local_dims, range->dims), range->local);
+  g_autofree char *offset = ccl_format_sizes (offset_dims, range->offset);
+
+  if (local_dims > range->dims)
+    ccl_set_error (err, CCL_ERROR_ARGS,
+                   _ ("Cannot launch kernel '%s': the local size %s has %u dimensions, and the "
+                      "range %s has %u"),
+                   name, local, local_dims, global, range->dims);
+  else if (offset_dims > range->dims)
+    ccl_set_error (
+        err, CCL_ERROR_ARGS,
+        _ ("Cannot launch kernel '%s': the offset %s has %u dimensions, and the range %s has %u"),
+        name, offset, offset_dims, global, range->dims);
+  else if (range->local[0] != 0)
+    ccl_set_error (err, CCL_ERROR_ARGS,
+                   _ ("Cannot launch kernel '%s': the number of work-items overflows with global "
+                      "size %s and local size %s"),
+                   name, global, local);
+  else
+    ccl_set_error (
+        err, CCL_ERROR_ARGS,
+        _ ("Cannot launch kernel '%s': the number of work-items overflows with global size %s"),
+        name, global);
+  return FALSE;
 }
 
 static gboolean

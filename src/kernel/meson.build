@@ -7,6 +7,7 @@ sources += files(
   'ccl-kernel-submit.c',
   'ccl-kernel.c',
   'ccl-launch.c',
+  'ccl-local-memory.c',
   'ccl-local-size.c',
   'ccl-shared-kernel.c',
   'ccl-tuned-sizes.c',

@@ -98,29 +98,63 @@ describe_array (const Check *check, const CCLValue *arg, CCLTeamArray *array)
   return TRUE;
 }
 
-/* Where the needed bytes start: at an address, or at an offset in the outermost buffer, *@owner. */
-static guintptr
-locate (const CCLTeamArray *array, cl_mem *owner)
+/* Bytes in a memory object that lies in no other or, with no @owner, in host memory. */
+typedef struct
 {
-  *owner = NULL;
-  if (array->buffer == NULL)
-    return (guintptr) array->host + array->needed.start;
+  cl_mem owner;
+  guintptr start;
+  size_t size;
+} Extent;
 
-  *owner = ccl_memobj_get_info_scalar (array->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, NULL);
-  if (*owner == NULL)
-    *owner = ccl_handle (array->buffer);
-  return ccl_memobj_get_info_scalar (array->buffer, CL_MEM_OFFSET, size_t, NULL)
-         + array->needed.start;
+/* Stores the answer in *@value, which keeps its contents if there is none. */
+#define ask(handle, param, value)                                                                  \
+  clGetMemObjectInfo ((handle), (param), sizeof *(value), (value), NULL)
+
+/* Where @bytes of @object really are. An image may lie in a buffer, that in another, and the last in
+ * host memory. */
+static Extent
+locate (gconstpointer object, CCLByteRange bytes)
+{
+  Extent extent = { NULL, bytes.start, bytes.size };
+  cl_mem_flags flags = 0;
+  void *host = NULL;
+
+  for (cl_mem outer = ccl_handle (object); outer != NULL;)
+    {
+      size_t offset = 0;
+
+      extent.owner = g_steal_pointer (&outer);
+      ask (extent.owner, CL_MEM_OFFSET, &offset);
+      clGetMemObjectInfo (extent.owner, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof (cl_mem), &outer, NULL);
+      extent.start += offset;
+    }
+
+  ask (extent.owner, CL_MEM_FLAGS, &flags);
+  if (flags & CL_MEM_USE_HOST_PTR)
+    ask (extent.owner, CL_MEM_HOST_PTR, &host);
+  return host != NULL ? (Extent){ NULL, (guintptr) host + extent.start, extent.size } : extent;
+}
+
+static Extent
+locate_needed (const CCLTeamArray *array)
+{
+  return array->buffer != NULL
+             ? locate (array->buffer, array->needed)
+             : (Extent){ NULL, (guintptr) array->host + array->needed.start, array->needed.size };
 }
 
 static gboolean
-overlap (const CCLTeamArray *a, const CCLTeamArray *b)
+overlap (Extent a, Extent b)
 {
-  cl_mem owner_a, owner_b;
-  guintptr start_a = locate (a, &owner_a), start_b = locate (b, &owner_b);
+  return a.owner == b.owner && a.start < b.start + b.size && b.start < a.start + a.size;
+}
 
-  return owner_a == owner_b && start_a < start_b + b->needed.size
-         && start_b < start_a + a->needed.size;
+static gboolean
+is_read_only (gconstpointer object)
+{
+  return (ccl_memobj_get_info_scalar ((gpointer) object, CL_MEM_FLAGS, cl_mem_flags, NULL)
+          & CL_MEM_READ_ONLY)
+         != 0;
 }
 
 static gboolean
@@ -142,7 +176,8 @@ add_array (CCLTeamArgs *self, const Check *check, const CCLValue *arg)
   for (guint i = 0; i < self->n_arrays; i++)
     if (are_cut_alike (&self->arrays[i], &array))
       index = i;
-    else if ((array.fetched || self->arrays[i].fetched) && overlap (&self->arrays[i], &array))
+    else if ((array.fetched || self->arrays[i].fetched)
+             && overlap (locate_needed (&self->arrays[i]), locate_needed (&array)))
       return refuse (check, _ ("overlaps argument %u, and one of them is written"),
                      self->arrays[i].position);
 
@@ -163,10 +198,7 @@ static gboolean
 is_left_to_driver (const CCLValue *arg)
 {
   return get_part_kind (arg) == CCL_PART_WHOLE
-         && (ccl_is_kind (arg->data.v_object, CCL_IMAGE)
-             || ccl_memobj_get_info_scalar ((gpointer) arg->data.v_object, CL_MEM_FLAGS,
-                                            cl_mem_flags, NULL)
-                    & CL_MEM_READ_ONLY);
+         && (ccl_is_kind (arg->data.v_object, CCL_IMAGE) || is_read_only (arg->data.v_object));
 }
 
 static gboolean
@@ -203,6 +235,28 @@ add_value (CCLTeamArgs *self, const Check *check, const CCLValue *arg)
   return TRUE;
 }
 
+/* Refuses memory that is left to the driver if a part of it is written through another argument. The
+ * devices write to copies of their own, so reads would never see that. */
+static gboolean
+check_left_to_driver (const CCLTeamArgs *self, const Check *check)
+{
+  const CCLValue *value = &self->values[check->position];
+
+  if (self->array_of[check->position] >= 0 || value->kind != CCL_VALUE_OBJECT
+      || !CCL_IS_MEMOBJ (value->data.v_object))
+    return TRUE;
+
+  gpointer object = (gpointer) value->data.v_object;
+  Extent whole = locate (object, (CCLByteRange){ 0, ccl_memobj_size (object) });
+
+  for (const CCLTeamArray *array = self->arrays; array < self->arrays + self->n_arrays; array++)
+    if (array->fetched && (array->buffer == NULL || !is_read_only (array->buffer))
+        && overlap (whole, locate_needed (array)))
+      return refuse (check, _ ("overlaps argument %u, and one of them is written"),
+                     array->position);
+  return TRUE;
+}
+
 gboolean
 ccl_team_args_init (CCLTeamArgs *self, const CCLTeam *team, CCLKernel *kernel, CCLRows rows,
                     const CCLValue *args, guint n_args, GError **err)
@@ -220,6 +274,10 @@ ccl_team_args_init (CCLTeamArgs *self, const CCLTeam *team, CCLKernel *kernel, C
       if (!add_value (self, &check, &args[check.position]))
         return FALSE;
     }
+
+  for (check.position = 0; check.position < n_args; check.position++)
+    if (!check_left_to_driver (self, &check))
+      return FALSE;
 
   for (guint i = 0; i < self->n_arrays; i++)
     {

@@ -359,7 +359,7 @@ check_launch (CCLTeam *self, CCLKernel *kernel, const CCLRange *range, GError **
                        ccl_kernel_get_name (kernel), i);
         return FALSE;
       }
-  return TRUE;
+  return ccl_kernel_check_range (kernel, range, err);
 }
 
 static gboolean

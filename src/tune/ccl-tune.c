@@ -407,7 +407,8 @@ ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCL
   g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
   g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);
 
-  if (!ccl_launch_rehearse (kernel, queue, args, n_args, &plan, err))
+  if (!ccl_launch_rehearse (kernel, queue, args, n_args, &plan, err)
+      || !ccl_kernel_check_range (kernel, range, err))
     return FALSE;
   if (has_no_choice (&plan, range, local))
     return TRUE;

@@ -65,11 +65,32 @@ test_refused (void)
       }
 }
 
+static void
+test_too_many (void)
+{
+  g_autoptr (GString) arguments = g_string_new (NULL);
+
+  for (guint n = 1; n <= 100; n++)
+    {
+      g_string_append (arguments, ", b");
+      for (gsize i = 1; i < G_N_ELEMENTS (languages) && (n == 64 || n == 65 || n == 100); i++)
+        {
+          g_autofree char *messages = NULL;
+
+          g_assert_cmpint (compiles (languages[i], arguments->str, &messages), ==, n == 64);
+          g_assert_cmpint (g_regex_match_simple ("at_most_64_arguments_use_ccl_launch_v", messages,
+                                                 G_REGEX_RAW, 0),
+                           ==, n > 64);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add_bare ("/launch-compile/accepted", test_accepted);
   test_add_bare ("/launch-compile/refused", test_refused);
+  test_add_bare ("/launch-compile/too-many", test_too_many);
   return g_test_run ();
 }

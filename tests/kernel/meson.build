@@ -1,6 +1,7 @@
 tests += [
   {'name': 'kernel/enqueue'},
   {'name': 'kernel/keep-alive', 'internal': true},
+  {'name': 'kernel/limits'},
   {'name': 'kernel/work-size'},
 ]
 
