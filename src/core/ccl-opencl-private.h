@@ -10,6 +10,9 @@
 #ifndef CL_DEVICE_HALF_FP_CONFIG
 #define CL_DEVICE_HALF_FP_CONFIG 0x1033
 #endif
+#ifndef CL_DEPTH
+#define CL_DEPTH 0x10BD
+#endif
 #ifndef CL_PLATFORM_NOT_FOUND_KHR
 #define CL_PLATFORM_NOT_FOUND_KHR (-1001)
 #endif
@@ -45,6 +48,7 @@ typedef intptr_t cl_pipe_properties;
 #endif
 
 #ifndef CL_VERSION_2_1
+#define CL_UNORM_INT_101010_2 0x10E0
 #define CL_KERNEL_COMPILE_NUM_SUB_GROUPS 0x11BA
 #define CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT 0x11B8
 #define CL_KERNEL_MAX_NUM_SUB_GROUPS 0x11B9

@@ -4,6 +4,7 @@
 
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-allocation-private.h"
+#include "memory/ccl-limits-private.h"
 
 /**
  * CCLBufferPool:
@@ -356,8 +357,14 @@ ccl_buffer_pool_acquire (CCLBufferPool *pool, CCLQueue *queue, size_t size, GErr
   if (is_out_of_memory (status) && size < capacity)
     buffer = allocate (pool, queue, size, size, &status);
 
-  if (!ccl_check_status (status, err, _ ("Cannot create a pooled buffer of %zu bytes"), size))
-    return NULL;
+  if (status != CL_SUCCESS)
+    {
+      g_autofree char *cause = ccl_explain_size (pool->context, size);
+
+      ccl_set_status_error (err, status, _ ("Cannot create a pooled buffer of %zu bytes%s"), size,
+                            cause);
+      return NULL;
+    }
 
   ((CCLWrapper *) buffer)->context = ccl_handle (pool->context);
   return buffer;

@@ -3,6 +3,7 @@
 #include <coracle/ccl-buffer.h>
 
 #include "memory/ccl-allocation-private.h"
+#include "memory/ccl-limits-private.h"
 
 /**
  * CCLBuffer:
@@ -115,9 +116,15 @@ ccl_buffer_new_with_properties (CCLContext *ctx, const cl_mem_properties *props,
                                                                 size, host_ptr, &status)
                                 : clCreateBuffer (ccl_handle (ctx), flags, size, host_ptr, &status);
 
-  if (!ccl_check_status (status, err, _ ("Cannot create a buffer of %zu bytes with flags 0x%X"),
-                         size, (guint) flags))
-    return NULL;
+  if (status != CL_SUCCESS)
+    {
+      g_autofree char *cause = ccl_explain_size (ctx, size);
+
+      ccl_set_status_error (err, status,
+                            _ ("Cannot create a buffer of %zu bytes with flags 0x%X%s"), size,
+                            (guint) flags, cause);
+      return NULL;
+    }
 
   CCLWrapper *self = ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);
   self->context = ccl_handle (ctx);
@@ -154,11 +161,13 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
                       ? clCreateSubBuffer (ccl_allocation_get_base (buffer), flags,
                                            CL_BUFFER_CREATE_TYPE_REGION, &region, &status)
                       : NULL;
+  g_autofree char *cause =
+      status == CL_MISALIGNED_SUB_BUFFER_OFFSET ? ccl_explain_alignment (buffer) : NULL;
 
   if (!ccl_check_status (
           status, err,
-          _ ("Cannot create a sub-buffer of %zu bytes at offset %zu of a buffer of %zu"), size,
-          origin, whole))
+          _ ("Cannot create a sub-buffer of %zu bytes at offset %zu of a buffer of %zu%s"), size,
+          origin, whole, cause != NULL ? cause : ""))
     return NULL;
 
   return ccl_allocation_share (buffer, ccl_buffer_new_wrap (handle));
@@ -262,7 +271,9 @@ ccl_buffer_enqueue_read_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocki
 {
   g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
   if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
-      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
+      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err)
+      || !ccl_check_pitches (region, buffer_row_pitch, buffer_slice_pitch, CL_INVALID_VALUE, err)
+      || !ccl_check_pitches (region, host_row_pitch, host_slice_pitch, CL_INVALID_VALUE, err))
     return NULL;
 
   cl_int status = clEnqueueReadBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking,
@@ -306,7 +317,9 @@ ccl_buffer_enqueue_write_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool block
 {
   g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
   if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
-      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err))
+      || !ccl_require_version (buffer, 110, N_ ("rectangle transfers"), err)
+      || !ccl_check_pitches (region, buffer_row_pitch, buffer_slice_pitch, CL_INVALID_VALUE, err)
+      || !ccl_check_pitches (region, host_row_pitch, host_slice_pitch, CL_INVALID_VALUE, err))
     return NULL;
 
   cl_int status = clEnqueueWriteBufferRect (ccl_handle (queue), ccl_handle (buffer), blocking,
@@ -348,7 +361,9 @@ ccl_buffer_enqueue_copy_rect (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue,
 {
   g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
   if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst)
-      || !ccl_require_version (src, 110, N_ ("rectangle transfers"), err))
+      || !ccl_require_version (src, 110, N_ ("rectangle transfers"), err)
+      || !ccl_check_pitches (region, src_row_pitch, src_slice_pitch, CL_INVALID_VALUE, err)
+      || !ccl_check_pitches (region, dst_row_pitch, dst_slice_pitch, CL_INVALID_VALUE, err))
     return NULL;
 
   cl_int status =

@@ -6,6 +6,7 @@
 
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-transfer-private.h"
+#include "memory/ccl-limits-private.h"
 
 /**
  * CCLImage:
@@ -65,6 +66,36 @@ void
 ccl_image_destroy (CCLImage *image)
 {
   ccl_wrapper_drop (image);
+}
+
+/* Checks the pitches of @region, which is in pixels of @pixel_size bytes. */
+static gboolean
+check_pitches (cl_mem_object_type type, size_t pixel_size, const size_t region[3], size_t row_pitch,
+               size_t slice_pitch, cl_int status, GError **err)
+{
+  gboolean rows_are_slices = type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  const size_t box[] = { region[0] * pixel_size, rows_are_slices ? 1 : region[1],
+                         region[rows_are_slices ? 1 : 2] };
+
+  return ccl_check_pitches (box, row_pitch, slice_pitch, status, err);
+}
+
+static gboolean
+check_desc (const cl_image_format *format, const CCLImageDesc *desc, GError **err)
+{
+  cl_mem_object_type type = desc->image_type;
+  const size_t region[] = {
+    desc->image_width,
+    type == CL_MEM_OBJECT_IMAGE1D_ARRAY                                     ? desc->image_array_size
+    : type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 1
+                                                                            : desc->image_height,
+    type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? desc->image_array_size
+    : type == CL_MEM_OBJECT_IMAGE3D     ? desc->image_depth
+                                        : 1,
+  };
+
+  return check_pitches (type, ccl_image_format_get_size (format), region, desc->image_row_pitch,
+                        desc->image_slice_pitch, CL_INVALID_IMAGE_DESCRIPTOR, err);
 }
 
 static cl_mem
@@ -145,15 +176,17 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
   if (desc->image_type != CL_MEM_OBJECT_IMAGE2D && desc->image_type != CL_MEM_OBJECT_IMAGE3D
       && !ccl_check_version (version, 120, N_ ("images other than 2D and 3D"), err))
     return NULL;
+  if (!check_desc (format, desc, err))
+    return NULL;
 
   cl_int status;
   cl_mem handle = create (ccl_handle (ctx), version, props, flags, format, desc, host_ptr, &status);
 
-  if (!ccl_check_status (
-          status, err, _ ("Cannot create an image of type 0x%X and %zu x %zu x %zu pixels"),
-          desc->image_type, desc->image_width, desc->image_height, desc->image_depth))
-    return NULL;
-
+  if (status != CL_SUCCESS)
+    {
+      ccl_explain_image (ctx, flags, format, desc, status, err);
+      return NULL;
+    }
   return ccl_allocation_share (desc->memobj, ccl_image_new_wrap (handle));
 }
 
@@ -268,6 +301,11 @@ ccl_image_submit_transfer (CCLImage *image, CCLCommand *command, CCLDirection di
                            size_t row_pitch, size_t slice_pitch, void *host, GError **err)
 {
   if (!ccl_command_begin_with (command, err, CCL_TYPE_MEMOBJ, image))
+    return FALSE;
+  if ((row_pitch != 0 || slice_pitch != 0) && region != NULL
+      && !check_pitches (ccl_memobj_get_info_scalar (image, CL_MEM_TYPE, cl_mem_object_type, NULL),
+                         ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, NULL),
+                         region, row_pitch, slice_pitch, CL_INVALID_VALUE, err))
     return FALSE;
 
   cl_command_queue queue = ccl_handle (command->queue);

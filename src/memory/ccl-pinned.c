@@ -5,6 +5,7 @@
 #include <coracle/ccl-buffer.h>
 
 #include "memory/ccl-memobj-private.h"
+#include "memory/ccl-limits-private.h"
 
 /**
  * CCLPinned:
@@ -99,8 +100,13 @@ ccl_pinned_new (CCLContext *ctx, size_t size, GError **err)
       self->buffer = ccl_wrapper_new_unregistered (CCL_TYPE_BUFFER, handle);
       self->queue = ccl_queue_new_internal (ccl_handle (ctx), ccl_handle (device), &status);
     }
-  if (!ccl_check_status (status, err, _ ("Cannot pin %zu bytes of host memory"), size))
-    return NULL;
+  if (status != CL_SUCCESS)
+    {
+      g_autofree char *cause = ccl_explain_size (ctx, size);
+
+      ccl_set_status_error (err, status, _ ("Cannot pin %zu bytes of host memory%s"), size, cause);
+      return NULL;
+    }
 
   self->data = ccl_buffer_enqueue_map (self->buffer, self->queue, CL_TRUE,
                                        CL_MAP_READ | CL_MAP_WRITE, 0, size, NULL, NULL, err);

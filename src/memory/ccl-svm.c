@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 #include "memory/ccl-svm-private.h"
+#include "memory/ccl-limits-private.h"
 
 /**
  * CCLSvm:
@@ -122,10 +123,12 @@ ccl_svm_new (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment
 
   if (address == NULL)
     {
-      ccl_set_status_error (
-          err, status != CL_SUCCESS ? status : CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          _ ("Cannot allocate %zu bytes of shared virtual memory with flags 0x%X and alignment %u"),
-          size, (guint) flags, alignment);
+      g_autofree char *cause = ccl_explain_size (ctx, size);
+
+      ccl_set_status_error (err, status != CL_SUCCESS ? status : CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                            _ ("Cannot allocate %zu bytes of shared virtual memory with flags 0x%X "
+                               "and alignment %u%s"),
+                            size, (guint) flags, alignment, cause);
       return NULL;
     }
 

@@ -5,6 +5,7 @@ sources += files(
   'ccl-buffer.c',
   'ccl-bytes.c',
   'ccl-image.c',
+  'ccl-limits.c',
   'ccl-memobj.c',
   'ccl-pinned.c',
   'ccl-pipe.c',

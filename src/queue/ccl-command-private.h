@@ -125,8 +125,13 @@ ccl_command_submitted (CCLCommand *self)
 
 /* The same, and TRUE, if @status is success. Otherwise it sets @err to the message. */
 #define ccl_command_end(command, status, err, ...)                                                 \
-  (ccl_check_status ((status), (err), __VA_ARGS__) ? (ccl_command_submitted (command), TRUE)       \
-                                                   : FALSE)
+  (ccl_check_status ((status), (err), __VA_ARGS__)                                                 \
+       ? (ccl_command_submitted (command), TRUE)                                                   \
+       : (ccl_blame_kernel ((status), (command)->wait_events, (command)->n_wait, (err)), FALSE))
+
+/* To be called when a transfer or a wait has failed with @status and set @err. If GPUs fail so after
+ * a faulty kernel, it adds that to the message. @events are those that were waited for. */
+void ccl_blame_kernel (cl_int status, const cl_event *events, cl_uint n_events, GError **err);
 
 /* Appends what a binding gave, which may hold NULL. */
 gboolean ccl_wait_list_add_array (CCLEventWaitList *wait, CCLEvent *const *events, guint n_events,

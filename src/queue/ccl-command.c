@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 #include "queue/ccl-command-private.h"
+
+#include <string.h>
+
 #include "queue/ccl-flush-private.h"
 
 /* OpenCL lets a command wait for ever on another queue's event, unless that queue is flushed. */
@@ -62,4 +65,32 @@ ccl_command_hand_out_event (CCLCommand *self)
     *self->event_out = g_object_ref (event);
   if (ccl_queue_has_flag (self->queue, CCL_QUEUE_PROFILES))
     ccl_queue_keep_event (self->queue, g_steal_pointer (&event));
+}
+
+/* NVIDIA's status for an access to memory that is not there. */
+#define ILLEGAL_ACCESS_NV (-9999)
+
+static gboolean
+follows_faulty_kernel (cl_int status)
+{
+  return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE
+         || status == ILLEGAL_ACCESS_NV;
+}
+
+void
+ccl_blame_kernel (cl_int status, const cl_event *events, cl_uint n_events, GError **err)
+{
+  if (err == NULL || !g_error_matches (*err, CCL_OCL_ERROR, status)
+      || strstr ((*err)->message, "CCL_DEBUG") != NULL)
+    return;
+
+  cl_int cause = status;
+
+  for (cl_uint i = 0; i < n_events && status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+                      && !follows_faulty_kernel (cause);
+       i++)
+    clGetEventInfo (events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof cause, &cause, NULL);
+  if (follows_faulty_kernel (cause))
+    ccl_error_append (err, _ ("The likely cause is an earlier kernel that read or wrote outside "
+                              "its memory. Run with CCL_DEBUG=sync to find it."));
 }

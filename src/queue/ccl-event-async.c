@@ -6,6 +6,7 @@
 
 #include "queue/ccl-event-private.h"
 #include "queue/ccl-flush-private.h"
+#include "queue/ccl-command-private.h"
 
 /* PoCL 3 never calls back for a command that fails, so a wait also looks at the event: this soon at
  * first, and then ever more seldom. */
@@ -56,7 +57,10 @@ deliver (gpointer data)
   if (ccl_check_status (status, &error, _ ("Cannot wait for an event: its command failed")))
     g_task_return_boolean (task, TRUE);
   else
-    g_task_return_error (task, error);
+    {
+      ccl_blame_kernel (status, NULL, 0, &error);
+      g_task_return_error (task, error);
+    }
   return G_SOURCE_REMOVE;
 }
 

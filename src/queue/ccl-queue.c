@@ -3,7 +3,7 @@
 #include "queue/ccl-queue-private.h"
 
 #include "device/ccl-feature-private.h"
-#include "queue/ccl-trace-private.h"
+#include "queue/ccl-command-private.h"
 #include "queue/ccl-flush-private.h"
 
 /**
@@ -366,7 +366,9 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   cl_int status = ccl_finish (ccl_handle (queue), get_traits (queue));
 
   ccl_trace_flush_queue (queue);
-  return ccl_check_status (status, err, _ ("Cannot finish the queue")) && !ccl_failed (err);
+  if (!ccl_check_status (status, err, _ ("Cannot finish the queue")))
+    ccl_blame_kernel (status, NULL, 0, err);
+  return status == CL_SUCCESS && !ccl_failed (err);
 }
 
 /**

@@ -122,10 +122,12 @@ ccl_event_wait (CCLEventWaitList *wait, GError **err)
   if (ccl_failed (err))
     return CL_FALSE;
 
-  cl_int status = n_events > 0
-                      ? clWaitForEvents (n_events, ccl_event_wait_list_get_clevents (&list))
-                      : CL_INVALID_VALUE;
-  return ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), n_events);
+  const cl_event *events = ccl_event_wait_list_get_clevents (&list);
+  cl_int status = n_events > 0 ? clWaitForEvents (n_events, events) : CL_INVALID_VALUE;
+
+  if (!ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), n_events))
+    ccl_blame_kernel (status, events, n_events, err);
+  return status == CL_SUCCESS;
 }
 
 /**

@@ -3,6 +3,7 @@ tests += [
   {'name': 'memory/image'},
   # PoCL 3.1 never frees such an image's context.
   {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
+  {'name': 'memory/limits'},
   {'name': 'memory/pool', 'threads': true},
   {'name': 'memory/staging', 'threads': true, 'internal': true},
 ]

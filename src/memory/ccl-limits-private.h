@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* Checking requests for memory against a device's limits, and saying which one was broken. */
+
+#pragma once
+
+#include <coracle/ccl-image.h>
+
+/* These give the cause of a failed request for a message, as ": ...", or "" if they find none. The
+ * result is for g_free(). */
+char *ccl_explain_size (CCLContext *ctx, size_t size);
+char *ccl_explain_alignment (CCLBuffer *buffer);
+
+/* Sets @err for an image that the driver refused with @status. */
+void ccl_explain_image (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *format,
+                        const CCLImageDesc *desc, cl_int status, GError **err);
+
+/* The bytes of a pixel; 0 if @format is NULL or not known. */
+size_t ccl_image_format_get_size (const cl_image_format *format);
+
+/* Fails with @status if a pitch would make rows or slices overlap, which some drivers let pass. @box
+ * has the bytes of a row, the rows of a slice and the number of slices. It may be NULL. */
+gboolean ccl_check_pitches (const size_t *box, size_t row_pitch, size_t slice_pitch, cl_int status,
+                            GError **err);
