@@ -23,6 +23,7 @@
 #include <coracle/ccl-kernel.h>
 #include <coracle/ccl-launch.h>
 #include <coracle/ccl-loader.h>
+#include <coracle/ccl-mapping.h>
 #include <coracle/ccl-memobj.h>
 #include <coracle/ccl-pipe.h>
 #include <coracle/ccl-pinned.h>

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "ccl-mapping.h"
 #include "ccl-memobj.h"
 
 G_BEGIN_DECLS
@@ -26,6 +27,17 @@ CCL_EXPORT gboolean ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *d
                                      GError **err);
 CCL_EXPORT gboolean ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data,
                                       size_t size, GError **err);
+CCL_AVAILABLE_IN_3_1 size_t ccl_buffer_get_size (CCLBuffer *buffer);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_buffer_read_at (CCLBuffer *buffer, CCLQueue *queue, size_t offset,
+                                                  void *data, size_t size, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_buffer_write_at (CCLBuffer *buffer, CCLQueue *queue,
+                                                   size_t offset, const void *data, size_t size,
+                                                   GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_buffer_fill (CCLBuffer *buffer, CCLQueue *queue,
+                                               const void *pattern, size_t pattern_size,
+                                               GError **err);
+CCL_AVAILABLE_IN_3_1 CCLMapping *ccl_buffer_map (CCLBuffer *buffer, CCLQueue *queue,
+                                                 cl_map_flags flags, GError **err);
 CCL_EXPORT GBytes *ccl_buffer_read_bytes (CCLBuffer *buffer, CCLQueue *queue, GError **err);
 CCL_EXPORT gboolean ccl_buffer_write_bytes (CCLBuffer *buffer, CCLQueue *queue, GBytes *bytes,
                                             GError **err);

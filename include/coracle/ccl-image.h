@@ -66,6 +66,19 @@ CCL_EXPORT CCLImage *ccl_image_new_with_properties (CCLContext *ctx, const cl_me
 CCL_EXPORT CCLImage *ccl_image_new (CCLContext *ctx, cl_mem_flags flags,
                                     const cl_image_format *format, void *host_ptr, GError **err,
                                     ...);
+CCL_AVAILABLE_IN_3_1 CCLImage *ccl_image_new_2d (CCLContext *ctx, cl_channel_order order,
+                                                 cl_channel_type type, size_t width, size_t height,
+                                                 const void *pixels, GError **err);
+CCL_AVAILABLE_IN_3_1 CCLImage *ccl_image_new_3d (CCLContext *ctx, cl_channel_order order,
+                                                 cl_channel_type type, size_t width, size_t height,
+                                                 size_t depth, const void *pixels, GError **err);
+CCL_AVAILABLE_IN_3_1 size_t ccl_image_get_width (CCLImage *image);
+CCL_AVAILABLE_IN_3_1 size_t ccl_image_get_height (CCLImage *image);
+CCL_AVAILABLE_IN_3_1 size_t ccl_image_get_depth (CCLImage *image);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_image_read (CCLImage *image, CCLQueue *queue, void *data,
+                                              size_t size, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_image_write (CCLImage *image, CCLQueue *queue, const void *data,
+                                               size_t size, GError **err);
 CCL_EXPORT CCLEvent *ccl_image_enqueue_read (CCLImage *image, CCLQueue *queue, cl_bool blocking,
                                              const size_t *origin, const size_t *region,
                                              size_t row_pitch, size_t slice_pitch, void *ptr,

@@ -16,6 +16,10 @@ CCL_EXPORT CCLKernel *ccl_kernel_new_wrap (cl_kernel handle);
 CCL_EXPORT CCLKernel *ccl_kernel_new (CCLProgram *program, const char *name, GError **err);
 CCL_EXPORT CCLKernel *ccl_kernel_new_from_source (CCLContext *ctx, const char *source,
                                                   const char *name, GError **err);
+CCL_AVAILABLE_IN_3_1 CCLKernel *ccl_kernel_new_from_source_full (CCLContext *ctx,
+                                                                 const char *source,
+                                                                 const char *options,
+                                                                 const char *name, GError **err);
 CCL_EXPORT CCLKernel *ccl_kernel_clone (CCLKernel *kernel, GError **err);
 CCL_EXPORT GPtrArray *ccl_program_create_kernels (CCLProgram *program, GError **err);
 CCL_EXPORT void ccl_kernel_destroy (CCLKernel *kernel);

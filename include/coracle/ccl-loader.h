@@ -10,6 +10,8 @@ CCL_EXPORT CCLProgram *ccl_program_load (CCLContext *ctx, const char *path, cons
                                          GError **err);
 CCL_EXPORT CCLProgram *ccl_program_load_files (CCLContext *ctx, const char *const *paths,
                                                const char *options, GError **err);
+CCL_AVAILABLE_IN_3_1 CCLProgram *ccl_program_load_source (CCLContext *ctx, const char *source,
+                                                          const char *options, GError **err);
 CCL_EXPORT CCLProgram *ccl_program_load_bytes (CCLContext *ctx, GBytes *bytes, const char *options,
                                                GError **err);
 

@@ -18,6 +18,8 @@ CCL_EXPORT CCLQueue *ccl_queue_new_full (CCLContext *ctx, CCLDevice *device,
 CCL_EXPORT CCLQueue *ccl_queue_new (CCLContext *ctx, CCLDevice *device,
                                     cl_command_queue_properties props, GError **err);
 CCL_EXPORT CCLQueue *ccl_queue_new_default (GError **err);
+CCL_AVAILABLE_IN_3_1 CCLQueue *ccl_queue_new_default_full (cl_command_queue_properties props,
+                                                           GError **err);
 CCL_EXPORT void ccl_queue_destroy (CCLQueue *queue);
 CCL_EXPORT CCLContext *ccl_queue_get_context (CCLQueue *queue, GError **err);
 CCL_EXPORT CCLDevice *ccl_queue_get_device (CCLQueue *queue, GError **err);

@@ -33,6 +33,7 @@ public_headers = files(
   'ccl-launch-macros.h',
   'ccl-launch.h',
   'ccl-loader.h',
+  'ccl-mapping.h',
   'ccl-memobj.h',
   'ccl-opencl.h',
   'ccl-pipe.h',

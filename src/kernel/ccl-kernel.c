@@ -264,19 +264,36 @@ ccl_kernel_get_arg_info (CCLKernel *kernel, cl_uint index, cl_kernel_arg_info pa
  * @err: return location for an error
  *
  * Builds a string as ccl_program_load() builds a file, and gives one of its kernels. Diagnostics
- * call the string `<source>`.
+ * call the string `<source>`. To give compiler options, use ccl_kernel_new_from_source_full().
  *
  * Returns: (transfer full): the kernel, or %NULL on error
  */
 CCLKernel *
 ccl_kernel_new_from_source (CCLContext *ctx, const char *source, const char *name, GError **err)
 {
-  if (ccl_failed (err))
-    return NULL;
-  g_return_val_if_fail (source != NULL, NULL);
+  return ccl_kernel_new_from_source_full (ctx, source, NULL, name, err);
+}
 
-  g_autoptr (GBytes) bytes = g_bytes_new (source, strlen (source));
-  g_autoptr (CCLProgram) program = ccl_program_load_bytes (ctx, bytes, NULL, err);
+/**
+ * ccl_kernel_new_from_source_full:
+ * @ctx: a context
+ * @source: OpenCL C
+ * @options: (nullable): compiler options
+ * @name: the kernel function's name
+ * @err: return location for an error
+ *
+ * Like ccl_kernel_new_from_source(), with compiler options. For several kernels of one source, use
+ * ccl_program_load_source().
+ *
+ * Returns: (transfer full): the kernel, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLKernel *
+ccl_kernel_new_from_source_full (CCLContext *ctx, const char *source, const char *options,
+                                 const char *name, GError **err)
+{
+  g_autoptr (CCLProgram) program = ccl_program_load_source (ctx, source, options, err);
 
   return program != NULL ? ccl_kernel_new (program, name, err) : NULL;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
 #include <coracle/ccl-async.h>
+#include <string.h>
 
 #include "load/ccl-load-request-private.h"
 #include "program/ccl-diagnostic-private.h"
@@ -354,6 +355,31 @@ CCLProgram *
 ccl_program_load (CCLContext *ctx, const char *path, const char *options, GError **err)
 {
   return ccl_program_load_files (ctx, (const char *[]){ path, NULL }, options, err);
+}
+
+/**
+ * ccl_program_load_source: (constructor)
+ * @ctx: a context
+ * @source: OpenCL C
+ * @options: (nullable): compiler options
+ * @err: return location for an error
+ *
+ * Like ccl_program_load(), from a string. Diagnostics call it `<source>`.
+ *
+ * Returns: (transfer full): the program, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLProgram *
+ccl_program_load_source (CCLContext *ctx, const char *source, const char *options, GError **err)
+{
+  if (ccl_failed (err))
+    return NULL;
+  g_return_val_if_fail (source != NULL, NULL);
+
+  g_autoptr (GBytes) bytes = g_bytes_new (source, strlen (source));
+
+  return ccl_program_load_bytes (ctx, bytes, options, err);
 }
 
 /**

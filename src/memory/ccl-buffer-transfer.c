@@ -23,6 +23,13 @@ ccl_buffer_new_copy (CCLContext *ctx, const void *data, size_t size, GError **er
   return ccl_buffer_new (ctx, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, (void *) data, err);
 }
 
+/* A format and its arguments, for a transfer that has failed. */
+#define MESSAGE(transfer)                                                                          \
+  (transfer)->direction == CCL_TO_HOST                                                             \
+      ? _ ("Cannot read %zu bytes at offset %zu of a buffer of %zu")                               \
+      : _ ("Cannot write %zu bytes at offset %zu of a buffer of %zu"),                             \
+      (transfer)->size, (transfer)->offset, ccl_memobj_size ((transfer)->buffer)
+
 gboolean
 ccl_transfer_submit (const CCLTransfer *transfer, CCLCommand *command, cl_bool blocking,
                      size_t start, size_t size, void *host, GError **err)
@@ -40,10 +47,7 @@ ccl_transfer_submit (const CCLTransfer *transfer, CCLCommand *command, cl_bool b
                                                   CCL_COMMAND_EVENTS (command));
 
   command->n_bytes = size;
-  return ccl_command_end (command, status, err,
-                          reading ? _ ("Cannot read %zu bytes at offset %zu of a buffer of %zu")
-                                  : _ ("Cannot write %zu bytes at offset %zu of a buffer of %zu"),
-                          transfer->size, transfer->offset, ccl_memobj_size (transfer->buffer));
+  return ccl_command_end (command, status, err, MESSAGE (transfer));
 }
 
 gboolean
@@ -109,6 +113,76 @@ ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data, size_t s
                             err);
 }
 
+size_t
+ccl_buffer_measure (CCLBuffer *buffer, CCLQueue *queue, GError **err)
+{
+  if (!ccl_queue_check (queue, err))
+    return 0;
+  g_return_val_if_fail (CCL_IS_MEMOBJ (buffer), 0);
+
+  return ccl_memobj_get_info_scalar (buffer, CL_MEM_SIZE, size_t, err);
+}
+
+/* The end of a transfer may wrap around, which a driver's own check would miss. */
+static gboolean
+check_and_transfer (const CCLTransfer *transfer, GError **err)
+{
+  size_t whole = ccl_buffer_measure (transfer->buffer, transfer->queue, err);
+  if (whole == 0)
+    return FALSE;
+
+  if (transfer->offset > whole || transfer->size > whole - transfer->offset)
+    return ccl_check_status (CL_INVALID_VALUE, err, MESSAGE (transfer));
+  return transfer_and_wait (transfer, err);
+}
+
+/**
+ * ccl_buffer_read_at: (skip)
+ * @buffer: a buffer
+ * @queue: a queue
+ * @offset: where to start in @buffer, in bytes
+ * @data: where to put the bytes
+ * @size: the size in bytes
+ * @err: return location for an error
+ *
+ * Like ccl_buffer_read(), from @offset on. Bytes past the end fail with `CL_INVALID_VALUE`, and
+ * nothing is read.
+ *
+ * Returns: whether the call succeeded
+ *
+ * Since: 3.1
+ */
+gboolean
+ccl_buffer_read_at (CCLBuffer *buffer, CCLQueue *queue, size_t offset, void *data, size_t size,
+                    GError **err)
+{
+  return check_and_transfer (&(CCLTransfer){ buffer, queue, CCL_TO_HOST, offset, size, data }, err);
+}
+
+/**
+ * ccl_buffer_write_at:
+ * @buffer: a buffer
+ * @queue: a queue
+ * @offset: where to start in @buffer, in bytes
+ * @data: (array length=size) (element-type guint8): the bytes
+ * @size: the size in bytes
+ * @err: return location for an error
+ *
+ * Like ccl_buffer_write(), from @offset on. Bytes past the end fail with `CL_INVALID_VALUE`, and
+ * nothing is written.
+ *
+ * Returns: whether the call succeeded
+ *
+ * Since: 3.1
+ */
+gboolean
+ccl_buffer_write_at (CCLBuffer *buffer, CCLQueue *queue, size_t offset, const void *data,
+                     size_t size, GError **err)
+{
+  return check_and_transfer (
+      &(CCLTransfer){ buffer, queue, CCL_TO_DEVICE, offset, size, (void *) data }, err);
+}
+
 /**
  * ccl_buffer_enqueue_read:
  * @buffer: a buffer
@@ -122,8 +196,7 @@ ccl_buffer_write (CCLBuffer *buffer, CCLQueue *queue, const void *data, size_t s
  *
  * Reads from @buffer into host memory, as `clEnqueueReadBuffer()` does.
  *
- * To read from the start and wait for it, prefer ccl_buffer_read(), which leaves no event in
- * @queue.
+ * To read and wait for it, prefer ccl_buffer_read_at(), which leaves no event in @queue.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
@@ -151,8 +224,7 @@ ccl_buffer_enqueue_read (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking, s
  *
  * Writes host memory into @buffer, as `clEnqueueWriteBuffer()` does.
  *
- * To write from the start and wait for it, prefer ccl_buffer_write(), which leaves no event in
- * @queue.
+ * To write and wait for it, prefer ccl_buffer_write_at(), which leaves no event in @queue.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */

@@ -4,6 +4,7 @@
 
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /**
  * CCLBuffer:
@@ -11,8 +12,9 @@
  * A `cl_mem` that is a run of bytes.
  *
  * Start with ccl_buffer_new_copy(), or with ccl_buffer_new() if a kernel is to fill it. Pass it to
- * ccl_launch(), and move data with ccl_buffer_read() and ccl_buffer_write(). The `enqueue` calls
- * are for transfers that do not block, or that need events.
+ * ccl_launch(), and move data with ccl_buffer_read() and ccl_buffer_write(), or their `_at` forms
+ * for a part. ccl_buffer_fill() and ccl_buffer_map() take the whole buffer. The `enqueue` calls are
+ * for transfers that do not block, or that need events.
  */
 
 struct ccl_buffer
@@ -132,6 +134,22 @@ ccl_buffer_new_with_properties (CCLContext *ctx, const cl_mem_properties *props,
 }
 
 /**
+ * ccl_buffer_get_size:
+ * @buffer: (nullable): a buffer
+ *
+ * Tells the size of @buffer.
+ *
+ * Returns: the size in bytes; 0 for %NULL
+ *
+ * Since: 3.1
+ */
+size_t
+ccl_buffer_get_size (CCLBuffer *buffer)
+{
+  return buffer != NULL ? ccl_memobj_size (buffer) : 0;
+}
+
+/**
  * ccl_buffer_new_from_region:
  * @buffer: a buffer
  * @flags: `CL_MEM_*` flags, or 0 for those of @buffer
@@ -173,6 +191,24 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
   return ccl_allocation_share (buffer, ccl_buffer_new_wrap (handle));
 }
 
+void *
+ccl_buffer_submit_map (CCLBuffer *buffer, CCLCommand *command, cl_bool blocking, cl_map_flags flags,
+                       size_t offset, size_t size, GError **err)
+{
+  if (!ccl_command_begin_with (command, err, CCL_TYPE_MEMOBJ, buffer))
+    return NULL;
+
+  cl_int status;
+  void *ptr = clEnqueueMapBuffer (ccl_handle (command->queue), ccl_handle (buffer), blocking, flags,
+                                  offset, size, CCL_COMMAND_EVENTS (command), &status);
+  command->n_bytes = size;
+  return ccl_command_end (command, status, err,
+                          _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"), size, offset,
+                          ccl_memobj_size (buffer))
+             ? ptr
+             : NULL;
+}
+
 /**
  * ccl_buffer_enqueue_map:
  * @buffer: a buffer
@@ -187,6 +223,8 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
  *
  * Maps a part of @buffer into host memory, as `clEnqueueMapBuffer()` does.
  *
+ * To map all of it and wait, prefer ccl_buffer_map(), which cannot be left mapped.
+ *
  * Returns: (transfer none): the address, to give to ccl_buffer_enqueue_unmap(), or %NULL on error
  */
 void *
@@ -195,16 +233,8 @@ ccl_buffer_enqueue_map (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,
                         CCLEvent **event_out, GError **err)
 {
   g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer))
-    return ccl_map_result (&command, NULL, event_out);
+  void *ptr = ccl_buffer_submit_map (buffer, &command, blocking, map_flags, offset, size, err);
 
-  cl_int status;
-  void *ptr = clEnqueueMapBuffer (ccl_handle (queue), ccl_handle (buffer), blocking, map_flags,
-                                  offset, size, CCL_COMMAND_EVENTS (&command), &status);
-  command.n_bytes = size;
-  ccl_command_end (&command, status, err,
-                   _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"), size, offset,
-                   ccl_memobj_size (buffer));
   return ccl_map_result (&command, ptr, event_out);
 }
 
@@ -374,40 +404,5 @@ ccl_buffer_enqueue_copy_rect (CCLBuffer *src, CCLBuffer *dst, CCLQueue *queue,
   ccl_command_end (&command, status, err,
                    _ ("Cannot copy %zu x %zu x %zu bytes from a buffer of %zu to one of %zu"),
                    CCL_REGION_ARGS (region), ccl_memobj_size (src), ccl_memobj_size (dst));
-  return command.event;
-}
-
-/**
- * ccl_buffer_enqueue_fill:
- * @buffer: a buffer
- * @queue: a queue
- * @pattern: (array length=pattern_size) (element-type guint8): the bytes to repeat
- * @pattern_size: their number
- * @offset: where to start, in bytes
- * @size: the size in bytes
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Fills a part of @buffer with a pattern, as `clEnqueueFillBuffer()` does. Needs OpenCL 1.2.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_buffer_enqueue_fill (CCLBuffer *buffer, CCLQueue *queue, const void *pattern,
-                         size_t pattern_size, size_t offset, size_t size, CCLEventWaitList *wait,
-                         GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, buffer)
-      || !ccl_require_version (buffer, 120, N_ ("fills"), err))
-    return NULL;
-
-  cl_int status = clEnqueueFillBuffer (ccl_handle (queue), ccl_handle (buffer), pattern,
-                                       pattern_size, offset, size, CCL_COMMAND_EVENTS (&command));
-  command.n_bytes = size;
-  ccl_command_end (
-      &command, status, err,
-      _ ("Cannot fill %zu bytes at offset %zu of a buffer of %zu with a pattern of %zu"), size,
-      offset, ccl_memobj_size (buffer), pattern_size);
   return command.event;
 }

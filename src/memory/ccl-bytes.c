@@ -38,16 +38,8 @@ ccl_allocate_to_read (size_t size, GError **err)
 GBytes *
 ccl_buffer_read_bytes (CCLBuffer *buffer, CCLQueue *queue, GError **err)
 {
-  if (!ccl_queue_check (queue, err))
-    return NULL;
-  g_return_val_if_fail (CCL_IS_MEMOBJ (buffer), NULL);
-
-  const CCLWrapperInfo *info = ccl_memobj_get_info (buffer, CL_MEM_SIZE, err);
-  if (info == NULL)
-    return NULL;
-
-  size_t size = *(size_t *) info->value;
-  g_autofree gpointer data = ccl_allocate_to_read (size, err);
+  size_t size = ccl_buffer_measure (buffer, queue, err);
+  g_autofree gpointer data = size > 0 ? ccl_allocate_to_read (size, err) : NULL;
 
   if (data == NULL || !ccl_buffer_read (buffer, queue, data, size, err))
     return NULL;
@@ -138,7 +130,7 @@ ccl_svm_write_bytes (CCLSvm *svm, CCLQueue *queue, GBytes *bytes, GError **err)
  *
  * Makes an image, as ccl_image_new_v() does, for ccl_image_write_bytes() or a kernel to fill.
  *
- * This is for bindings. In C, use ccl_image_new_v().
+ * This is for bindings. In C, use ccl_image_new_2d() or ccl_image_new_v().
  *
  * Returns: (transfer full): the image, or %NULL on error
  */
@@ -147,16 +139,6 @@ ccl_image_new_with_format (CCLContext *ctx, cl_mem_flags flags, cl_channel_order
                            cl_channel_type type, const CCLImageDesc *desc, GError **err)
 {
   return ccl_image_new_v (ctx, flags, &(cl_image_format){ order, type }, desc, NULL, err);
-}
-
-static gboolean
-transfer_image (CCLImage *image, CCLQueue *queue, CCLDirection direction, const size_t region[3],
-                void *data, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new (queue, NULL, NULL);
-
-  return ccl_image_submit_transfer (image, &command, direction, CL_TRUE, (size_t[3]){ 0 }, region,
-                                    0, 0, data, err);
 }
 
 /**
@@ -168,7 +150,7 @@ transfer_image (CCLImage *image, CCLQueue *queue, CCLDirection direction, const 
  * Reads all the pixels of @image, and returns when they have arrived. It makes an event only if
  * @queue profiles.
  *
- * This is for bindings. In C, use ccl_image_enqueue_read().
+ * This is for bindings. In C, use ccl_image_read().
  *
  * Returns: (transfer full): the rows, with no gaps between them, or %NULL on error
  */
@@ -179,7 +161,7 @@ ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err)
   size_t size = ccl_image_measure (image, region, err);
   g_autofree gpointer data = size > 0 ? ccl_allocate_to_read (size, err) : NULL;
 
-  if (data == NULL || !transfer_image (image, queue, CCL_TO_HOST, region, data, err))
+  if (data == NULL || !ccl_image_read (image, queue, data, size, err))
     return NULL;
   return g_bytes_new_take (g_steal_pointer (&data), size);
 }
@@ -194,25 +176,17 @@ ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err)
  * Writes all the pixels of @image. It makes an event only if @queue profiles. Too few bytes, or too
  * many, fail with %CCL_ERROR_ARGS.
  *
- * This is for bindings. In C, use ccl_image_enqueue_write().
+ * This is for bindings. In C, use ccl_image_write().
  *
  * Returns: whether the call succeeded
  */
 gboolean
 ccl_image_write_bytes (CCLImage *image, CCLQueue *queue, GBytes *bytes, GError **err)
 {
-  size_t region[3];
-  size_t size = ccl_image_measure (image, region, err);
-  if (size == 0)
+  if (ccl_failed (err))
     return FALSE;
   g_return_val_if_fail (bytes != NULL, FALSE);
 
-  if (g_bytes_get_size (bytes) != size)
-    {
-      ccl_set_error (err, CCL_ERROR_ARGS, _ ("Cannot write %zu bytes to an image of %zu"),
-                     g_bytes_get_size (bytes), size);
-      return FALSE;
-    }
-  return transfer_image (image, queue, CCL_TO_DEVICE, region,
-                         (void *) g_bytes_get_data (bytes, NULL), err);
+  return ccl_image_write (image, queue, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                          err);
 }

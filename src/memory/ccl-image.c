@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include <coracle/ccl-buffer.h>
 #include <coracle/ccl-image.h>
 #include <string.h>
 
@@ -13,8 +12,10 @@
  *
  * A `cl_mem` that is a grid of pixels.
  *
- * Start with ccl_image_new_v(), or from bindings with ccl_image_new_with_format(). Pass it to
- * ccl_launch(), and move pixels with ccl_image_enqueue_read() and ccl_image_enqueue_write().
+ * Start with ccl_image_new_2d() or ccl_image_new_3d(), or from bindings with
+ * ccl_image_new_with_format(). Pass it to ccl_launch(), and move pixels with ccl_image_read() and
+ * ccl_image_write(). ccl_image_new_v() makes the other kinds of image, and the `enqueue` calls are
+ * for a part of one, or for events.
  */
 
 struct ccl_image
@@ -68,18 +69,6 @@ ccl_image_destroy (CCLImage *image)
   ccl_wrapper_drop (image);
 }
 
-/* Checks the pitches of @region, which is in pixels of @pixel_size bytes. */
-static gboolean
-check_pitches (cl_mem_object_type type, size_t pixel_size, const size_t region[3], size_t row_pitch,
-               size_t slice_pitch, cl_int status, GError **err)
-{
-  gboolean rows_are_slices = type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-  const size_t box[] = { region[0] * pixel_size, rows_are_slices ? 1 : region[1],
-                         region[rows_are_slices ? 1 : 2] };
-
-  return ccl_check_pitches (box, row_pitch, slice_pitch, status, err);
-}
-
 static gboolean
 check_desc (const cl_image_format *format, const CCLImageDesc *desc, GError **err)
 {
@@ -94,8 +83,9 @@ check_desc (const cl_image_format *format, const CCLImageDesc *desc, GError **er
                                         : 1,
   };
 
-  return check_pitches (type, ccl_image_format_get_size (format), region, desc->image_row_pitch,
-                        desc->image_slice_pitch, CL_INVALID_IMAGE_DESCRIPTOR, err);
+  return ccl_check_image_pitches (type, ccl_image_format_get_size (format), region,
+                                  desc->image_row_pitch, desc->image_slice_pitch,
+                                  CL_INVALID_IMAGE_DESCRIPTOR, err);
 }
 
 static cl_mem
@@ -137,6 +127,8 @@ create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_
  * @err: return location for an error
  *
  * Makes an image, as `clCreateImage()` does. Types other than 2D and 3D need OpenCL 1.2.
+ *
+ * For a plain 2D or 3D image, prefer ccl_image_new_2d() or ccl_image_new_3d().
  *
  * Returns: (transfer full): the image, or %NULL on error
  */
@@ -190,6 +182,73 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
   return ccl_allocation_share (desc->memobj, ccl_image_new_wrap (handle));
 }
 
+static CCLImage *
+new_plain (CCLContext *ctx, cl_image_format format, const CCLImageDesc *desc, const void *pixels,
+           GError **err)
+{
+  cl_mem_flags flags = CL_MEM_READ_WRITE | (pixels != NULL ? CL_MEM_COPY_HOST_PTR : 0);
+
+  return ccl_image_new_v (ctx, flags, &format, desc, (void *) pixels, err);
+}
+
+/**
+ * ccl_image_new_2d: (skip)
+ * @ctx: a context
+ * @order: the channels, such as `CL_RGBA`
+ * @type: the type of each, such as `CL_UNORM_INT8`
+ * @width: the pixels in a row
+ * @height: the rows
+ * @pixels: (nullable): what to copy into it, with no gaps; %NULL leaves the contents undefined
+ * @err: return location for an error
+ *
+ * Makes a 2D image that kernels can read and write. If the device lacks the format, the message
+ * lists those that it has.
+ *
+ * Returns: (transfer full): the image, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLImage *
+ccl_image_new_2d (CCLContext *ctx, cl_channel_order order, cl_channel_type type, size_t width,
+                  size_t height, const void *pixels, GError **err)
+{
+  const CCLImageDesc desc = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+                              .image_width = width,
+                              .image_height = height };
+
+  return new_plain (ctx, (cl_image_format){ order, type }, &desc, pixels, err);
+}
+
+/**
+ * ccl_image_new_3d: (skip)
+ * @ctx: a context
+ * @order: the channels, such as `CL_RGBA`
+ * @type: the type of each, such as `CL_UNORM_INT8`
+ * @width: the pixels in a row
+ * @height: the rows in a slice
+ * @depth: the slices
+ * @pixels: (nullable): what to copy into it, with no gaps; %NULL leaves the contents undefined
+ * @err: return location for an error
+ *
+ * Makes a 3D image that kernels can read and write. If the device lacks the format, the message
+ * lists those that it has.
+ *
+ * Returns: (transfer full): the image, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLImage *
+ccl_image_new_3d (CCLContext *ctx, cl_channel_order order, cl_channel_type type, size_t width,
+                  size_t height, size_t depth, const void *pixels, GError **err)
+{
+  const CCLImageDesc desc = { .image_type = CL_MEM_OBJECT_IMAGE3D,
+                              .image_width = width,
+                              .image_height = height,
+                              .image_depth = depth };
+
+  return new_plain (ctx, (cl_image_format){ order, type }, &desc, pixels, err);
+}
+
 static gboolean
 set_field (CCLImageDesc *desc, const char *key, va_list *args)
 {
@@ -228,7 +287,7 @@ set_field (CCLImageDesc *desc, const char *key, va_list *args)
  * Like ccl_image_new_v(), with the shape as keys and values. An unknown key fails with
  * %CCL_ERROR_ARGS.
  *
- * In new code, prefer ccl_image_new_v(), whose fields the compiler checks.
+ * In new code, prefer ccl_image_new_2d(), or ccl_image_new_v(), whose fields the compiler checks.
  *
  * Returns: (transfer full): the image, or %NULL on error
  */
@@ -256,13 +315,6 @@ ccl_image_new (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *forma
       return NULL;
     }
   return ccl_image_new_v (ctx, flags, format, &desc, host_ptr, err);
-}
-
-static size_t
-count_bytes (CCLImage *image, const size_t *region)
-{
-  return ccl_region_size (region)
-         * ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, NULL);
 }
 
 size_t
@@ -295,259 +347,61 @@ ccl_image_measure (CCLImage *image, size_t region[3], GError **err)
   return 0;
 }
 
-gboolean
-ccl_image_submit_transfer (CCLImage *image, CCLCommand *command, CCLDirection direction,
-                           cl_bool blocking, const size_t *origin, const size_t *region,
-                           size_t row_pitch, size_t slice_pitch, void *host, GError **err)
+static size_t
+get_extent (CCLImage *image, cl_image_info param)
 {
-  if (!ccl_command_begin_with (command, err, CCL_TYPE_MEMOBJ, image))
-    return FALSE;
-  if ((row_pitch != 0 || slice_pitch != 0) && region != NULL
-      && !check_pitches (ccl_memobj_get_info_scalar (image, CL_MEM_TYPE, cl_mem_object_type, NULL),
-                         ccl_image_get_info_scalar (image, CL_IMAGE_ELEMENT_SIZE, size_t, NULL),
-                         region, row_pitch, slice_pitch, CL_INVALID_VALUE, err))
-    return FALSE;
+  if (image == NULL)
+    return 0;
 
-  cl_command_queue queue = ccl_handle (command->queue);
-  gboolean reading = direction == CCL_TO_HOST;
-  cl_int status =
-      reading ? clEnqueueReadImage (queue, ccl_handle (image), blocking, origin, region, row_pitch,
-                                    slice_pitch, host, CCL_COMMAND_EVENTS (command))
-              : clEnqueueWriteImage (queue, ccl_handle (image), blocking, origin, region, row_pitch,
-                                     slice_pitch, host, CCL_COMMAND_EVENTS (command));
+  size_t extent = ccl_image_get_info_scalar (image, param, size_t, NULL);
 
-  command->n_bytes = count_bytes (image, region);
-  return ccl_command_end (command, status, err,
-                          reading ? _ ("Cannot read %zu x %zu x %zu pixels of an image")
-                                  : _ ("Cannot write %zu x %zu x %zu pixels of an image"),
-                          CCL_REGION_ARGS (region));
+  return MAX (extent, 1);
 }
 
 /**
- * ccl_image_enqueue_read:
- * @image: an image
- * @queue: a queue
- * @blocking: whether to return only when the command is done
- * @origin: (array fixed-size=3): the first pixel
- * @region: (array fixed-size=3): the width, height and depth
- * @row_pitch: bytes per row in @ptr, or 0 if rows are packed
- * @slice_pitch: bytes per slice in @ptr, or 0 if slices are packed
- * @ptr: host memory
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
+ * ccl_image_get_width:
+ * @image: (nullable): an image
  *
- * Reads pixels into host memory, as `clEnqueueReadImage()` does.
+ * Tells how many pixels a row of @image has.
  *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ * Returns: the width; 0 for %NULL
+ *
+ * Since: 3.1
  */
-CCLEvent *
-ccl_image_enqueue_read (CCLImage *image, CCLQueue *queue, cl_bool blocking, const size_t *origin,
-                        const size_t *region, size_t row_pitch, size_t slice_pitch, void *ptr,
-                        CCLEventWaitList *wait, GError **err)
+size_t
+ccl_image_get_width (CCLImage *image)
 {
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-
-  ccl_image_submit_transfer (image, &command, CCL_TO_HOST, blocking, origin, region, row_pitch,
-                             slice_pitch, ptr, err);
-  return command.event;
+  return get_extent (image, CL_IMAGE_WIDTH);
 }
 
 /**
- * ccl_image_enqueue_write:
- * @image: an image
- * @queue: a queue
- * @blocking: whether to return only when the command is done
- * @origin: (array fixed-size=3): the first pixel
- * @region: (array fixed-size=3): the width, height and depth
- * @row_pitch: bytes per row in @ptr, or 0 if rows are packed
- * @slice_pitch: bytes per slice in @ptr, or 0 if slices are packed
- * @ptr: host memory
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
+ * ccl_image_get_height:
+ * @image: (nullable): an image
  *
- * Writes pixels from host memory, as `clEnqueueWriteImage()` does.
+ * Tells how many rows @image has.
  *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ * Returns: the height, which is 1 for a 1D image; 0 for %NULL
+ *
+ * Since: 3.1
  */
-CCLEvent *
-ccl_image_enqueue_write (CCLImage *image, CCLQueue *queue, cl_bool blocking, const size_t *origin,
-                         const size_t *region, size_t row_pitch, size_t slice_pitch, void *ptr,
-                         CCLEventWaitList *wait, GError **err)
+size_t
+ccl_image_get_height (CCLImage *image)
 {
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-
-  ccl_image_submit_transfer (image, &command, CCL_TO_DEVICE, blocking, origin, region, row_pitch,
-                             slice_pitch, ptr, err);
-  return command.event;
+  return get_extent (image, CL_IMAGE_HEIGHT);
 }
 
 /**
- * ccl_image_enqueue_copy:
- * @src: the source
- * @dst: the destination
- * @queue: a queue
- * @src_origin: (array fixed-size=3): where to start in @src
- * @dst_origin: (array fixed-size=3): where to start in @dst
- * @region: (array fixed-size=3): the width, height and depth
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
+ * ccl_image_get_depth:
+ * @image: (nullable): an image
  *
- * Copies pixels between images, as `clEnqueueCopyImage()` does.
+ * Tells how many slices @image has.
  *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
+ * Returns: the depth, which is 1 unless it is 3D; 0 for %NULL
+ *
+ * Since: 3.1
  */
-CCLEvent *
-ccl_image_enqueue_copy (CCLImage *src, CCLImage *dst, CCLQueue *queue, const size_t *src_origin,
-                        const size_t *dst_origin, const size_t *region, CCLEventWaitList *wait,
-                        GError **err)
+size_t
+ccl_image_get_depth (CCLImage *image)
 {
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
-    return NULL;
-
-  cl_int status =
-      clEnqueueCopyImage (ccl_handle (queue), ccl_handle (src), ccl_handle (dst), src_origin,
-                          dst_origin, region, CCL_COMMAND_EVENTS (&command));
-  command.n_bytes = count_bytes (src, region);
-  ccl_command_end (&command, status, err, _ ("Cannot copy %zu x %zu x %zu pixels between images"),
-                   CCL_REGION_ARGS (region));
-  return command.event;
-}
-
-/**
- * ccl_image_enqueue_copy_to_buffer:
- * @src: the source
- * @dst: the destination
- * @queue: a queue
- * @src_origin: (array fixed-size=3): where to start in @src
- * @region: (array fixed-size=3): the width, height and depth
- * @dst_offset: where to start in @dst, in bytes
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Copies pixels into a buffer, as `clEnqueueCopyImageToBuffer()` does.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_image_enqueue_copy_to_buffer (CCLImage *src, CCLBuffer *dst, CCLQueue *queue,
-                                  const size_t *src_origin, const size_t *region, size_t dst_offset,
-                                  CCLEventWaitList *wait, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
-    return NULL;
-
-  cl_int status =
-      clEnqueueCopyImageToBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                  src_origin, region, dst_offset, CCL_COMMAND_EVENTS (&command));
-  command.n_bytes = count_bytes (src, region);
-  ccl_command_end (&command, status, err,
-                   _ ("Cannot copy %zu x %zu x %zu pixels to offset %zu of a buffer of %zu"),
-                   CCL_REGION_ARGS (region), dst_offset, ccl_memobj_size (dst));
-  return command.event;
-}
-
-/**
- * ccl_buffer_enqueue_copy_to_image:
- * @src: the source
- * @dst: the destination
- * @queue: a queue
- * @src_offset: where to start in @src, in bytes
- * @dst_origin: (array fixed-size=3): where to start in @dst
- * @region: (array fixed-size=3): the width, height and depth
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Copies from a buffer into an image, as `clEnqueueCopyBufferToImage()` does.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_buffer_enqueue_copy_to_image (CCLBuffer *src, CCLImage *dst, CCLQueue *queue, size_t src_offset,
-                                  const size_t *dst_origin, const size_t *region,
-                                  CCLEventWaitList *wait, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, src, dst))
-    return NULL;
-
-  cl_int status =
-      clEnqueueCopyBufferToImage (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                  src_offset, dst_origin, region, CCL_COMMAND_EVENTS (&command));
-  command.n_bytes = count_bytes (dst, region);
-  ccl_command_end (&command, status, err,
-                   _ ("Cannot copy %zu x %zu x %zu pixels from offset %zu of a buffer of %zu"),
-                   CCL_REGION_ARGS (region), src_offset, ccl_memobj_size (src));
-  return command.event;
-}
-
-/**
- * ccl_image_enqueue_map:
- * @image: an image
- * @queue: a queue
- * @blocking: whether to return only when the command is done
- * @map_flags: `CL_MAP_*` flags
- * @origin: (array fixed-size=3): the first pixel
- * @region: (array fixed-size=3): the width, height and depth
- * @row_pitch_out: (out): bytes per row of the mapping
- * @slice_pitch_out: (out) (optional): bytes per slice of the mapping
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @event_out: (out) (optional) (transfer none): the event, owned by @queue
- * @err: return location for an error
- *
- * Maps pixels into host memory, as `clEnqueueMapImage()` does.
- *
- * Returns: (transfer none): the address, to give to ccl_image_enqueue_unmap(), or %NULL on error
- */
-void *
-ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_map_flags map_flags,
-                       const size_t *origin, const size_t *region, size_t *row_pitch_out,
-                       size_t *slice_pitch_out, CCLEventWaitList *wait, CCLEvent **event_out,
-                       GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, image))
-    return ccl_map_result (&command, NULL, event_out);
-
-  cl_int status;
-  void *ptr = clEnqueueMapImage (ccl_handle (queue), ccl_handle (image), blocking, map_flags,
-                                 origin, region, row_pitch_out, slice_pitch_out,
-                                 CCL_COMMAND_EVENTS (&command), &status);
-  command.n_bytes = count_bytes (image, region);
-  ccl_command_end (&command, status, err, _ ("Cannot map %zu x %zu x %zu pixels of an image"),
-                   CCL_REGION_ARGS (region));
-  return ccl_map_result (&command, ptr, event_out);
-}
-
-/**
- * ccl_image_enqueue_fill:
- * @image: an image
- * @queue: a queue
- * @color: (array fixed-size=16) (element-type guint8): four channels, of `float`, `int` or `uint`
- *   as the format asks
- * @origin: (array fixed-size=3): the first pixel
- * @region: (array fixed-size=3): the width, height and depth
- * @wait: (type gpointer) (nullable): a wait list, which the call consumes
- * @err: return location for an error
- *
- * Fills pixels with a colour, as `clEnqueueFillImage()` does. Needs OpenCL 1.2.
- *
- * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
- */
-CCLEvent *
-ccl_image_enqueue_fill (CCLImage *image, CCLQueue *queue, const void *color, const size_t *origin,
-                        const size_t *region, CCLEventWaitList *wait, GError **err)
-{
-  g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, image)
-      || !ccl_require_version (image, 120, N_ ("fills"), err))
-    return NULL;
-
-  cl_int status = clEnqueueFillImage (ccl_handle (queue), ccl_handle (image), color, origin, region,
-                                      CCL_COMMAND_EVENTS (&command));
-  command.n_bytes = count_bytes (image, region);
-  ccl_command_end (&command, status, err, _ ("Cannot fill %zu x %zu x %zu pixels of an image"),
-                   CCL_REGION_ARGS (region));
-  return command.event;
+  return get_extent (image, CL_IMAGE_DEPTH);
 }

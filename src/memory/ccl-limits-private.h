@@ -22,3 +22,8 @@ size_t ccl_image_format_get_size (const cl_image_format *format);
  * has the bytes of a row, the rows of a slice and the number of slices. It may be NULL. */
 gboolean ccl_check_pitches (const size_t *box, size_t row_pitch, size_t slice_pitch, cl_int status,
                             GError **err);
+
+/* The same for @region of an image of @type, in pixels of @pixel_size bytes. */
+gboolean ccl_check_image_pitches (cl_mem_object_type type, size_t pixel_size,
+                                  const size_t region[3], size_t row_pitch, size_t slice_pitch,
+                                  cl_int status, GError **err);

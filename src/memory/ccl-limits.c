@@ -271,3 +271,14 @@ ccl_check_pitches (const size_t *box, size_t row_pitch, size_t slice_pitch, cl_i
     return TRUE;
   return FALSE;
 }
+
+gboolean
+ccl_check_image_pitches (cl_mem_object_type type, size_t pixel_size, const size_t region[3],
+                         size_t row_pitch, size_t slice_pitch, cl_int status, GError **err)
+{
+  gboolean rows_are_slices = type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  const size_t box[] = { region[0] * pixel_size, rows_are_slices ? 1 : region[1],
+                         region[rows_are_slices ? 1 : 2] };
+
+  return ccl_check_pitches (box, row_pitch, slice_pitch, status, err);
+}

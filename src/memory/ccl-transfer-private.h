@@ -30,10 +30,16 @@ gboolean ccl_transfer_submit (const CCLTransfer *transfer, CCLCommand *command, 
 /* Moves those bytes to or from the transfer's own data in one command, and waits for it. */
 gboolean ccl_transfer_part (const CCLTransfer *transfer, size_t start, size_t size, GError **err);
 
-/* Submits the transfer of a region of @image as @command. */
-gboolean ccl_image_submit_transfer (CCLImage *image, CCLCommand *command, CCLDirection direction,
-                                    cl_bool blocking, const size_t *origin, const size_t *region,
-                                    size_t row_pitch, size_t slice_pitch, void *host, GError **err);
+/* Submits a fill as @command. */
+gboolean ccl_buffer_submit_fill (CCLBuffer *buffer, CCLCommand *command, const void *pattern,
+                                 size_t pattern_size, size_t offset, size_t size, GError **err);
+
+/* Submits a map as @command, and gives the address; NULL on error. */
+void *ccl_buffer_submit_map (CCLBuffer *buffer, CCLCommand *command, cl_bool blocking,
+                             cl_map_flags flags, size_t offset, size_t size, GError **err);
+
+/* Looks for a sticky error, guards both objects, and gives the size of @buffer; 0 on error. */
+size_t ccl_buffer_measure (CCLBuffer *buffer, CCLQueue *queue, GError **err);
 
 /* Gives the region that is all of @image, and the bytes of its pixels; 0 on error. */
 size_t ccl_image_measure (CCLImage *image, size_t region[3], GError **err);

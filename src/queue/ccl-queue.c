@@ -376,18 +376,36 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
  * @err: return location for an error
  *
  * Makes an in-order queue, in a context of its own, on the best available device or the one that
- * `CCL_DEVICE` names. See ccl_device_new_matching().
+ * `CCL_DEVICE` names. See ccl_device_new_matching(). For one that profiles, use
+ * ccl_queue_new_default_full().
  *
  * Returns: (transfer full): the queue, or %NULL on error
  */
 CCLQueue *
 ccl_queue_new_default (GError **err)
 {
+  return ccl_queue_new_default_full (0, err);
+}
+
+/**
+ * ccl_queue_new_default_full:
+ * @props: `CL_QUEUE_*` flags, such as `CL_QUEUE_PROFILING_ENABLE`
+ * @err: return location for an error
+ *
+ * Like ccl_queue_new_default(), with properties.
+ *
+ * Returns: (transfer full): the queue, or %NULL on error
+ *
+ * Since: 3.1
+ */
+CCLQueue *
+ccl_queue_new_default_full (cl_command_queue_properties props, GError **err)
+{
   g_autoptr (CCLDevice) device = ccl_device_new_matching (NULL, err);
   g_autoptr (CCLContext) ctx =
       device != NULL ? ccl_context_new_from_devices (1, &device, err) : NULL;
 
-  return ctx != NULL ? ccl_queue_new (ctx, device, 0, err) : NULL;
+  return ctx != NULL ? ccl_queue_new (ctx, device, props, err) : NULL;
 }
 
 gboolean

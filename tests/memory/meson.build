@@ -5,6 +5,7 @@ tests += [
   {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
   {'name': 'memory/limits'},
   {'name': 'memory/pool', 'threads': true},
+  {'name': 'memory/short-calls'},
   {'name': 'memory/staging', 'threads': true, 'internal': true},
 ]
 
