@@ -1,38 +1,32 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Draws over a picture's edges in ink. A pixel is 3 bytes of colour, then perhaps one of alpha. */
+/* Draws over a picture's edges in ink. Each channel of a pixel is from 0 to 255. */
 
-/* From 0 to 255. Colour that transparency hides does not count. */
+/* Colour that transparency hides does not count. */
 int
-brightness (global const uchar *pixel, int channels)
+brightness (uint4 pixel)
 {
-  int alpha = channels == 4 ? pixel[3] : 255;
-
-  return (77 * pixel[0] + 150 * pixel[1] + 29 * pixel[2]) / 256 * alpha / 255;
+  return (77 * pixel.x + 150 * pixel.y + 29 * pixel.z) / 256 * pixel.w / 255;
 }
 
+/* The sampler says what lies beyond the border. */
 kernel void
-ink (global const uchar *in, global uchar *out, int width, int height, int stride, int channels)
+ink (read_only image2d_t in, sampler_t border, write_only image2d_t out)
 {
-  int x = get_global_id (0), y = get_global_id (1);
+  int2 at = (int2) (get_global_id (0), get_global_id (1));
 
-  if (x >= width || y >= height)
+  if (any (at >= get_image_dim (in)))
     return;
 
-  /* Sobel's operator, with the border pixels repeated outward. */
+  /* Sobel's operator. */
   int2 slope = 0;
   for (int dy = -1; dy <= 1; dy++)
     for (int dx = -1; dx <= 1; dx++)
-      {
-        size_t row = clamp (y + dy, 0, height - 1), column = clamp (x + dx, 0, width - 1);
+      slope += (int2) (dx * (2 - dy * dy), dy * (2 - dx * dx))
+               * brightness (read_imageui (in, border, at + (int2) (dx, dy)));
 
-        slope += (int2) (dx * (2 - dy * dy), dy * (2 - dx * dx))
-                 * brightness (in + row * stride + column * channels, channels);
-      }
+  uint light = 255 - min (abs (slope.x) + abs (slope.y), 255u);
+  uint4 pixel = read_imageui (in, border, at);
 
-  int light = 255 - (int) min (abs (slope.x) + abs (slope.y), 255u);
-  size_t at = (size_t) y * stride + (size_t) x * channels;
-
-  for (int c = 0; c < channels; c++)
-    out[at + c] = c < 3 ? in[at + c] * light / 255 : in[at + c];
+  write_imageui (out, at, (uint4) (pixel.xyz * light / 255, pixel.w));
 }

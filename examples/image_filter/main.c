@@ -39,45 +39,37 @@ build_and_reload (CCLContext *ctx, GError **err)
 static GdkPixbuf *
 filter_on_device (GdkPixbuf *in, CCLProf *prof, GError **err)
 {
-  g_autoptr (CCLQueue) best = ccl_queue_new_default (err);
-  CCLContext *ctx = ccl_queue_get_context (best, err);
-  CCLDevice *device = ccl_queue_get_device (best, err);
-  g_autoptr (CCLQueue) queue = ccl_queue_new (ctx, device, CL_QUEUE_PROFILING_ENABLE, err);
+  g_autoptr (CCLQueue) queue = ccl_queue_new_default_full (CL_QUEUE_PROFILING_ENABLE, err);
+  CCLContext *ctx = ccl_queue_get_context (queue, err);
+  CCLDevice *device = ccl_queue_get_device (queue, err);
 
   if (!CCL_CHECK (err))
     return NULL;
   g_print ("Device: %s\n", ccl_device_get_info_array (device, CL_DEVICE_NAME, char, err));
 
-  /* Rows may be padded, so the kernel is told how far apart they are. */
-  cl_int width = gdk_pixbuf_get_width (in), height = gdk_pixbuf_get_height (in);
-  cl_int stride = gdk_pixbuf_get_rowstride (in), channels = gdk_pixbuf_get_n_channels (in);
-  size_t size = gdk_pixbuf_get_byte_length (in);
-  g_autofree guchar *pixels = g_malloc (size);
+  size_t width = gdk_pixbuf_get_width (in), height = gdk_pixbuf_get_height (in);
+  size_t size = width * height * 4;
+  g_autofree guchar *pixels = picture_to_rgba (in);
 
   g_autoptr (CCLProgram) program = build_and_reload (ctx, err);
-  g_autoptr (CCLBuffer) from = ccl_buffer_new (ctx, CL_MEM_READ_ONLY, size, NULL, err);
-  g_autoptr (CCLBuffer) to = ccl_buffer_new (ctx, CL_MEM_WRITE_ONLY, size, NULL, err);
+  g_autoptr (CCLImage) from =
+      ccl_image_new_2d (ctx, CL_RGBA, CL_UNSIGNED_INT8, width, height, NULL, err);
+  g_autoptr (CCLImage) to =
+      ccl_image_new_2d (ctx, CL_RGBA, CL_UNSIGNED_INT8, width, height, NULL, err);
+  g_autoptr (CCLSampler) border =
+      ccl_sampler_new (ctx, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, err);
 
   ccl_prof_add_queue (prof, "main", queue);
   ccl_prof_start (prof);
-  ccl_buffer_write (from, queue, gdk_pixbuf_read_pixels (in), size, err);
-
-  /* A driver's own binary may not record its parameters' types. The numbers are then passed without
-   * conversion, so they have exactly the kernel's types. */
+  ccl_image_write (from, queue, pixels, size, err);
   ccl_launch (ccl_program_get_kernel (program, "ink", err), queue, CCL_RANGE_PADDED (width, height),
-              err, from, to, CCL_VALUE (width), CCL_VALUE (height), CCL_VALUE (stride),
-              CCL_VALUE (channels));
-  ccl_buffer_read (to, queue, pixels, size, err);
+              err, from, border, to);
+  ccl_image_read (to, queue, pixels, size, err);
   ccl_queue_finish (queue, err);
   ccl_prof_stop (prof);
   ccl_prof_calc (prof, err);
 
-  if (!CCL_CHECK (err))
-    return NULL;
-
-  g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&pixels), size);
-  return gdk_pixbuf_new_from_bytes (bytes, GDK_COLORSPACE_RGB, channels == 4, 8, width, height,
-                                    stride);
+  return CCL_CHECK (err) ? picture_from_rgba (pixels, in) : NULL;
 }
 
 /* A picture's layout, fetched once: gdk-pixbuf's accessors are too slow to call for each pixel. */

@@ -3,6 +3,7 @@
 #include "picture.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MAX_MEGAPIXELS 250
 
@@ -127,4 +128,33 @@ picture_save (GdkPixbuf *picture, GdkPixbuf *original, const char *path, GError 
     return FALSE;
   return g_file_replace_contents (file, png, size, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL,
                                   err);
+}
+
+guchar *
+picture_to_rgba (GdkPixbuf *picture)
+{
+  size_t width = gdk_pixbuf_get_width (picture), height = gdk_pixbuf_get_height (picture);
+  size_t stride = gdk_pixbuf_get_rowstride (picture),
+         channels = gdk_pixbuf_get_n_channels (picture);
+  const guchar *pixels = gdk_pixbuf_read_pixels (picture);
+  guchar *rgba = memset (g_malloc (width * height * 4), 255, width * height * 4);
+
+  for (size_t y = 0; y < height; y++)
+    for (size_t x = 0; x < width; x++)
+      memcpy (rgba + (y * width + x) * 4, pixels + y * stride + x * channels, channels);
+  return rgba;
+}
+
+GdkPixbuf *
+picture_from_rgba (const guchar *rgba, GdkPixbuf *like)
+{
+  int width = gdk_pixbuf_get_width (like), height = gdk_pixbuf_get_height (like);
+  size_t channels = gdk_pixbuf_get_n_channels (like), n_pixels = (size_t) width * height;
+  guchar *pixels = g_malloc (n_pixels * channels);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, n_pixels * channels);
+
+  for (size_t i = 0; i < n_pixels; i++)
+    memcpy (pixels + i * channels, rgba + i * 4, channels);
+  return gdk_pixbuf_new_from_bytes (bytes, GDK_COLORSPACE_RGB, channels == 4, 8, width, height,
+                                    width * (int) channels);
 }

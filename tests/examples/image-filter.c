@@ -66,7 +66,7 @@ filter (const char *input, int width, int height)
 
   g_assert_cmpint (run->status, ==, 0);
   assert_contains (run->out, "match the same filter in C");
-  assert_contains (run->out, "READ_BUFFER");
+  assert_contains (run->out, "READ_IMAGE");
 
   GdkPixbuf *picture = read_png (output);
   g_assert_cmpint (gdk_pixbuf_get_width (picture), ==, width);
