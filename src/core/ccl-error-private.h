@@ -37,6 +37,20 @@ void ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
   (G_LIKELY ((status) == CL_SUCCESS)                                                               \
    || (ccl_set_status_error ((err), (status), __VA_ARGS__), FALSE))
 
+/* Calls an OpenCL @function that returns a handle or a pointer, with @status_out as its last argument.
+ * A NULL result is then always a failure: clvk can return one and leave the status as it was. */
+#define CCL_CREATE(status_out, function, ...)                                                      \
+  ccl_check_created ((*(status_out) = CL_SUCCESS, function (__VA_ARGS__, (status_out))),           \
+                     (status_out))
+
+static inline gpointer
+ccl_check_created (gpointer result, cl_int *status)
+{
+  if (G_UNLIKELY (result == NULL) && *status == CL_SUCCESS)
+    *status = CL_INVALID_OPERATION;
+  return result;
+}
+
 /* Whether @error means that the driver ran out of resources or lost the device. Other errors mean
  * that it refused the request or lacks a feature. @error may be NULL. */
 gboolean ccl_error_is_fault (const GError *error);

@@ -197,8 +197,8 @@ ccl_context_new_from_devices_full (const cl_context_properties *props, cl_uint n
   const cl_context_properties defaults[] = { CL_CONTEXT_PLATFORM, (cl_context_properties) platform,
                                              0 };
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  cl_context handle = clCreateContext (props != NULL ? props : defaults, n_devices, handles,
-                                       callback, data, &status);
+  cl_context handle = CCL_CREATE (&status, clCreateContext, props != NULL ? props : defaults,
+                                  n_devices, handles, callback, data);
 
   if (!ccl_check_status (status, err, _ ("Cannot create a context on device '%s'"),
                          ccl_device_get_info_array (devices[0], CL_DEVICE_NAME, char, NULL)))
@@ -493,8 +493,9 @@ ccl_context_new_from_type (CCLPlatform *platform, cl_device_type type, GError **
 
   const cl_context_properties props[] = { CL_CONTEXT_PLATFORM,
                                           (cl_context_properties) ccl_handle (platform), 0 };
-  cl_context handle =
-      status == CL_SUCCESS ? clCreateContextFromType (props, type, NULL, NULL, &status) : NULL;
+  cl_context handle = status == CL_SUCCESS
+                          ? CCL_CREATE (&status, clCreateContextFromType, props, type, NULL, NULL)
+                          : NULL;
 
   if (!ccl_check_status (status, err,
                          _ ("Cannot create a context of the devices of type 0x%X on platform '%s'"),

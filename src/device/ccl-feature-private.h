@@ -27,3 +27,11 @@ gboolean ccl_device_require (CCLDevice *device, CCLFeature feature, GError **err
 
 /* The same for at least one device of @object, which is a context or has one. */
 gboolean ccl_context_require (gpointer object, CCLFeature feature, GError **err);
+
+/* Sets @err only if the driver has a fault. */
+gboolean ccl_device_has_extension (CCLDevice *device, const char *extension, GError **err);
+
+/* For a function that OpenCL 2.1 took over from @extension: gives the extension's own, called @name,
+ * if @device has it and the one of 2.1 cannot be called. Otherwise gives NULL, which is no error. */
+GCallback ccl_device_find_older_function (CCLDevice *device, const char *extension,
+                                          const char *name, GError **err);

@@ -105,3 +105,31 @@ ccl_context_require (gpointer object, CCLFeature feature, GError **err)
       return TRUE;
   return FALSE;
 }
+
+gboolean
+ccl_device_has_extension (CCLDevice *device, const char *extension, GError **err)
+{
+  g_autofree char *text = ccl_info_probe_string (
+      ccl_handle (device), (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_EXTENSIONS, 0 }, err);
+  g_auto (GStrv) names = g_strsplit (text, " ", -1);
+
+  return g_strv_contains ((const char *const *) names, extension);
+}
+
+GCallback
+ccl_device_find_older_function (CCLDevice *device, const char *extension, const char *name,
+                                GError **err)
+{
+  g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, err);
+  if (platform == NULL)
+    return NULL;
+
+  cl_uint of_platform = ccl_platform_get_opencl_version (platform, err);
+  cl_uint of_device = ccl_device_get_opencl_version (device, err);
+
+  if (ccl_failed (err) || of_platform < 120
+      || ccl_can_use_version (MIN (of_platform, of_device), 210)
+      || !ccl_device_has_extension (device, extension, err))
+    return NULL;
+  return (GCallback) clGetExtensionFunctionAddressForPlatform (ccl_handle (platform), name);
+}

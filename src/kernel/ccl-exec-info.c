@@ -11,6 +11,7 @@ set_locked (CCLKernel *self, cl_uint param, const void *value, size_t size, GErr
 {
   cl_int status = clSetKernelExecInfo (ccl_handle (self), param, size, value);
 
+  self->has_exec_info = TRUE;
   return ccl_check_status (status, err,
                            _ ("Cannot set execution information 0x%04X of kernel '%s'"), param,
                            ccl_kernel_get_name (self));

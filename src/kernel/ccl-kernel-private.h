@@ -48,6 +48,7 @@ struct ccl_kernel
   GPtrArray *indirect;     /* under the lock; each CCLSvm that it reaches by pointers, or NULL */
   GPtrArray *usages;       /* under the lock; that of each argument that the driver has, or NULL */
   GArray *deferred;        /* under the lock; what ccl_kernel_unlock() has to do, or NULL */
+  gboolean has_exec_info;  /* under the lock; clSetKernelExecInfo() was called */
   gboolean exposed;        /* under the lock; the user has the handle */
   CCLUsage *launches;      /* under the lock; on queues with CCL_QUEUE_KEEP_KERNELS, or NULL */
 
@@ -66,6 +67,13 @@ const CCLSignature *ccl_kernel_get_signature (CCLKernel *self, GError **err);
 /* Sends the driver @args, which it takes, and the arguments that are pending. */
 gboolean ccl_kernel_send_args_locked (CCLKernel *self, CCLQueue *queue, CCLArgList *args,
                                       GError **err);
+
+/* Another kernel like @self, with its signature and tuned sizes. Unlike clCloneKernel(), this does
+ * not touch the arguments of the last launch, which may be gone. */
+CCLKernel *ccl_kernel_copy_without_args (CCLKernel *self, GError **err);
+
+/* Whether the driver may know something of @self, besides arguments, that such a copy would lack. */
+gboolean ccl_kernel_has_hidden_state (CCLKernel *self);
 
 /* Gives @clone all that @self keeps and knows about its arguments. */
 void ccl_kernel_copy_args_locked (CCLKernel *self, CCLKernel *clone);

@@ -186,7 +186,7 @@ ccl_kernel_new (CCLProgram *program, const char *name, GError **err)
   g_return_val_if_fail (name != NULL, NULL);
 
   cl_int status;
-  cl_kernel handle = clCreateKernel (ccl_handle (program), name, &status);
+  cl_kernel handle = CCL_CREATE (&status, clCreateKernel, ccl_handle (program), name);
 
   if (status != CL_SUCCESS)
     {
@@ -298,6 +298,35 @@ ccl_kernel_new_from_source_full (CCLContext *ctx, const char *source, const char
   return program != NULL ? ccl_kernel_new (program, name, err) : NULL;
 }
 
+typedef cl_int (CL_API_CALL *SubGroupFunc) (cl_kernel kernel, cl_device_id device, cl_uint param,
+                                            size_t input_size, const void *input, size_t size,
+                                            void *value, size_t *size_out);
+
+static SubGroupFunc
+find_subgroup_function (CCLKernel *self, CCLDevice *device, cl_uint param, GError **err)
+{
+  GCallback older = NULL;
+
+  if (param == CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
+      || param == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
+    older = ccl_device_find_older_function (device, "cl_khr_subgroups",
+                                            "clGetKernelSubGroupInfoKHR", err);
+  if (older == NULL)
+    return ccl_device_require (device, CCL_FEATURE_SUB_GROUPS, err)
+                   && ccl_context_require (self, CCL_FEATURE_SUB_GROUPS, err)
+               ? ccl_get_entry_points ()->clGetKernelSubGroupInfo
+               : NULL;
+
+  /* That function belongs to the device's driver, and must not get another's kernel. */
+  cl_program handle = ccl_kernel_get_info_scalar (self, CL_KERNEL_PROGRAM, cl_program, err);
+  g_autoptr (CCLProgram) program =
+      handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_PROGRAM, handle) : NULL;
+
+  return program != NULL && ccl_program_check_devices (program, 1, &device, err)
+             ? (SubGroupFunc) older
+             : NULL;
+}
+
 /**
  * ccl_kernel_get_subgroup_info: (skip)
  * @kernel: a kernel
@@ -309,7 +338,9 @@ ccl_kernel_new_from_source_full (CCLContext *ctx, const char *source, const char
  * @n_values: 1, or the number of dimensions when the answer is a local size
  * @err: return location for an error
  *
- * Asks `clGetKernelSubGroupInfo()`. Needs OpenCL 2.1 and a device with sub-groups.
+ * Asks `clGetKernelSubGroupInfo()`. Needs OpenCL 2.1 and a device with sub-groups. Before 2.1,
+ * a device with `cl_khr_subgroups` answers `CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE` and
+ * `CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`.
  *
  * Returns: whether the call succeeded
  */
@@ -320,18 +351,19 @@ ccl_kernel_get_subgroup_info (CCLKernel *kernel, CCLDevice *device, cl_uint para
 {
   if (values != NULL)
     memset (values, 0, n_values * sizeof *values);
-  if (!ccl_device_require (device, CCL_FEATURE_SUB_GROUPS, err))
+  if (ccl_failed (err))
     return FALSE;
   g_return_val_if_fail (CCL_IS_KERNEL (kernel), FALSE);
+  g_return_val_if_fail (CCL_IS_DEVICE (device), FALSE);
   g_return_val_if_fail ((input == NULL) == (n_input == 0), FALSE);
   g_return_val_if_fail (values != NULL && n_values > 0, FALSE);
 
-  if (!ccl_context_require (kernel, CCL_FEATURE_SUB_GROUPS, err))
+  SubGroupFunc ask = find_subgroup_function (kernel, device, param, err);
+  if (ask == NULL)
     return FALSE;
 
-  cl_int status = clGetKernelSubGroupInfo (ccl_handle (kernel), ccl_handle (device), param,
-                                           n_input * sizeof *input, input,
-                                           n_values * sizeof *values, values, NULL);
+  cl_int status = ask (ccl_handle (kernel), ccl_handle (device), param, n_input * sizeof *input,
+                       input, n_values * sizeof *values, values, NULL);
   return ccl_check_status (status, err, _ ("Cannot answer sub-group query 0x%04X of kernel '%s'"),
                            param, ccl_kernel_get_name (kernel));
 }

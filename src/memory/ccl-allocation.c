@@ -40,8 +40,8 @@ get_view (CCLAllocation *self, size_t size, cl_int *status)
     {
       g_clear_pointer (&self->view, clReleaseMemObject);
       self->view_size = size;
-      self->view = clCreateSubBuffer (self->memory, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                      &(cl_buffer_region){ 0, size }, status);
+      self->view = CCL_CREATE (status, clCreateSubBuffer, self->memory, 0,
+                               CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){ 0, size });
     }
   return self->view;
 }

@@ -289,8 +289,8 @@ force_allocation (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
 static CCLBuffer *
 allocate (CCLBufferPool *self, CCLQueue *queue, size_t size, size_t capacity, cl_int *status)
 {
-  cl_mem memory =
-      clCreateBuffer (ccl_handle (self->context), CL_MEM_READ_WRITE, capacity, NULL, status);
+  cl_mem memory = CCL_CREATE (status, clCreateBuffer, ccl_handle (self->context), CL_MEM_READ_WRITE,
+                              capacity, NULL);
   if (*status != CL_SUCCESS)
     return NULL;
 

@@ -114,9 +114,10 @@ ccl_buffer_new_with_properties (CCLContext *ctx, const cl_mem_properties *props,
     return NULL;
 
   cl_int status;
-  cl_mem handle = props != NULL ? clCreateBufferWithProperties (ccl_handle (ctx), props, flags,
-                                                                size, host_ptr, &status)
-                                : clCreateBuffer (ccl_handle (ctx), flags, size, host_ptr, &status);
+  cl_mem handle =
+      props != NULL ? CCL_CREATE (&status, clCreateBufferWithProperties, ccl_handle (ctx), props,
+                                  flags, size, host_ptr)
+                    : CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx), flags, size, host_ptr);
 
   if (status != CL_SUCCESS)
     {
@@ -176,8 +177,8 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
   /* NVIDIA would make one that reaches past the end. */
   cl_int status = CL_INVALID_VALUE;
   cl_mem handle = origin <= whole && size <= whole - origin
-                      ? clCreateSubBuffer (ccl_allocation_get_base (buffer), flags,
-                                           CL_BUFFER_CREATE_TYPE_REGION, &region, &status)
+                      ? CCL_CREATE (&status, clCreateSubBuffer, ccl_allocation_get_base (buffer),
+                                    flags, CL_BUFFER_CREATE_TYPE_REGION, &region)
                       : NULL;
   g_autofree char *cause =
       status == CL_MISALIGNED_SUB_BUFFER_OFFSET ? ccl_explain_alignment (buffer) : NULL;
@@ -199,8 +200,9 @@ ccl_buffer_submit_map (CCLBuffer *buffer, CCLCommand *command, cl_bool blocking,
     return NULL;
 
   cl_int status;
-  void *ptr = clEnqueueMapBuffer (ccl_handle (command->queue), ccl_handle (buffer), blocking, flags,
-                                  offset, size, CCL_COMMAND_EVENTS (command), &status);
+  void *ptr =
+      CCL_CREATE (&status, clEnqueueMapBuffer, ccl_handle (command->queue), ccl_handle (buffer),
+                  blocking, flags, offset, size, CCL_COMMAND_EVENTS (command));
   command->n_bytes = size;
   return ccl_command_end (command, status, err,
                           _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"), size, offset,

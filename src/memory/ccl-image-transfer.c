@@ -309,9 +309,9 @@ ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_ma
     return ccl_map_result (&command, NULL, event_out);
 
   cl_int status;
-  void *ptr = clEnqueueMapImage (ccl_handle (queue), ccl_handle (image), blocking, map_flags,
-                                 origin, region, row_pitch_out, slice_pitch_out,
-                                 CCL_COMMAND_EVENTS (&command), &status);
+  void *ptr = CCL_CREATE (&status, clEnqueueMapImage, ccl_handle (queue), ccl_handle (image),
+                          blocking, map_flags, origin, region, row_pitch_out, slice_pitch_out,
+                          CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (image, region);
   ccl_command_end (&command, status, err, _ ("Cannot map %zu x %zu x %zu pixels of an image"),
                    CCL_REGION_ARGS (region));

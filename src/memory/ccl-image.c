@@ -93,12 +93,12 @@ create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_
         const cl_image_format *format, const CCLImageDesc *desc, void *host_ptr, cl_int *status)
 {
   if (version < 120 && desc->image_type == CL_MEM_OBJECT_IMAGE2D)
-    return clCreateImage2D (context, flags, format, desc->image_width, desc->image_height,
-                            desc->image_row_pitch, host_ptr, status);
+    return CCL_CREATE (status, clCreateImage2D, context, flags, format, desc->image_width,
+                       desc->image_height, desc->image_row_pitch, host_ptr);
   if (version < 120)
-    return clCreateImage3D (context, flags, format, desc->image_width, desc->image_height,
-                            desc->image_depth, desc->image_row_pitch, desc->image_slice_pitch,
-                            host_ptr, status);
+    return CCL_CREATE (status, clCreateImage3D, context, flags, format, desc->image_width,
+                       desc->image_height, desc->image_depth, desc->image_row_pitch,
+                       desc->image_slice_pitch, host_ptr);
 
   const cl_image_desc raw = {
     .image_type = desc->image_type,
@@ -112,9 +112,9 @@ create (cl_context context, cl_uint version, const cl_mem_properties *props, cl_
     .num_samples = desc->num_samples,
     .buffer = desc->memobj != NULL ? ccl_allocation_get_base (desc->memobj) : NULL,
   };
-  return props != NULL
-             ? clCreateImageWithProperties (context, props, flags, format, &raw, host_ptr, status)
-             : clCreateImage (context, flags, format, &raw, host_ptr, status);
+  return props != NULL ? CCL_CREATE (status, clCreateImageWithProperties, context, props, flags,
+                                     format, &raw, host_ptr)
+                       : CCL_CREATE (status, clCreateImage, context, flags, format, &raw, host_ptr);
 }
 
 /**

@@ -92,8 +92,8 @@ ccl_pinned_new (CCLContext *ctx, size_t size, GError **err)
 
   g_autoptr (CCLPinned) self = g_object_new (CCL_TYPE_PINNED, NULL);
   cl_int status;
-  cl_mem handle = clCreateBuffer (ccl_handle (ctx), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size,
-                                  NULL, &status);
+  cl_mem handle = CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx),
+                              CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL);
 
   if (status == CL_SUCCESS)
     {

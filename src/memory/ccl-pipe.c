@@ -59,7 +59,8 @@ ccl_pipe_new (CCLContext *ctx, cl_mem_flags flags, cl_uint packet_size, cl_uint 
     return NULL;
 
   cl_int status;
-  cl_mem handle = clCreatePipe (ccl_handle (ctx), flags, packet_size, max_packets, NULL, &status);
+  cl_mem handle =
+      CCL_CREATE (&status, clCreatePipe, ccl_handle (ctx), flags, packet_size, max_packets, NULL);
 
   if (!ccl_check_status (status, err,
                          _ ("Cannot create a pipe of %u packets of %u bytes with flags 0x%X"),

@@ -148,8 +148,9 @@ ccl_sampler_new_full (CCLContext *ctx, const cl_sampler_properties *props, GErro
   cl_int status;
   cl_sampler handle =
       ccl_can_use_version (version, 200)
-          ? clCreateSamplerWithProperties (ccl_handle (ctx), others ? props : defaults, &status)
-          : clCreateSampler (ccl_handle (ctx), normalized, addressing, filter, &status);
+          ? CCL_CREATE (&status, clCreateSamplerWithProperties, ccl_handle (ctx),
+                        others ? props : defaults)
+          : CCL_CREATE (&status, clCreateSampler, ccl_handle (ctx), normalized, addressing, filter);
 
   if (!ccl_check_status (
           status, err, _ ("Cannot create a sampler with addressing mode 0x%X and filter mode 0x%X"),

@@ -317,8 +317,8 @@ ccl_program_create_with_binaries (CCLContext *ctx, const CCLDeviceBinary *binari
     return NULL;
 
   cl_int status;
-  cl_program handle = clCreateProgramWithBinary (ccl_handle (ctx), n_binaries, handles, sizes, data,
-                                                 status_out, &status);
+  cl_program handle = CCL_CREATE (&status, clCreateProgramWithBinary, ccl_handle (ctx), n_binaries,
+                                  handles, sizes, data, status_out);
 
   /* Not every driver fills in the statuses. */
   gboolean filled = FALSE;

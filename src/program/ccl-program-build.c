@@ -264,8 +264,8 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
   g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);
   gint64 began = ccl_trace_now ();
   cl_int status;
-  cl_program handle = clLinkProgram (ccl_handle (ctx), n_devices, handles, options, n_inputs,
-                                     input_handles, callback, data, &status);
+  cl_program handle = CCL_CREATE (&status, clLinkProgram, ccl_handle (ctx), n_devices, handles,
+                                  options, n_inputs, input_handles, callback, data);
   g_autoptr (CCLProgram) self =
       handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
 

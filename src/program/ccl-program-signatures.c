@@ -73,7 +73,7 @@ ccl_program_create_kernel_handles (CCLProgram *self, GError **err)
       cl_int status = CL_SUCCESS;
 
       if (**name != '\0')
-        g_ptr_array_add (kernels, clCreateKernel (ccl_handle (self), *name, &status));
+        g_ptr_array_add (kernels, CCL_CREATE (&status, clCreateKernel, ccl_handle (self), *name));
       if (status == CL_SUCCESS)
         continue;
 

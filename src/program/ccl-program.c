@@ -206,8 +206,8 @@ create_with_source (CCLContext *ctx, cl_uint count, const char **sources, const 
     if (sources[i] == NULL)
       status = CL_INVALID_VALUE;
 
-  cl_program handle = status == CL_SUCCESS ? clCreateProgramWithSource (ccl_handle (ctx), count,
-                                                                        sources, lengths, &status)
+  cl_program handle = status == CL_SUCCESS ? CCL_CREATE (&status, clCreateProgramWithSource,
+                                                         ccl_handle (ctx), count, sources, lengths)
                                            : NULL;
   return ccl_check_status (status, err, _ ("Cannot create a program from source"))
              ? ccl_program_adopt (handle, CCL_ORIGIN_SOURCE, path)
@@ -387,8 +387,8 @@ ccl_program_new_from_built_in_kernels (CCLContext *ctx, cl_uint n_devices,
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   cl_int status;
-  cl_program handle =
-      clCreateProgramWithBuiltInKernels (ccl_handle (ctx), n_devices, handles, names, &status);
+  cl_program handle = CCL_CREATE (&status, clCreateProgramWithBuiltInKernels, ccl_handle (ctx),
+                                  n_devices, handles, names);
 
   return ccl_check_status (status, err, _ ("Cannot create a program of built-in kernels '%s'"),
                            names)
@@ -490,7 +490,7 @@ ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
   gsize size;
   const void *data = g_bytes_get_data (il, &size);
   cl_int status;
-  cl_program handle = clCreateProgramWithIL (ccl_handle (ctx), data, size, &status);
+  cl_program handle = CCL_CREATE (&status, clCreateProgramWithIL, ccl_handle (ctx), data, size);
   if (!ccl_check_status (status, err,
                          _ ("Cannot create a program from a SPIR-V module of %zu bytes"), size))
     return NULL;

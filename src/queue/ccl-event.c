@@ -294,7 +294,7 @@ ccl_user_event_new (CCLContext *ctx, GError **err)
     return NULL;
 
   cl_int status;
-  cl_event handle = clCreateUserEvent (ccl_handle (ctx), &status);
+  cl_event handle = CCL_CREATE (&status, clCreateUserEvent, ccl_handle (ctx));
   return ccl_check_status (status, err, _ ("Cannot create a user event"))
              ? ccl_event_new_wrap (handle)
              : NULL;

@@ -201,10 +201,10 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
 
   cl_int status;
   cl_command_queue handle = ccl_can_use_version (version, 200)
-                                ? clCreateCommandQueueWithProperties (
-                                    ccl_handle (ctx), ccl_handle (device), props, &status)
-                                : clCreateCommandQueue (ccl_handle (ctx), ccl_handle (device),
-                                                        to_bit_field (props), &status);
+                                ? CCL_CREATE (&status, clCreateCommandQueueWithProperties,
+                                              ccl_handle (ctx), ccl_handle (device), props)
+                                : CCL_CREATE (&status, clCreateCommandQueue, ccl_handle (ctx),
+                                              ccl_handle (device), to_bit_field (props));
 
   if (!ccl_check_status (status, err, _ ("Cannot create a queue on device '%s'"),
                          ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL)))
@@ -250,7 +250,7 @@ ccl_queue_new (CCLContext *ctx, CCLDevice *device, cl_command_queue_properties p
 CCLQueue *
 ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
 {
-  cl_command_queue handle = clCreateCommandQueue (context, device, 0, status);
+  cl_command_queue handle = CCL_CREATE (status, clCreateCommandQueue, context, device, 0);
   if (*status != CL_SUCCESS)
     return NULL;
 

@@ -180,9 +180,10 @@ run_part (Job *job, guint member, GError **err)
   GPtrArray *stale = g_atomic_pointer_exchange (&job->stale, NULL);
 
   g_clear_pointer (&stale, g_ptr_array_unref);
-  if (*kernel == NULL && team->n_members > 1
-      && ccl_can_use_version (ccl_kernel_get_opencl_version (job->kernel, NULL), 210))
-    *kernel = ccl_kernel_clone (job->kernel, err);
+
+  gboolean shares_kernel = team->n_members == 1 || ccl_kernel_has_hidden_state (job->kernel);
+  if (!shares_kernel && *kernel == NULL)
+    *kernel = ccl_kernel_copy_without_args (job->kernel, err);
   prepare_buffers (job, self->buffers, err);
 
   gint64 start = g_get_monotonic_time ();
@@ -200,7 +201,7 @@ run_part (Job *job, guint member, GError **err)
   g_async_queue_pop (team->turns);
   start += g_get_monotonic_time ();
   for (guint i = 0; i < n_ranges; i++)
-    launch_and_wait (job, member, *kernel != NULL ? *kernel : job->kernel, &ranges[i], err);
+    launch_and_wait (job, member, shares_kernel ? job->kernel : *kernel, &ranges[i], err);
   g_async_queue_push (team->turns, team);
 
   for (guint i = 0; i < job->args.n_arrays; i++)

@@ -224,6 +224,9 @@ cl_context
 clCreateContext (const cl_context_properties *props, cl_uint n_devices, const cl_device_id *devices,
                  ccl_context_callback callback, void *data, cl_int *status_out)
 {
+  if (n_devices > 1 && (object_check (devices[0], DEVICE)->quirks & FAKE_ALONE_IN_CONTEXT))
+    return NULL;
+
   CREATE (100, devices[0], DEVICE);
   return context_new (self->parent, n_devices, devices);
 }

@@ -73,12 +73,26 @@ clCreateKernelsInProgram (cl_program program, cl_uint room, cl_kernel *out, cl_u
   return CL_SUCCESS;
 }
 
+static void *
+get_address (const Object *kernel, guint index)
+{
+  void *value;
+
+  memcpy (&value, &kernel->args[index], sizeof value);
+  return kernel->args_svm & 1U << index ? value : object_check (value, MEMORY)->bytes;
+}
+
+/* As on Intel's GPUs, this touches each buffer that is set. */
 cl_kernel
 clCloneKernel (cl_kernel kernel, cl_int *status_out)
 {
   CREATE (210, kernel, KERNEL);
   Object *clone =
       (Object *) kernel_new (self->parent, g_strdup (self->text), g_strdupv (self->params));
+
+  for (guint i = 0; self->params[i] != NULL; i++)
+    if (strchr (self->params[i], '*') != NULL && self->args[i] != 0)
+      get_address (self, i);
 
   memcpy (clone->args, self->args, sizeof self->args);
   clone->args_set = self->args_set;
@@ -110,6 +124,8 @@ clGetKernelArgInfo (cl_kernel kernel, cl_uint index, QUERY_PARAMS)
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
       return REPLY (cl_bitfield, CL_KERNEL_ARG_TYPE_NONE);
     case CL_KERNEL_ARG_TYPE_NAME:
+      if (((Object *) self->parent->devices->pdata[0])->quirks & FAKE_HIDES_TYPES)
+        return reply_text (global ? "__opaque_ptr;8" : "__opaque;4", QUERY_ARGS);
       return reply_text (type, QUERY_ARGS);
     case CL_KERNEL_ARG_NAME:
       return reply_text (words[last] + global, QUERY_ARGS);
@@ -168,15 +184,6 @@ clSetKernelExecInfo (cl_kernel kernel, cl_kernel_exec_info param, size_t size, c
   return CL_SUCCESS;
 }
 
-static void *
-get_address (const Object *kernel, guint index)
-{
-  void *value;
-
-  memcpy (&value, &kernel->args[index], sizeof value);
-  return kernel->args_svm & 1U << index ? value : object_check (value, MEMORY)->bytes;
-}
-
 static cl_int
 get_int (const Object *kernel, guint index)
 {
@@ -207,7 +214,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel handle, cl_uint dims,
                         EVENT_PARAMS)
 {
   CALL (100, queue, QUEUE);
-  const Object *kernel = object_check (handle, KERNEL);
+  Object *kernel = object_check (handle, KERNEL);
 
   if (kernel->args_set != (1U << g_strv_length (kernel->params)) - 1)
     return CL_INVALID_KERNEL_ARGS;
@@ -218,6 +225,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel handle, cl_uint dims,
   if (local != NULL && (local[0] == 0 || local[0] > 16 || global[0] % local[0] != 0))
     return CL_INVALID_WORK_GROUP_SIZE;
 
+  kernel->n_launches++;
   if (g_str_has_prefix (kernel->text, CCL_ACCESSOR_PREFIX))
     run_accessor (kernel);
   else if (g_str_equal (kernel->text, "add"))
@@ -225,6 +233,12 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel handle, cl_uint dims,
       ((cl_int *) get_address (kernel, 0))[(offset != NULL ? offset[0] : 0) + i] +=
           get_int (kernel, 1);
   return DONE (NDRANGE_KERNEL);
+}
+
+guint
+fake_count_launches (cl_kernel kernel)
+{
+  return object_check (kernel, KERNEL)->n_launches;
 }
 
 cl_int
@@ -252,9 +266,19 @@ get_variable_pointer (cl_device_id device, cl_program program, const char *name,
   return CL_SUCCESS;
 }
 
+static cl_int CL_API_CALL
+get_sub_group_info (cl_kernel kernel, cl_device_id device, cl_uint param, size_t input_size,
+                    const void *input, size_t size, void *value, size_t *size_out)
+{
+  CALL (120, kernel, KERNEL);
+  return REPLY (size_t, 4);
+}
+
 void *
 find_extension (const char *name)
 {
+  if (g_str_equal (name, "clGetKernelSubGroupInfoKHR"))
+    return (void *) get_sub_group_info;
   if (g_str_equal (name, "clGetDeviceGlobalVariablePointerINTEL"))
     return (void *) get_variable_pointer;
   return g_str_equal (name, "clEnqueueMemcpyINTEL") ? (void *) clEnqueueSVMMemcpy : NULL;

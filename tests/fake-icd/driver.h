@@ -52,6 +52,7 @@ struct Object
   GHashTable *statuses; /* of the latest build, by device */
   gboolean from_binary, has_arg_info;
   cl_int variable;
+  guint n_launches;
   guint64 args[8];
   guint args_set, args_svm; /* a bit for each */
 };

@@ -30,8 +30,10 @@ void fake_answer_text (gpointer handle, cl_uint param, const char *text);
 typedef enum
 {
   FAKE_BUILD_FAILS = 1 << 0,
-  FAKE_REFUSES_BINARIES = 1 << 1,     /* when the program is created */
-  FAKE_CANNOT_BUILD_BINARIES = 1 << 2 /* only when it is built */
+  FAKE_REFUSES_BINARIES = 1 << 1,      /* when the program is created */
+  FAKE_CANNOT_BUILD_BINARIES = 1 << 2, /* only when it is built */
+  FAKE_ALONE_IN_CONTEXT = 1 << 3,      /* with others, the context is NULL and no status is set */
+  FAKE_HIDES_TYPES = 1 << 4,           /* it makes up the names of parameters' types */
 } FakeQuirks;
 
 /* The log of each build on a device is its answer to CL_PROGRAM_BUILD_LOG. */
@@ -54,6 +56,8 @@ const char *fake_get_failed (void);
 /* How often @function was called: since fake_reset(), and ever. */
 guint fake_count_calls (const char *function);
 gboolean fake_was_reached (const char *function);
+
+guint fake_count_launches (cl_kernel kernel);
 
 /* The one kernel that does its work; any other kernel runs as if it were empty. Any SPIR-V is taken
  * to hold just this, and one `int` variable. */

@@ -36,6 +36,7 @@ tests += [
     'deps': [fake_dep, declare_dependency(link_whole: fake_scenarios)],
     'env': nm.found() ? {'NM': nm.full_path(), 'LIBRARY': libcoracle.full_path()} : {},
   },
+  {'name': 'fake-icd/poses', 'driver': false, 'deps': fake_dep},
   {'name': 'fake-icd/quirks', 'driver': false, 'deps': fake_dep},
   {'name': 'fake-icd/traits', 'internal': true, 'driver': false, 'deps': fake_dep},
   {'name': 'fake-icd/versions', 'driver': false, 'deps': fake_dep},
