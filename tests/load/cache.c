@@ -78,13 +78,16 @@ test_warnings (Fixture *f)
   if (test_skip_unless (!test_driver_is (f, "rusticl"), "a log for a build that succeeds"))
     return;
 
-  /* PoCL's own cache ignores the #warning, so no other test may have this kernel. */
+  /* PoCL's own cache ignores the #warning, and would give the log of any earlier build of this
+   * kernel. So the kernel is new each time. */
+  g_autofree char *header =
+      g_strdup_printf ("#pragma once\n#define SALT %uu\n#warning here too\n", g_random_int ());
   const char *path =
-      test_write ("k.cl", "#include \"a.h\"\n#warning look\n" TEST_KERNEL ("n + 8190"));
+      test_write ("k.cl", "#include \"a.h\"\n#warning look\n" TEST_KERNEL ("n + SALT"));
   g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
 
   start ();
-  test_write ("a.h", "#pragma once\n\n#warning here too\n");
+  test_write ("a.h", header);
   ccl_loader_add_file (loader, path);
   g_autoptr (CCLProgram) built = ccl_loader_load (loader, &f->err);
   g_autofree char *first = ccl_loader_dup_log (loader);
