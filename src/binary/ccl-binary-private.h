@@ -55,12 +55,14 @@ typedef struct
   guint version;
   guint address_bits;
 
-  guint64 device_id;        /* PoCL */
-  guint64 server_device_id; /* PoCL-Remote, with PoCL on the server */
-  guint machine;            /* ELF */
-  guint level;              /* Intel: the instruction set. PTX: 90 for sm_90 */
-  char level_suffix;        /* PTX: 'a' for sm_90a */
-  gboolean big_endian;      /* SPIR-V */
+  guint64 device_id;           /* PoCL */
+  guint64 server_device_id;    /* PoCL-Remote, with PoCL on the server */
+  char *device_name;           /* Rusticl */
+  guint machine;               /* ELF */
+  guint level;                 /* Intel: the instruction set. PTX: 90 for sm_90 */
+  char level_suffix;           /* PTX: 'a' for sm_90a */
+  gboolean has_global_storage; /* SPIR-V: it defines a variable in that address space */
+  gboolean big_endian;         /* SPIR-V */
 
   /* From LLVM bitcode, which may be embedded in another format. */
   char *triple, *producer;

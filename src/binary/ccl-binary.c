@@ -58,6 +58,7 @@ ccl_binary_info_free (CCLBinaryInfo *self)
     return;
 
   g_free (self->target);
+  g_free (self->device_name);
   g_free (self->triple);
   g_free (self->producer);
   g_clear_pointer (&self->kernels, g_ptr_array_unref);

@@ -4,7 +4,7 @@
 
 #include "binary/ccl-parser-private.h"
 
-/* Outside this range of versions, only the device id and the version are read. */
+/* Outside this range of versions, only the version is read, and of an older one the device id. */
 #define OLDEST_VERSION 9
 #define NEWEST_VERSION 12
 
@@ -150,12 +150,14 @@ ccl_parse_pocl (CCLParser *parser, CCLByteView binary)
   if (binary.size < HEADER_SIZE)
     return ccl_parser_fail_short (parser);
 
-  info->device_id = ccl_byte_view_get (binary, 8, 8);
   info->version = ccl_byte_view_get (binary, 16, 4);
   if (info->version == 0)
     return ccl_parser_fail (parser, _ ("its header is damaged"));
-  if (info->version >= OLDEST_VERSION && info->version <= NEWEST_VERSION
-      && !read_body (parser, binary))
+  if (info->version > NEWEST_VERSION)
+    return TRUE;
+
+  info->device_id = ccl_byte_view_get (binary, 8, 8);
+  if (info->version >= OLDEST_VERSION && !read_body (parser, binary))
     return FALSE;
 
   info->target = g_strdup_printf ("%s%sid %016" G_GINT64_MODIFIER "x",

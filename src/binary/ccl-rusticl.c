@@ -70,6 +70,7 @@ read_with_magic (CCLParser *parser, CCLByteView rest)
 
       g_free (info->target);
       info->target = ccl_byte_view_dup (device);
+      info->device_name = g_strdup (info->target);
     }
   info->version = version + 1;
   return TRUE;

@@ -348,6 +348,8 @@ add_variable (const SpirvModule *self, guint32 at, const SpirvId *id)
   if ((storage != STORAGE_CONSTANT && storage != STORAGE_GLOBAL) || (id->flags & SPIRV_IMPORTED))
     return TRUE;
 
+  self->parser->info->has_global_storage |= storage == STORAGE_GLOBAL;
+
   g_autofree char *name =
       id->linkage != 0 ? ccl_spirv_dup_string (self, id->linkage, 3) : dup_name (self, at, 2);
   guint32 type = ccl_spirv_op (self, at) == OP_UNTYPED_VARIABLE ? ccl_spirv_word (self, at, 4)

@@ -4,7 +4,7 @@
 
 #include <coracle/ccl-binary.h>
 
-#include "device/ccl-device-private.h"
+#include "device/ccl-feature-private.h"
 #include "device/ccl-traits-private.h"
 
 #define POCL_ID_MARK "HSTR: "
@@ -119,7 +119,8 @@ check_il (const Check *self)
 
   if (newest == 0)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL, _ ("its driver takes no SPIR-V"));
-  if (ccl_get_entry_points ()->clCreateProgramWithIL == NULL)
+  if (ccl_get_entry_points ()->clCreateProgramWithIL == NULL
+      && ccl_device_find_il_function (self->device, self->err) == NULL)
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
                    _ ("the ICD loader (libOpenCL) is too old for SPIR-V: it lacks %s()"),
                    "clCreateProgramWithIL");
@@ -131,6 +132,11 @@ check_il (const Check *self)
     return refuse (self, CCL_ERROR_INVALID_DATA, _ ("it holds shaders, not OpenCL kernels"));
   if (info->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
     return refuse (self, CCL_ERROR_INVALID_DATA, _ ("its byte order is not this machine's"));
+  if (info->has_global_storage
+      && (ccl_traits_get (self->device)->flags & CCL_TRAIT_ABORTS_ON_VARIABLES)
+      && !ccl_device_has_variables (self->device, self->err))
+    return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("it has `global` variables, which the driver lacks"));
   return check_address_bits (self);
 }
 
@@ -169,6 +175,9 @@ check_pocl (const Check *self)
   const CCLBinaryInfo *info = self->info;
   g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
+  if (info->device_id == 0)
+    return TRUE;
+
   /* A remote device puts its own mark after the server's. */
   if (!match_pocl_id (version, info->device_id)
       || (info->server_device_id != 0 && !match_pocl_id (version, info->server_device_id)))
@@ -181,7 +190,7 @@ static gboolean
 processor_has_level (guint level G_GNUC_UNUSED)
 {
 #if defined __x86_64__ && defined __GNUC__
-  return level >= 4   ? __builtin_cpu_supports ("avx512f")
+  return level == 4   ? __builtin_cpu_supports ("avx512f")
          : level == 3 ? __builtin_cpu_supports ("avx2")
          : level == 2 ? __builtin_cpu_supports ("avx")
                       : TRUE;
@@ -191,22 +200,13 @@ processor_has_level (guint level G_GNUC_UNUSED)
 }
 
 static gboolean
-has_extension (CCLDevice *device, const char *name)
-{
-  g_autofree char *text = ask_device (device, CL_DEVICE_EXTENSIONS, NULL);
-  g_auto (GStrv) names = g_strsplit (text, " ", -1);
-
-  return g_strv_contains ((const char *const *) names, name);
-}
-
-static gboolean
 check_bitcode (const Check *self)
 {
   const char *triple = self->info->triple != NULL ? self->info->triple : "";
   g_autofree char *version = ask_device (self->device, CL_DEVICE_VERSION, NULL);
 
   if (self->traits->bitcode_extension != NULL
-      && !has_extension (self->device, self->traits->bitcode_extension))
+      && !ccl_device_has_extension (self->device, self->traits->bitcode_extension, NULL))
     return refuse_kind (self);
 
   /* A device that names a triple in its version takes that one too. */
@@ -235,39 +235,44 @@ check_ptx (const Check *self)
   return check_address_bits (self);
 }
 
-static const CCLDriverRelease *
-find_release (const Check *self)
-{
-  g_autofree char *version = ask_device (self->device, CL_DRIVER_VERSION, NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (self->traits->releases); i++)
-    {
-      const CCLDriverRelease *release = &self->traits->releases[i];
-
-      if (release->version != NULL && g_pattern_match_simple (release->version, version))
-        return release;
-    }
-  return NULL;
-}
-
 static gboolean
-check_version (const Check *self)
+check_version (const Check *self, const CCLDriverReleases *release)
 {
-  const CCLDriverRelease *release = find_release (self);
   guint version = self->info->version;
 
-  if (release == NULL || version == 0 || (version >= release->oldest && version <= release->newest))
+  if (release == NULL || release->newest_format == 0 || version == 0
+      || (version >= release->oldest_format && version <= release->newest_format))
     return TRUE;
 
+  guint newest = release->newest_format;
   if (self->info->kind == CCL_BINARY_PTX)
     return refuse (self, CCL_ERROR_INVALID_DATA,
                    _ ("it is PTX %u.%u, and the driver reads up to %u.%u"), version / 100,
-                   version / 10 % 10, release->newest / 100, release->newest / 10 % 10);
+                   version / 10 % 10, newest / 100, newest / 10 % 10);
   return refuse (self, CCL_ERROR_INVALID_DATA,
-                 _ ("it has format version %u, and the driver writes version %u"), version,
-                 release->newest);
+                 _ ("it has format version %u, and the driver writes version %u"), version, newest);
 }
 
+static gboolean
+check_rusticl (const Check *self, const CCLDriverReleases *release)
+{
+  const char *made_for = self->info->device_name;
+  g_autofree char *name = ask_device (self->device, CL_DEVICE_NAME, NULL);
+
+  /* A later release may have two names for a device. */
+  if (release != NULL && made_for != NULL && !g_str_equal (made_for, name))
+    return refuse_target (self);
+  return self->info->address_bits == 0 || check_address_bits (self);
+}
+
+/* Whether it is a container that any driver might come to use. */
+static gboolean
+is_generic (CCLBinaryKind kind)
+{
+  return kind == CCL_BINARY_UNKNOWN || kind == CCL_BINARY_ELF || kind == CCL_BINARY_BITCODE;
+}
+
+/* Refuses only what is known to be wrong. */
 static gboolean
 check_driver_binary (const Check *self)
 {
@@ -277,25 +282,29 @@ check_driver_binary (const Check *self)
     return refuse_kind (self);
   if (self->traits->kinds == 0)
     return TRUE;
+
+  const CCLDriverReleases *release = ccl_traits_find_release (self->device);
+
   if (!(self->traits->kinds & CCL_KIND_BIT (info->kind)))
-    return refuse_kind (self);
+    return (release == NULL && is_generic (info->kind)) || refuse_kind (self);
 
   switch (info->kind)
     {
     case CCL_BINARY_POCL:
-      return check_pocl (self) && check_version (self);
+      return check_version (self, release) && check_pocl (self);
     case CCL_BINARY_INTEL:
-      return (processor_has_level (info->level) || refuse_target (self)) && check_version (self);
+      return (processor_has_level (info->level) || refuse_target (self))
+             && check_version (self, release);
     case CCL_BINARY_ELF:
       return info->machine == self->traits->elf_machine || refuse_target (self);
     case CCL_BINARY_BITCODE:
       return check_bitcode (self);
     case CCL_BINARY_PTX:
-      return check_ptx (self) && check_version (self);
+      return check_ptx (self) && check_version (self, release);
     case CCL_BINARY_RUSTICL:
-      return check_address_bits (self) && check_version (self);
+      return check_version (self, release) && check_rusticl (self, release);
     default:
-      return find_release (self) == NULL || refuse_kind (self);
+      return TRUE;
     }
 }
 
@@ -410,12 +419,13 @@ ccl_device_check_binary (CCLDevice *device, const CCLBinaryInfo *info, GError **
  *
  * - A driver's binary must be intact, in a format of that driver, and made for that device. For a
  *   driver that Coracle does not know, only damage is refused and the rest is left to the driver.
+ *   So is a new format, or a new version of one, on a release that is newer than Coracle.
  * - SPIR-V must be intact, of a version that the device reads, and of its address width.
  * - A bundle must be intact, and contain either a binary made by this very device and driver version,
  *   or sources that the device can build. They are not built to find out.
  *
- * The reason is %CCL_ERROR_UNSUPPORTED_OCL if the device lacks SPIR-V, or that version of it, and
- * otherwise %CCL_ERROR_INVALID_DATA.
+ * The reason is %CCL_ERROR_UNSUPPORTED_OCL if the device lacks SPIR-V, that version of it, or the
+ * `global` variables that a module has, and otherwise %CCL_ERROR_INVALID_DATA.
  *
  * No driver's format has a checksum, so a changed byte within the code cannot be seen, nor can PTX
  * from an offline compiler that is cut between two kernels. Ship bundles, where any change shows.

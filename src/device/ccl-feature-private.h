@@ -35,3 +35,14 @@ gboolean ccl_device_has_extension (CCLDevice *device, const char *extension, GEr
  * if @device has it and the one of 2.1 cannot be called. Otherwise gives NULL, which is no error. */
 GCallback ccl_device_find_older_function (CCLDevice *device, const char *extension,
                                           const char *name, GError **err);
+
+/* The same for clCreateProgramWithILKHR(). */
+typedef cl_program (CL_API_CALL *CCLCreateWithILFunc) (cl_context context, const void *il,
+                                                       size_t size, cl_int *status_out);
+CCLCreateWithILFunc ccl_device_find_il_function (CCLDevice *device, GError **err);
+
+/* Whether all the kernels of a program see the same `global` variables. */
+gboolean ccl_device_has_variables (CCLDevice *device, GError **err);
+
+/* The option under which @device builds `global` variables; NULL if it needs none, or has none. */
+const char *ccl_device_get_variables_option (CCLDevice *device, GError **err);

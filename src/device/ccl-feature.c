@@ -5,8 +5,10 @@
 #include "device/ccl-feature-private.h"
 
 #include "core/ccl-info-private.h"
+#include "device/ccl-traits-private.h"
 
 #define ANY G_MAXUINT64
+#define VERSION_MAJOR_SHIFT 22 /* in a cl_version */
 
 /* A query whose answer must have one of @bits. */
 typedef struct
@@ -132,4 +134,46 @@ ccl_device_find_older_function (CCLDevice *device, const char *extension, const 
       || !ccl_device_has_extension (device, extension, err))
     return NULL;
   return (GCallback) clGetExtensionFunctionAddressForPlatform (ccl_handle (platform), name);
+}
+
+CCLCreateWithILFunc
+ccl_device_find_il_function (CCLDevice *device, GError **err)
+{
+  return (CCLCreateWithILFunc) ccl_device_find_older_function (device, "cl_khr_il_program",
+                                                               "clCreateProgramWithILKHR", err);
+}
+
+static guint64
+get_max_variable_size (CCLDevice *device, GError **err)
+{
+  return ccl_info_probe_number (
+      device, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 0 }, err);
+}
+
+gboolean
+ccl_device_has_variables (CCLDevice *device, GError **err)
+{
+  return (ccl_traits_get (device)->flags & CCL_TRAIT_UNLISTED_VARIABLES)
+         || get_max_variable_size (device, err) > 0;
+}
+
+const char *
+ccl_device_get_variables_option (CCLDevice *device, GError **err)
+{
+  if (get_max_variable_size (device, err) == 0)
+    return ccl_traits_get (device)->variables_option;
+
+  /* They are part of OpenCL C 2.0, and optional in 3.0. A device need not have 2.0 to have 3.0. */
+  const CCLQuery query = { CCL_INFO_DEVICE, CL_DEVICE_OPENCL_C_ALL_VERSIONS, 0 };
+  g_autofree CCLWrapperInfo *list = ccl_device_get_opencl_version (device, err) >= 300
+                                        ? ccl_info_probe (ccl_handle (device), query, err)
+                                        : NULL;
+  if (list == NULL)
+    return "-cl-std=CL2.0";
+
+  const cl_name_version *versions = list->value;
+  for (gsize i = 0; i < list->size / sizeof *versions; i++)
+    if (versions[i].version >> VERSION_MAJOR_SHIFT == 2)
+      return "-cl-std=CL2.0";
+  return "-cl-std=CL3.0";
 }

@@ -49,6 +49,10 @@ typedef enum
   CCL_TRAIT_PTX_WARPS = 1 << 17,
   /* It runs work-items in step as a GPU does, even on a CPU, and ends long loops early. */
   CCL_TRAIT_SHORT_LOOPS = 1 << 18,
+  /* Copying from an image to a buffer, it takes the offset in bytes for one in pixels. */
+  CCL_TRAIT_SCALES_COPY_OFFSET = 1 << 21,
+  /* If the device has no `global` variables, SPIR-V that has one aborts the process. */
+  CCL_TRAIT_ABORTS_ON_VARIABLES = 1 << 22,
   /* It frees a released kernel even if a launch of it still waits for a user event. */
   CCL_TRAIT_FREES_WAITING_KERNEL = 1 << 24,
   /* Its CL_KERNEL_LOCAL_MEM_SIZE is twice the kernel's own arrays, and leaves out the arguments. */
@@ -57,12 +61,18 @@ typedef enum
   CCL_TRAIT_PADS_LOCAL_SIZE = 1 << 26,
 } CCLTraitFlags;
 
-/* The versions of its own binary format that one release of a driver reads. */
+/* A driver's version, as a number that can be compared. */
+#define CCL_DRIVER_VERSION(major, minor) ((major) *1000u + (minor))
+#define CCL_ANY_MINOR 999
+
+/* A range of a driver's releases whose binaries are known. Both ends are included. */
 typedef struct
 {
-  const char *version; /* a pattern for CL_DRIVER_VERSION */
-  guint oldest, newest;
-} CCLDriverRelease;
+  guint first, last;
+
+  /* The versions of its own format that they may read; 0 if the format has none. */
+  guint oldest_format, newest_format;
+} CCLDriverReleases;
 
 #define CCL_KIND_BIT(kind) (1u << (kind))
 
@@ -70,10 +80,12 @@ typedef struct
 typedef struct
 {
   /* CCL_KIND_BIT() of each kind that it accepts. With 0, nothing is checked before the driver sees
-   * it. CCL_BINARY_UNKNOWN is accepted only by a release that is not in @releases, since that may
-   * have a new format. */
+   * it. */
   guint kinds;
-  CCLDriverRelease releases[2];
+
+  /* The first range that has the driver's version is used. A release that is in none may have new
+   * formats, so it also gets any version of its own, and whatever is no other driver's. */
+  CCLDriverReleases releases[3];
 
   const char *bitcode_triple;    /* a pattern */
   const char *bitcode_extension; /* the extension that bitcode needs, or NULL */
@@ -83,8 +95,14 @@ typedef struct
 /* How one driver differs from the others. */
 typedef struct CCLTraits
 {
-  /* Patterns for the platform's name and version, and for the device's version. */
-  const char *platform_name, *platform_version, *device_version;
+  /* Patterns for the platform's name and for the device's version. */
+  const char *platform_name, *device_version;
+
+  /* The last release that the row is for, or 0 for all that are to come. */
+  guint last_release;
+
+  /* What precedes the release in the platform's version; NULL to take CL_DRIVER_VERSION. */
+  const char *release_mark;
 
   CCLTraitFlags flags;
 
@@ -92,7 +110,7 @@ typedef struct CCLTraits
    * not known. */
   const char *source_name;
 
-  /* The option under which it builds `global` variables; NULL if it needs none, or has none. */
+  /* The option under which it builds `global` variables, if the device does not tell. */
   const char *variables_option;
 
   CCLBinaryTraits binaries;
@@ -104,3 +122,6 @@ typedef struct CCLTraits
 /* Never NULL: an unknown driver gets a row with no flags. @device remembers the answer, so only the
  * first call asks the driver. */
 const CCLTraits *ccl_traits_get (CCLDevice *device);
+
+/* The range that has the release of the driver of @device, or NULL if its binaries are not known. */
+const CCLDriverReleases *ccl_traits_find_release (CCLDevice *device);

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "device/ccl-feature-private.h"
 #include "device/ccl-traits-private.h"
 #include "load/ccl-driver-settings-private.h"
 #include "program/ccl-diagnostic-private.h"
@@ -86,13 +87,13 @@ make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *
 
 static GString *
 make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
-              gboolean with_arg_info)
+              gboolean with_arg_info, GError **err)
 {
   GString *options = ccl_options_for_driver (
       target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
   if (self->variables->len > 0 && strstr (options->str, "-cl-std=") == NULL)
-    ccl_options_append (options, ccl_traits_get (target->devices[0])->variables_option);
+    ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
   if (tree->is_unpacked)
     {
       g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
@@ -140,7 +141,10 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   if (untyped != NULL)
     add_parameters (text, untyped);
 
-  g_autoptr (GString) options = make_options (self, tree, target, with_arg_info);
+  g_autoptr (GString) options = make_options (self, tree, target, with_arg_info, err);
+  if (ccl_failed (err))
+    return FALSE;
+
   gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
   gboolean driver_searches =
       (tree->uses & CCL_USES_OTHER_FILES)
@@ -309,8 +313,11 @@ declare_accessors (const CCLBuildInput *self, const CCLBinaryInfo *info, GError 
         }
 
       g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, variable->size);
-      g_string_append_printf (text, "extern %s uchar %s[];\n",
-                              variable->is_constant ? "constant" : "global", variable->name);
+
+      /* An array of no length ends the process in the SPIR-V translator that some drivers use. */
+      g_string_append_printf (text, "extern %s uchar %s[%s];\n",
+                              variable->is_constant ? "constant" : "global", variable->name,
+                              variable->size > 0 ? size : "1");
       ccl_accessor_append (text, variable->name, size);
     }
   return g_string_free (g_steal_pointer (&text), FALSE);
@@ -319,7 +326,7 @@ declare_accessors (const CCLBuildInput *self, const CCLBinaryInfo *info, GError 
 static CCLProgram *
 link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *target, GError **err)
 {
-  const char *standard = ccl_traits_get (target->devices[0])->variables_option;
+  const char *standard = ccl_device_get_variables_option (target->devices[0], err);
   g_autoptr (CCLProgram) accessors = ccl_program_new_from_source (target->ctx, text, err);
 
   if (accessors == NULL
@@ -330,7 +337,14 @@ link_accessors (CCLProgram *module, const char *text, const CCLBuildTarget *targ
   CCLProgram *linked = ccl_program_link (target->ctx, target->n_devices, target->devices, NULL, 2,
                                          (CCLProgram *[]){ module, accessors }, NULL, NULL, err);
   if (linked == NULL)
-    return NULL;
+    {
+      if (err != NULL && g_error_matches (*err, CCL_OCL_ERROR, CL_LINK_PROGRAM_FAILURE))
+        ccl_error_append (
+            err,
+            _ ("To reach the variables that were named, Coracle links code of its own with the "
+               "SPIR-V module. Some drivers refuse that."));
+      return NULL;
+    }
 
   linked->origin = CCL_ORIGIN_IL;
   linked->path = g_strdup (module->path);

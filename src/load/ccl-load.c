@@ -30,7 +30,7 @@ typedef struct
   CCLBuildTarget all;        /* the context's devices; its options are not set */
 } Load;
 
-/* Bytes of no known format can be a binary only for a driver that Coracle does not know. */
+/* Bytes of no known format can be a binary only for a driver or release that is not known. */
 static gsize
 choose_limit (const char *start, gsize size, gpointer data)
 {
@@ -38,7 +38,7 @@ choose_limit (const char *start, gsize size, gpointer data)
   CCLBinaryKind kind = ccl_binary_detect (start, size);
   gboolean is_source =
       load->request->inputs->len > 1 || kind == CCL_BINARY_TEXT
-      || (kind == CCL_BINARY_UNKNOWN && ccl_traits_get (load->all.devices[0])->binaries.kinds != 0);
+      || (kind == CCL_BINARY_UNKNOWN && ccl_traits_find_release (load->all.devices[0]) != NULL);
 
   return is_source ? CCL_MAX_SOURCE_SIZE : CCL_BINARY_MAX_SIZE;
 }
@@ -388,12 +388,12 @@ load_bundle (const Load *load, GError **err)
   return build_or_find (load, input, options->str, err);
 }
 
-/* Bytes that are not text, nor any known format: the binary of a driver that is not known, or else
- * a source in the wrong encoding. */
+/* Bytes that are not text, nor any known format: the binary of a driver or release that is not
+ * known, or else a source in the wrong encoding. */
 static CCLProgram *
 load_unknown (const Load *load, GError **err)
 {
-  if (ccl_traits_get (load->all.devices[0])->binaries.kinds != 0)
+  if (ccl_traits_find_release (load->all.devices[0]) != NULL)
     return load_source (load, err);
 
   g_autoptr (GError) error = NULL;

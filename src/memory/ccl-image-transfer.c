@@ -5,6 +5,7 @@
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-image.h>
 
+#include "device/ccl-traits-private.h"
 #include "memory/ccl-limits-private.h"
 #include "memory/ccl-transfer-private.h"
 
@@ -212,6 +213,36 @@ ccl_image_enqueue_copy (CCLImage *src, CCLImage *dst, CCLQueue *queue, const siz
   return command.event;
 }
 
+/* For CCL_TRAIT_SCALES_COPY_OFFSET: goes through the start of another buffer. */
+static cl_int
+copy_to_buffer_in_two_steps (CCLCommand *command, CCLImage *src, CCLBuffer *dst,
+                             const size_t *origin, const size_t *region, size_t offset)
+{
+  cl_command_queue queue = ccl_handle (command->queue);
+  size_t size = count_bytes (src, region);
+
+  if (size == 0 || size > ccl_memobj_size (dst))
+    return CL_INVALID_VALUE;
+
+  cl_int status;
+  cl_event first;
+  cl_mem between = CCL_CREATE (&status, clCreateBuffer, ccl_wrapper_get_context (src, NULL),
+                               CL_MEM_READ_WRITE, size, NULL);
+  if (between == NULL)
+    return status;
+
+  status = clEnqueueCopyImageToBuffer (queue, ccl_handle (src), between, origin, region, 0,
+                                       command->n_wait, command->wait_events, &first);
+  if (status == CL_SUCCESS)
+    {
+      status = clEnqueueCopyBuffer (queue, between, ccl_handle (dst), 0, offset, size, 1, &first,
+                                    &command->handle);
+      clReleaseEvent (first);
+    }
+  clReleaseMemObject (between);
+  return status;
+}
+
 /**
  * ccl_image_enqueue_copy_to_buffer:
  * @src: the source
@@ -237,8 +268,12 @@ ccl_image_enqueue_copy_to_buffer (CCLImage *src, CCLBuffer *dst, CCLQueue *queue
     return NULL;
 
   cl_int status =
-      clEnqueueCopyImageToBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
-                                  src_origin, region, dst_offset, CCL_COMMAND_EVENTS (&command));
+      dst_offset > 0 && region != NULL
+              && (ccl_traits_get (queue->device)->flags & CCL_TRAIT_SCALES_COPY_OFFSET)
+          ? copy_to_buffer_in_two_steps (&command, src, dst, src_origin, region, dst_offset)
+          : clEnqueueCopyImageToBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
+                                        src_origin, region, dst_offset,
+                                        CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (src, region);
   ccl_command_end (&command, status, err,
                    _ ("Cannot copy %zu x %zu x %zu pixels to offset %zu of a buffer of %zu"),

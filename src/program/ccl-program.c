@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
+#include "device/ccl-feature-private.h"
 #include "program/ccl-program-private.h"
 
 #include "core/ccl-info-private.h"
@@ -458,6 +459,19 @@ ccl_program_get_all_devices (CCLProgram *program, GError **err)
   return ccl_dev_container_get_all_devices (program, err);
 }
 
+static CCLCreateWithILFunc
+find_il_function (CCLContext *ctx, GError **err)
+{
+  CCLDevice *device = ccl_context_get_device (ctx, 0, err);
+  CCLCreateWithILFunc older = device != NULL ? ccl_device_find_il_function (device, err) : NULL;
+
+  if (older != NULL)
+    return older;
+  return ccl_require_version (ctx, 210, N_ ("SPIR-V"), err)
+             ? ccl_get_entry_points ()->clCreateProgramWithIL
+             : NULL;
+}
+
 CCLBinaryInfo *
 ccl_program_check_il (CCLContext *ctx, GBytes *il, const char *path, GError **err)
 {
@@ -472,7 +486,7 @@ ccl_program_check_il (CCLContext *ctx, GBytes *il, const char *path, GError **er
   for (cl_uint i = 0; i < ccl_context_get_num_devices (ctx, &error); i++)
     ccl_device_check_binary (ccl_context_get_device (ctx, i, NULL), info, &error);
 
-  if (info == NULL || !ccl_require_version (ctx, 210, N_ ("SPIR-V"), &error))
+  if (info == NULL || find_il_function (ctx, &error) == NULL)
     {
       g_autofree char *name = g_filename_display_name (path != NULL ? path : CCL_UNNAMED_SOURCE);
 
@@ -487,10 +501,14 @@ CCLProgram *
 ccl_program_create_with_il (CCLContext *ctx, GBytes *il, const char *path,
                             CCLSignatureTable *signatures, GError **err)
 {
+  CCLCreateWithILFunc create = find_il_function (ctx, err);
+  if (create == NULL)
+    return NULL;
+
   gsize size;
   const void *data = g_bytes_get_data (il, &size);
   cl_int status;
-  cl_program handle = CCL_CREATE (&status, clCreateProgramWithIL, ccl_handle (ctx), data, size);
+  cl_program handle = CCL_CREATE (&status, create, ccl_handle (ctx), data, size);
   if (!ccl_check_status (status, err,
                          _ ("Cannot create a program from a SPIR-V module of %zu bytes"), size))
     return NULL;

@@ -7,7 +7,7 @@
 #include <coracle/ccl-launch.h>
 #include <coracle/ccl-queue.h>
 
-#include "core/ccl-info-private.h"
+#include "device/ccl-feature-private.h"
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-bytes-private.h"
 #include "symbol/ccl-symbol-private.h"
@@ -149,15 +149,10 @@ static gboolean
 check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableInfo *info, gboolean by_address,
               GError **err)
 {
-  CCLTraitFlags flags = ccl_traits_get (device)->flags;
   gboolean shared =
       info->is_constant
-          ? !by_address || (flags & CCL_TRAIT_CONSTANT_ADDRESSES)
-          : (flags & CCL_TRAIT_UNLISTED_VARIABLES)
-                || ccl_info_probe_number (
-                       device, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 0 },
-                       err)
-                       > 0;
+          ? !by_address || (ccl_traits_get (device)->flags & CCL_TRAIT_CONSTANT_ADDRESSES)
+          : ccl_device_has_variables (device, err);
 
   if (!shared)
     ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,

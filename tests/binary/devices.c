@@ -96,8 +96,7 @@ assert_refused (Fixture *f, const void *data, gsize size)
 static gboolean
 skip_unknown_driver (Fixture *f)
 {
-  return test_skip_unless (ccl_traits_get (f->device)->binaries.kinds != 0,
-                           "a known binary format");
+  return test_skip_unless (ccl_traits_find_release (f->device) != NULL, "a known binary format");
 }
 
 static void

@@ -204,7 +204,8 @@ test_remote (void)
 static void
 test_bitcode (void)
 {
-  g_assert_cmphex (takers (sample_read ("add.bc")), ==, ON (OLD_POCL) | ON (INTEL) | ON (STRANGER));
+  g_assert_cmphex (takers (sample_read ("add.bc")), ==,
+                   ON (OLD_POCL) | ON (INTEL) | ON (NEW_RUSTICL) | ON (STRANGER));
   assert_reason (NVIDIA, sample_read ("add.bc"), "another target (spir64)");
 
   const char *version = drivers[OLD_POCL].platform_version;
@@ -245,8 +246,9 @@ test_nvidia (void)
   assert_reason (NVIDIA, new_ptx ("9.0", "sm_80a"), "sm_80a");
   assert_reason (NVIDIA, new_ptx ("9.1", "sm_90"), "PTX 9.1, and the driver reads up to 9.0");
 
-  g_assert_cmphex (takers (patched (sample_new (CCL_BINARY_ELF), 18, 190)), ==, both);
-  g_assert_cmphex (takers (sample_new (CCL_BINARY_ELF)), ==, ON (STRANGER));
+  g_assert_cmphex (takers (patched (sample_new (CCL_BINARY_ELF), 18, 190)), ==,
+                   both | ON (NEW_RUSTICL));
+  g_assert_cmphex (takers (sample_new (CCL_BINARY_ELF)), ==, ON (NEW_RUSTICL) | ON (STRANGER));
 }
 
 static void
@@ -254,8 +256,101 @@ test_unknown_bytes (void)
 {
   g_assert_cmphex (takers (sample_new_rusticl (NULL)), ==,
                    ON (OLD_RUSTICL) | ON (NEW_RUSTICL) | ON (STRANGER));
+  g_assert_cmphex (takers (sample_new (CCL_BINARY_RUSTICL)), ==, ON (NEW_RUSTICL) | ON (STRANGER));
   g_assert_cmphex (takers (sample_copy ("new\0format", 10)), ==, ON (NEW_RUSTICL) | ON (STRANGER));
   g_assert_cmphex (takers (sample_copy ("text", 4)), ==, ON (STRANGER));
+}
+
+/* Whether @driver, posing as @release, accepts @binary, which is consumed. */
+static gboolean
+takes_as (int driver, const char *release, GByteArray *binary)
+{
+  const Driver real = drivers[driver];
+  g_autofree char *version = g_strdup_printf ("OpenCL 3.0 PoCL %s, LLVM 19.1.7", release);
+
+  /* For PoCL, the device's version may be that of another driver behind it. */
+  if (g_str_equal (real.platform_name, POCL))
+    drivers[driver].platform_version = version;
+  else
+    drivers[driver].driver_version = release;
+
+  gboolean takes = (takers (binary) & ON (driver)) != 0;
+  drivers[driver] = real;
+  return takes;
+}
+
+static GByteArray *
+new_pocl (guint32 format)
+{
+  return patched (sample_new (CCL_BINARY_POCL), 16, format);
+}
+
+static GByteArray *
+shortened (GByteArray *binary)
+{
+  return g_byte_array_set_size (binary, binary->len - 8);
+}
+
+static void
+test_future_pocl (void)
+{
+  g_assert_false (takes_as (NEW_POCL, "6.0+debian", new_pocl (12)));
+  g_assert_false (takes_as (NEW_POCL, "7.1", new_pocl (12)));
+  g_assert_true (takes_as (NEW_POCL, "7.2-pre", new_pocl (12)));
+  g_assert_false (takes_as (NEW_POCL, "7.2", new_pocl (13)));
+
+  for (const char *const *release = (const char *const[]){ "7.3", "7.10", "8.0", "30.1", NULL };
+       *release != NULL; release++)
+    {
+      g_assert_true (takes_as (NEW_POCL, *release, new_pocl (11)));
+      g_assert_true (takes_as (NEW_POCL, *release, patched (new_pocl (13), 8, 1)));
+      g_assert_true (takes_as (NEW_POCL, *release, sample_copy ("new\0format", 10)));
+      g_assert_true (takes_as (REMOTE, *release, new_pocl (13)));
+
+      /* What is known to be wrong stays so. */
+      g_assert_false (takes_as (NEW_POCL, *release, patched (new_pocl (12), 8, 1)));
+      g_assert_false (takes_as (NEW_POCL, *release, sample_new (CCL_BINARY_INTEL)));
+      g_assert_false (takes_as (NEW_POCL, *release, sample_copy ("text", 4)));
+    }
+
+  g_autoptr (GByteArray) damaged = shortened (new_pocl (12));
+  sample_assert_refused (damaged->data, damaged->len, "cut short");
+}
+
+static void
+test_future_rusticl (void)
+{
+  const char *name = "Caf\xe9";
+
+  g_assert_false (takes_as (OLD_RUSTICL, "23.3.6", sample_new_rusticl (name)));
+  g_assert_true (takes_as (OLD_RUSTICL, "25.0.7-2", sample_new_rusticl (name)));
+  g_assert_false (takes_as (OLD_RUSTICL, "25.0.7-2", sample_new_rusticl (NULL)));
+  g_assert_false (takes_as (OLD_RUSTICL, "25.0.7-2", sample_new_rusticl ("Another")));
+  g_assert_false (takes_as (OLD_RUSTICL, "25.0.7-2", patched (sample_new_rusticl (name), 8, 2)));
+  g_assert_true (takes_as (OLD_RUSTICL, "25.1.0", patched (sample_new_rusticl (name), 8, 2)));
+}
+
+static void
+test_future_others (void)
+{
+  g_assert_false (takes_as (NVIDIA, "535.54", new_ptx ("9.1", "sm_90")));
+  g_assert_true (takes_as (NVIDIA, "590.10", new_ptx ("9.1", "sm_90")));
+  g_assert_false (takes_as (NVIDIA, "590.10", new_ptx ("9.1", "sm_100")));
+  g_assert_true (takes_as (NVIDIA, "1000.1", sample_copy ("new\0format", 10)));
+
+  GByteArray *binary = patched (sample_new (CCL_BINARY_INTEL), 48, 5);
+  patched (binary, binary->len - sizeof ".ocl.ir .ocl.obj .ocl.ver" - 5, 24);
+  g_assert_true (takes_as (INTEL, "2027.1.0", binary));
+  g_assert_true (takes_as (INTEL, "no number", sample_copy ("new\0format", 10)));
+  g_assert_false (takes_as (INTEL, "2025.20.6", sample_copy ("new\0format", 10)));
+}
+
+/* Whether one fits is for their own drivers to say, whatever its target. */
+static void
+test_gpus (void)
+{
+  g_assert_cmphex (takers (sample_new (CCL_BINARY_AMDGPU)), ==, ON (STRANGER));
+  g_assert_cmphex (takers (sample_new (CCL_BINARY_ZEBIN)), ==, ON (STRANGER));
 }
 
 static void
@@ -314,6 +409,10 @@ main (int argc, char **argv)
   test_add_bare ("/verdicts/intel", test_intel);
   test_add_bare ("/verdicts/nvidia", test_nvidia);
   test_add_bare ("/verdicts/unknown-bytes", test_unknown_bytes);
+  test_add_bare ("/verdicts/future/pocl", test_future_pocl);
+  test_add_bare ("/verdicts/future/rusticl", test_future_rusticl);
+  test_add_bare ("/verdicts/future/others", test_future_others);
+  test_add_bare ("/verdicts/gpus", test_gpus);
   test_add_bare ("/verdicts/spirv", test_spirv);
   test_add_bare ("/verdicts/fallbacks", test_fallbacks);
   test_add_bare ("/verdicts/foreach", test_foreach);

@@ -277,6 +277,8 @@ get_sub_group_info (cl_kernel kernel, cl_device_id device, cl_uint param, size_t
 void *
 find_extension (const char *name)
 {
+  if (g_str_equal (name, "clCreateProgramWithILKHR"))
+    return (void *) create_program_with_il_khr;
   if (g_str_equal (name, "clGetKernelSubGroupInfoKHR"))
     return (void *) get_sub_group_info;
   if (g_str_equal (name, "clGetDeviceGlobalVariablePointerINTEL"))

@@ -127,6 +127,13 @@ clCreateProgramWithIL (cl_context context, const void *il, size_t size, cl_int *
   return program_new (self, 0, NULL, FAKE_SOURCE);
 }
 
+cl_program CL_API_CALL
+create_program_with_il_khr (cl_context context, const void *il, size_t size, cl_int *status_out)
+{
+  CREATE (120, context, CONTEXT);
+  return program_new (self, 0, NULL, FAKE_SOURCE);
+}
+
 cl_program
 clCreateProgramWithBuiltInKernels (cl_context context, cl_uint n_devices,
                                    const cl_device_id *devices, const char *names,

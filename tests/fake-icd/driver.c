@@ -14,6 +14,7 @@ static struct
 {
   const char *function, *failed;
   guint first, last, count;
+  gboolean is_silent;
 } fault;
 
 /* Maps each function ever called to its calls since the last reset. */
@@ -29,6 +30,13 @@ fake_fail (const char *function, guint first, guint last)
   fault.first = first;
   fault.last = last;
   fault.count = 0;
+  fault.is_silent = FALSE;
+}
+
+void
+fake_fail_silently (void)
+{
+  fault.is_silent = TRUE;
 }
 
 void
@@ -88,7 +96,7 @@ enter (const char *function, cl_uint since, const Object *object)
 void *
 conclude (cl_int *status_out, cl_int status)
 {
-  if (status_out != NULL)
+  if (status_out != NULL && !(fault.is_silent && status == FAKE_FAULT))
     *status_out = status;
   return NULL;
 }

@@ -123,5 +123,8 @@ void set_devices (Object *self, guint n_devices, gconstpointer devices, cl_uint 
 GMatchInfo *program_find_kernels (const Object *program);
 gboolean program_is_built (const Object *program);
 
+cl_program CL_API_CALL create_program_with_il_khr (cl_context context, const void *il, size_t size,
+                                                   cl_int *status_out);
+
 /* Gives an extension's function, or NULL. */
 void *find_extension (const char *name);

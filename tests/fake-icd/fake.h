@@ -49,6 +49,10 @@ void fake_break (gpointer handle);
  * of @function count, unless it is NULL. A failed retain or release still takes effect. */
 void fake_fail (const char *function, guint first, guint last);
 
+/* Until the next fake_fail(), a call that should return a handle or a pointer fails by returning
+ * NULL, and sets no status. */
+void fake_fail_silently (void);
+
 /* The calls counted since fake_fail(), and the function that failed first, or NULL. */
 guint fake_count (void);
 const char *fake_get_failed (void);

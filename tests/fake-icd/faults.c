@@ -15,6 +15,9 @@ static const cl_uint versions[] = { 100, 110, 120, 200, 210, 220, 300 };
 
 static guint n_survived, n_errors;
 
+/* The function that failed in the latest run, or NULL. */
+static const char *last_failed;
+
 /* What is being tried, for whoever reads the log of a failure. */
 static char attempt[128];
 
@@ -70,7 +73,8 @@ run (const Scenario *scenario, cl_uint version, guint first, guint last)
   guint count = fake_count ();
 
   /* The count varies by a call or two where another thread lets go of the last reference. */
-  if (fake_get_failed () == NULL)
+  last_failed = fake_get_failed ();
+  if (last_failed == NULL)
     {
       g_assert_no_error (error);
       return count;
@@ -90,6 +94,27 @@ run (const Scenario *scenario, cl_uint version, guint first, guint last)
   return count;
 }
 
+/* The driver aborts if it is later given the NULL, and the scenario if a result is missing. */
+static void
+run_silently (const Scenario *scenario, cl_uint version, guint call)
+{
+  g_auto (Rig) rig = rig_new (version);
+  g_autoptr (GError) error = NULL;
+
+  g_snprintf (attempt, sizeof attempt, "While failing call %u with no status\n", call);
+  empty_cache ();
+  fake_fail (NULL, call, call);
+  fake_fail_silently ();
+  scenario->run (&rig, &error);
+}
+
+static gboolean
+returns_handle (const char *function)
+{
+  return function != NULL
+         && g_regex_match_simple ("^cl(Create|Link|Clone|EnqueueMap)", function, 0, 0);
+}
+
 static void
 sweep (const Scenario *scenario, cl_uint version)
 {
@@ -98,6 +123,8 @@ sweep (const Scenario *scenario, cl_uint version)
   for (guint n = 1; n <= count; n++)
     {
       run (scenario, version, n, n);
+      if (returns_handle (last_failed))
+        run_silently (scenario, version, n);
       run (scenario, version, n, G_MAXUINT);
     }
 }

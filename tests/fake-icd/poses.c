@@ -149,6 +149,85 @@ test_sub_groups (gconstpointer pose)
   assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "needs OpenCL 2.1");
 }
 
+static void
+test_il_extension (void)
+{
+  g_auto (Rig) rig = rig_new_posing (&extended, 1);
+  const char *path = g_test_get_filename (G_TEST_DIST, "binary", "data", "add.spv", NULL);
+  g_autoptr (CCLProgram) program = ccl_program_load (rig.ctx, path, NULL, &rig.err);
+
+  rig_run (&rig, program, &rig.err);
+  g_assert_no_error (rig.err);
+  g_assert_cmpint (ccl_program_get_origin (program), ==, CCL_ORIGIN_IL);
+
+  fake_answer_text (rig.ids[0], CL_DEVICE_EXTENSIONS, "");
+  g_assert_null (ccl_program_load (rig.ctx, path, "-DANOTHER", &rig.err));
+  assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "needs OpenCL 2.1");
+}
+
+/* The device lists the OpenCL C versions 1.2, @major.0 and 3.0. */
+static void
+assert_standard (const Pose *pose, guint major, const char *options, const char *expected)
+{
+  g_auto (Rig) rig = rig_new_posing (pose, 1);
+  g_autoptr (CCLLoader) loader = ccl_loader_new (rig.ctx);
+  const cl_name_version versions[] = { { 0x402000, "OpenCL C" },
+                                       { major << 22, "OpenCL C" },
+                                       { 0xc00000, "OpenCL C" } };
+  char given[200] = "";
+
+  g_setenv ("CCL_CACHE", "0", TRUE);
+  if (pose->version >= 300)
+    fake_answer (rig.ids[0], CL_DEVICE_OPENCL_C_ALL_VERSIONS, versions, sizeof versions);
+  ccl_loader_add_file (loader, test_write ("k.cl", "global int counter;\n" FAKE_SOURCE));
+  ccl_loader_add_variable (loader, "counter");
+  ccl_loader_add_options (loader, NULL, options);
+
+  g_autoptr (CCLProgram) program = ccl_loader_load (loader, &rig.err);
+  g_assert_no_error (rig.err);
+  clGetProgramBuildInfo (ccl_program_unwrap (program), rig.ids[0], CL_PROGRAM_BUILD_OPTIONS,
+                         sizeof given, given, NULL);
+
+  const char *found = g_strrstr (given, "-cl-std=");
+  g_autofree char *standard = found != NULL ? g_strndup (found + strlen ("-cl-std="), 5) : NULL;
+  g_assert_cmpstr (standard, ==, expected);
+  g_unsetenv ("CCL_CACHE");
+}
+
+static void
+test_variables (void)
+{
+  assert_standard (&amd, 1, "", "CL2.0");
+  assert_standard (&intel, 1, "", "CL3.0");
+  assert_standard (&intel, 2, "", "CL2.0");
+  assert_standard (&intel, 2, "-cl-std=CL3.0", "CL3.0");
+  assert_standard (&clvk, 1, "", NULL);
+}
+
+/* The fake driver's binaries are in a format that Coracle does not know. */
+static void
+test_future_release (void)
+{
+  static const Pose future = { "rusticl", 300, "OpenCL 3.0 ", "OpenCL C 1.2 ", "", 0, 0 };
+  g_auto (Rig) rig = rig_new_posing (&future, 1);
+
+  fake_answer_text (rig.ids[0], CL_DRIVER_VERSION, "31.0.0");
+  g_autoptr (CCLProgram) built = rig_load (&rig, &rig.err);
+  ccl_program_save_binary (built, rig.devices[0], test_path ("k.bin"), &rig.err);
+
+  g_autoptr (CCLProgram) loaded = ccl_program_load (rig.ctx, test_path ("k.bin"), NULL, &rig.err);
+  rig_run (&rig, loaded, &rig.err);
+  g_assert_no_error (rig.err);
+  g_assert_cmpint (ccl_program_get_origin (loaded), ==, CCL_ORIGIN_BINARY);
+
+  /* This release would abort on it. */
+  guint n_tries = fake_count_calls ("clCreateProgramWithBinary");
+  fake_answer_text (rig.ids[0], CL_DRIVER_VERSION, "22.3.6");
+  g_assert_null (ccl_program_load (rig.ctx, test_path ("k.bin"), NULL, &rig.err));
+  assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "k.bin");
+  g_assert_cmpuint (fake_count_calls ("clCreateProgramWithBinary"), ==, n_tries);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -160,5 +239,8 @@ main (int argc, char **argv)
   test_add_data ("/poses/clvk/runs", test_runs, &clvk);
   test_add_bare ("/poses/clvk/null-context", test_null_context);
   test_add_data ("/poses/extended/sub-groups", test_sub_groups, &extended);
+  test_add_bare ("/poses/extended/il", test_il_extension);
+  test_add_bare ("/poses/variables", test_variables);
+  test_add_bare ("/poses/future-release", test_future_release);
   return g_test_run ();
 }

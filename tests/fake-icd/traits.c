@@ -73,6 +73,47 @@ test_failure_forgotten (void)
   g_assert_cmpuint (n, >, 4);
 }
 
+static CCLTraitFlags
+get_flags (const char *name, const char *platform_version, const char *driver_version)
+{
+  g_auto (Rig) rig = { 0 };
+  cl_platform_id platform = fake_add_platform (name, 300);
+  cl_device_id id = fake_add_device (platform, "Only", CL_DEVICE_TYPE_CPU);
+
+  fake_answer_text (platform, CL_PLATFORM_VERSION, platform_version);
+  fake_answer_text (id, CL_DRIVER_VERSION, driver_version);
+
+  g_autoptr (CCLDevice) device = ccl_device_new_wrap (id);
+  return ccl_traits_get (device)->flags;
+}
+
+static void
+test_releases (void)
+{
+  static const struct
+  {
+    const char *version;
+    gboolean is_old, has_variables;
+  } pocls[] = {
+    { "OpenCL 2.0 pocl 1.8  Linux", TRUE, FALSE },   { "OpenCL 3.0 PoCL 3.1+debian", TRUE, FALSE },
+    { "OpenCL 3.0 PoCL 4.0", TRUE, TRUE },           { "OpenCL 3.0 PoCL 6.0+debian", TRUE, TRUE },
+    { "OpenCL 3.0 PoCL 7.2-pre main", FALSE, TRUE }, { "OpenCL 3.1 PoCL 8.0", FALSE, TRUE },
+    { "OpenCL 4.0 PoCL 13.0", FALSE, TRUE },         { "OpenCL 4.0 PoCL next", FALSE, TRUE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pocls); i++)
+    {
+      CCLTraitFlags flags = get_flags ("Portable Computing Language", pocls[i].version, "1.8");
+
+      g_assert_true (flags & CCL_TRAIT_FAST_CACHE);
+      g_assert_cmpint (!!(flags & CCL_TRAIT_TWO_AT_ONCE), ==, pocls[i].is_old);
+      g_assert_cmpint (!!(flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES), ==, pocls[i].has_variables);
+    }
+
+  g_assert_false (get_flags ("rusticl", "OpenCL 3.0", "22.3.6") & CCL_TRAIT_SCALES_COPY_OFFSET);
+  g_assert_true (get_flags ("rusticl", "OpenCL 3.0", "122.0") & CCL_TRAIT_SCALES_COPY_OFFSET);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -80,5 +121,6 @@ main (int argc, char **argv)
   test_add_bare ("/traits/asked-once", test_asked_once);
   test_add_bare ("/traits/handle-reused", test_handle_reused);
   test_add_bare ("/traits/failure-forgotten", test_failure_forgotten);
+  test_add_bare ("/traits/releases", test_releases);
   return g_test_run ();
 }

@@ -86,7 +86,7 @@ test_no_keys (Fixture *f)
   g_clear_error (&f->err);
 }
 
-/* Rusticl 22 gives some of an image's commands the type of a buffer's. */
+/* On Rusticl, some of an image's commands have the type of a buffer's. */
 static void
 assert_image_command (Fixture *f, CCLEvent *event, const char *name)
 {
@@ -110,8 +110,8 @@ test_transfers (Fixture *f)
   assert_named (ccl_image_enqueue_copy (a, b, f->queue, right, zero, column, NULL, &f->err),
                 "COPY_IMAGE");
   assert_pixels (f, b, (cl_int[]){ 7, 0, 0, 8, 0, 0 });
-  assert_named (
-      ccl_image_enqueue_copy_to_buffer (a, buffer, f->queue, zero, column, 4, NULL, &f->err),
+  assert_image_command (
+      f, ccl_image_enqueue_copy_to_buffer (a, buffer, f->queue, zero, column, 4, NULL, &f->err),
       "COPY_IMAGE_TO_BUFFER");
   assert_holds (f, buffer, 0, 1, 4);
   assert_named (

@@ -133,7 +133,7 @@ test_sub_devices (Fixture *f)
 static const char *
 module_path (void)
 {
-  return g_test_get_filename (G_TEST_DIST, "program", "data", "module.spv", NULL);
+  return g_test_get_filename (G_TEST_DIST, "program", "data", "constant.spv", NULL);
 }
 
 static gboolean
@@ -165,7 +165,7 @@ test_il_refused (Fixture *f)
   if (has_il (f))
     return;
   g_assert_null (ccl_program_load (f->ctx, module_path (), NULL, &f->err));
-  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "module.spv");
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "constant.spv");
 }
 
 static void

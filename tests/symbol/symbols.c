@@ -221,10 +221,14 @@ test_il (Fixture *f)
   const char *path = g_test_get_filename (G_TEST_DIST, "program", "data", "module.spv", NULL);
   g_autoptr (GBytes) module = test_read (path);
 
-  if (test_skip_unless (ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
-                                                   g_bytes_get_size (module), NULL),
-                        "SPIR-V"))
-    return;
+  if (!ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
+                                  g_bytes_get_size (module), NULL))
+    {
+      g_assert_null (load (f, path, (const char *[]){ "counter", NULL }));
+      assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "module.spv");
+      g_test_skip ("The device lacks SPIR-V with global variables");
+      return;
+    }
 
   g_autoptr (CCLProgram) program = load (f, path, (const char *[]){ "counter", NULL });
   ccl_program_save_bundle (program, test_path ("k.cclb"), &f->err);
@@ -239,6 +243,34 @@ test_il (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_SYMBOL_NOT_FOUND, "'typo'");
 }
 
+static void
+test_il_constant (Fixture *f)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "program", "data", "constant.spv", NULL);
+  g_autoptr (GBytes) module = test_read (path);
+  int value = 0;
+
+  if (test_skip_unless (ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
+                                                   g_bytes_get_size (module), NULL),
+                        "SPIR-V"))
+    return;
+
+  g_autoptr (CCLProgram) program = load (f, path, (const char *[]){ "counter", NULL });
+
+  /* Its linker wants one version of SPIR-V, and one type for the variable. */
+  if (program == NULL && test_driver_is (f, "rusticl"))
+    {
+      assert_fails (&f->err, CCL_OCL_ERROR, CL_LINK_PROGRAM_FAILURE, "were named");
+      return;
+    }
+
+  g_assert_no_error (f->err);
+  ccl_symbol_read (variable (f, program, "counter"), f->queue, 0, &value, sizeof value, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_cmpint (value, ==, 7);
+  g_assert_cmpint (test_run (f, program), ==, 108);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,5 +281,6 @@ main (int argc, char **argv)
   test_add ("/symbols/not-named", test_not_named);
   test_add ("/symbols/unsupported", test_unsupported);
   test_add ("/symbols/il", test_il);
+  test_add ("/symbols/il-constant", test_il_constant);
   return g_test_run ();
 }

@@ -182,8 +182,6 @@ test_spirv (Fixture *f)
       assert_refuses (cc ("-d", "0", module), "SPIR-V");
       return;
     }
-  if (test_skip_unless (!test_driver_is (f, "rusticl"), "program-scope variables"))
-    return;
 
   assert_builds (cc ("-d", "0", module, "--variable", "counter", "-o", "k.cclb"));
   assert_loads (f, test_path ("k.cclb"), NULL, CCL_ORIGIN_BINARY, 108);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* The source of module.spv; see ./generate. */
+/* The source of module.spv and constant.spv; see ./generate. */
 
 int __attribute__ ((overloadable)) __spirv_SpecConstant (int id, int fallback);
 
-global int counter = 7;
+SPACE int counter = 7;
 
 kernel void
 k (global int *out, uint n)
