@@ -32,11 +32,22 @@ if get_option('b_sanitize') != 'none'
   }
 endif
 
+# A driver that is given as a folder runs with the libraries in that.
+roots = {}
+foreach entry : get_option('test_drivers')
+  if fs.is_dir(entry.split('=')[-1])
+    roots += {entry.split('=')[0]: {'TEST_DRIVER_ROOT': entry.split('=')[-1]}}
+  endif
+endforeach
+if roots.keys().length() > 0
+  add_test_setup('roots', exe_wrapper: find_program('enter'), is_default: true)
+endif
+
 vendors = meson.current_build_dir() / 'vendors'
 drivers = {}
 vendors_args = [meson.is_cross_build() ? '--only-given' : [], vendors, get_option('test_drivers')]
 foreach name : run_command('vendors.py', vendors_args, check: true).stdout().split()
-  drivers += {name: host_env + {
+  drivers += {name: host_env + roots.get(name, {}) + {
     # CUDA's loader needs the trailing slash, and would add the drivers in OCL_ICD_FILENAMES.
     'OCL_ICD_VENDORS': vendors / name + '/',
     'OCL_ICD_FILENAMES': '',

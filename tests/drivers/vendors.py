@@ -2,7 +2,8 @@
 """Usage: vendors.py [--only-given] FOLDER [NAME=LIBRARY...]
 
 Makes FOLDER/NAME/ hold one driver's .icd file alone, and prints the names. Without --only-given,
-PoCL and Oclgrind are added if they are installed.
+PoCL and Oclgrind are added if they are installed. A LIBRARY that is a folder holds the unpacked
+files of a system with one driver.
 """
 
 import re
@@ -38,6 +39,8 @@ def main() -> None:
         if match is None:
             sys.exit(f"'{entry}' in test_drivers is not NAME=LIBRARY")
         drivers[match[1]] = match[2]
+        for icd in Path(match[2], "etc/OpenCL/vendors").glob("*.icd"):
+            drivers[match[1]] = icd.read_text().strip()
 
     for name, library in drivers.items():
         folder = Path(top, name)
