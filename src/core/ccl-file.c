@@ -32,6 +32,13 @@ set_file_error (GError **err, int code, const char *format, const char *path, co
                cause != NULL ? cause : g_strerror (code));
 }
 
+/* Of a folder, Windows says that permission is denied. */
+static int
+explain_open (const char *path, int code)
+{
+  return g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : code;
+}
+
 /* The contents of a file, as far as they have been read. */
 typedef struct
 {
@@ -60,7 +67,7 @@ read_up_to (const char *path, CCLFileLimitFunc choose, gpointer data, gsize *lim
 {
   FILE *stream = g_fopen (path, "rb");
   if (stream == NULL)
-    return errno;
+    return explain_open (path, errno);
 
   GStatBuf status;
   guint64 expected = g_stat (path, &status) == 0 ? (guint64) status.st_size : 0;
@@ -216,6 +223,8 @@ ccl_file_write (const char *path, const void *data, gsize size, GError **err)
     code = ELOOP;
   else if (parse_descriptor (name) >= 0)
     code = write_stream (open_descriptor (parse_descriptor (name)), data, size);
+  else if (exists && S_ISDIR (status.st_mode))
+    code = EISDIR;
   else if (exists && !S_ISREG (status.st_mode))
     code = write_stream (g_fopen (path, "wb"), data, size);
   else if (exists && g_access (name, W_OK) != 0)

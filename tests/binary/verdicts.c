@@ -353,19 +353,29 @@ test_gpus (void)
   g_assert_cmphex (takers (sample_new (CCL_BINARY_ZEBIN)), ==, ON (STRANGER));
 }
 
+static GByteArray *
+read_module (const char *name)
+{
+  GByteArray *module = sample_read (name);
+
+  for (guint i = 0; i < module->len; i += 4)
+    *(guint32 *) (module->data + i) = GUINT32_FROM_LE (*(guint32 *) (module->data + i));
+  return module;
+}
+
 static void
 test_spirv (void)
 {
-  g_assert_cmphex (takers (sample_read ("add.spv")), ==,
+  g_assert_cmphex (takers (read_module ("add.spv")), ==,
                    ON (NEW_POCL) | ON (INTEL) | ON (STRANGER));
-  g_assert_cmphex (takers (sample_read ("rich.spv")), ==, ON (NEW_POCL) | ON (STRANGER));
-  g_assert_cmphex (takers (sample_read ("add-32.spv")), ==, 0);
+  g_assert_cmphex (takers (read_module ("rich.spv")), ==, ON (NEW_POCL) | ON (STRANGER));
+  g_assert_cmphex (takers (read_module ("add-32.spv")), ==, 0);
 }
 
 static void
 test_fallbacks (void)
 {
-  g_autoptr (GBytes) module = g_byte_array_free_to_bytes (sample_read ("rich.spv"));
+  g_autoptr (GBytes) module = g_byte_array_free_to_bytes (read_module ("rich.spv"));
   g_autoptr (CCLBundle) bundle = ccl_bundle_new ();
 
   g_assert_cmphex (takers (sample_new (CCL_BINARY_BUNDLE)), ==, ON (N_DRIVERS) - 1 - ON (REMOTE));
@@ -385,7 +395,7 @@ collect_one (CCLDevice *device, gpointer set)
 static void
 test_foreach (void)
 {
-  g_autoptr (GByteArray) binary = sample_read ("add.spv");
+  g_autoptr (GByteArray) binary = read_module ("add.spv");
   g_autoptr (GError) err = NULL;
   guint set = 0;
 

@@ -4,8 +4,10 @@
 
 #include "ccl-test.h"
 
+#ifdef G_OS_UNIX
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 /* A time limit that only a hang would reach. */
 #define PATIENCE_SECONDS 120
@@ -58,6 +60,8 @@ create_all (void)
   ccl_ewl (&all.wait, all.event, NULL);
   compute ();
 }
+
+#ifdef G_OS_UNIX
 
 static void
 drop_all (void)
@@ -161,6 +165,8 @@ test_fork_later (void)
   drop_all ();
 }
 
+#endif
+
 static const char *self;
 
 static void
@@ -188,8 +194,10 @@ main (int argc, char **argv)
 
   self = argv[0];
   test_init (&argc, &argv);
+#ifdef G_OS_UNIX
   test_add_bare ("/process/fork-first", test_fork_first);
   test_add_bare ("/process/fork-later", test_fork_later);
+#endif
   test_add_bare ("/process/exit", test_exit);
   return g_test_run ();
 }

@@ -153,7 +153,7 @@ static void
 test_il_extension (void)
 {
   g_auto (Rig) rig = rig_new_posing (&extended, 1);
-  const char *path = g_test_get_filename (G_TEST_DIST, "binary", "data", "add.spv", NULL);
+  const char *path = test_get_module ("binary/data/add.spv");
   g_autoptr (CCLProgram) program = ccl_program_load (rig.ctx, path, NULL, &rig.err);
 
   rig_run (&rig, program, &rig.err);

@@ -270,7 +270,7 @@ use_variable (Rig *rig, CCLProgram *program, GError **err)
 static CCLLoader *
 loader_new_spirv (Rig *rig)
 {
-  return loader_new (rig, g_test_get_filename (G_TEST_DIST, "binary", "data", "rich.spv", NULL));
+  return loader_new (rig, test_get_module ("binary/data/rich.spv"));
 }
 
 static void

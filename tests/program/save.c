@@ -2,11 +2,13 @@
 
 /* Fetching, saving and reloading a driver's binaries, on all of a platform's devices. */
 
+#include "ccl-test-objects.h"
+
+#ifdef G_OS_UNIX
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-
-#include "ccl-test-objects.h"
+#endif
 
 #define SOURCE "kernel void set (global int *x) { *x = 4; }\n"
 
@@ -173,6 +175,23 @@ test_not_built (Fixture *f)
 }
 
 static void
+test_no_folder (Fixture *f)
+{
+  g_autoptr (CCLProgram) program = test_build (f, SOURCE, NULL);
+  g_autofree char *path = g_build_filename (test_path ("missing"), "k.bin", NULL);
+  g_autofree char *quoted = g_strdup_printf ("'%s'", path);
+  char **paths = &path;
+
+  g_assert_false (ccl_program_save_binary (program, f->device, path, &f->err));
+  assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, quoted);
+  g_assert_false (ccl_program_save_all_binaries (program, path, "", &paths, &f->err));
+  assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, path);
+  g_assert_null (paths);
+}
+
+#ifdef G_OS_UNIX
+
+static void
 test_links (Fixture *f)
 {
   g_autoptr (CCLProgram) program = test_build (f, SOURCE, NULL);
@@ -237,21 +256,6 @@ test_pipe (Fixture *f)
 }
 
 static void
-test_no_folder (Fixture *f)
-{
-  g_autoptr (CCLProgram) program = test_build (f, SOURCE, NULL);
-  g_autofree char *path = g_build_filename (test_path ("missing"), "k.bin", NULL);
-  g_autofree char *quoted = g_strdup_printf ("'%s'", path);
-  char **paths = &path;
-
-  g_assert_false (ccl_program_save_binary (program, f->device, path, &f->err));
-  assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, quoted);
-  g_assert_false (ccl_program_save_all_binaries (program, path, "", &paths, &f->err));
-  assert_fails (&f->err, G_FILE_ERROR, G_FILE_ERROR_NOENT, path);
-  g_assert_null (paths);
-}
-
-static void
 test_write_fails (Fixture *f)
 {
   g_autoptr (CCLProgram) program = test_build (f, SOURCE, NULL);
@@ -277,6 +281,8 @@ test_write_fails (Fixture *f)
   g_assert_null (g_dir_read_name (folder));
 }
 
+#endif
+
 int
 main (int argc, char **argv)
 {
@@ -286,9 +292,11 @@ main (int argc, char **argv)
   test_add ("/save/other-device", test_other_device);
   test_add ("/save/answer-per-device", test_answer_per_device);
   test_add ("/save/not-built", test_not_built);
+  test_add ("/save/no-folder", test_no_folder);
+#ifdef G_OS_UNIX
   test_add ("/save/links", test_links);
   test_add ("/save/pipe", test_pipe);
-  test_add ("/save/no-folder", test_no_folder);
   test_add ("/save/write-fails", test_write_fails);
+#endif
   return g_test_run ();
 }

@@ -201,6 +201,26 @@ test_write (const char *name, const char *contents)
   return path;
 }
 
+const char *
+test_get_module (const char *name)
+{
+  char *path = g_build_filename (TEST_SOURCE_DIR, name, NULL);
+
+  g_ptr_array_add (paths, path);
+  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    return path;
+
+  const char *copy = test_path (name);
+  g_autofree guint32 *words = NULL;
+  gsize size;
+
+  g_assert_true (g_file_get_contents (path, (char **) &words, &size, NULL));
+  for (gsize i = 0; i < size / sizeof *words; i++)
+    words[i] = GUINT32_FROM_LE (words[i]);
+  g_assert_true (g_file_set_contents (copy, (char *) words, (gssize) size, NULL));
+  return copy;
+}
+
 gboolean
 test_driver_is (Fixture *f, const char *text)
 {

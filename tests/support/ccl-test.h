@@ -40,6 +40,10 @@ const char *test_path (const char *name);
 /* The same, after writing @contents there. */
 const char *test_write (const char *name, const char *contents);
 
+/* The path of the SPIR-V module tests/@name, or of a copy in this machine's byte order. It is freed
+ * when the test ends. */
+const char *test_get_module (const char *name);
+
 /* Whether the platform's name contains @text. */
 gboolean test_driver_is (Fixture *f, const char *text);
 
