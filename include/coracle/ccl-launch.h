@@ -149,7 +149,7 @@ CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLR
  * CCL_VALUE:
  * @...: a value of any type, arrays and structs included
  *
- * The bytes of a value, as an argument of ccl_launch() for a struct or a typedef. Only their number
+ * The bytes of a value, as an argument of ccl_launch() for a struct or a union. Only their number
  * can be checked.
  *
  * Returns: a #CCLValue, valid to the end of the block in C and of the statement in C++

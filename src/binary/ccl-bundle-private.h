@@ -77,8 +77,10 @@ void ccl_bundle_add_entry (CCLBundle *self, const CCLDeviceIdentity *identity, c
 void ccl_bundle_set_fallback (CCLBundle *self, CCLFallbackKind kind, GBytes *contents,
                               const char *options, GVariant *lines);
 
-/* Unpacks the signatures of the entry's kernels. */
-CCLSignatureTable *ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry);
+/* Unpacks the signatures of the kernels of one program's entries. If those disagree on what the
+ * types stand for, that is left unknown. */
+CCLSignatureTable *ccl_bundle_entries_dup_signatures (CCLBundleEntry *const *entries,
+                                                      guint n_entries);
 
 /* NULL if there is none. */
 CCLBundleEntry *ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity);

@@ -104,13 +104,28 @@ ccl_bundle_find_entry (const CCLBundle *self, const CCLDeviceIdentity *identity)
              : NULL;
 }
 
-CCLSignatureTable *
-ccl_bundle_entry_dup_signatures (const CCLBundleEntry *entry)
+static GVariant *
+lookup_types (const CCLBundleEntry *entry)
 {
+  return g_variant_lookup_value (entry->extras, "types", G_VARIANT_TYPE (CCL_RESOLVED_VARIANT));
+}
+
+CCLSignatureTable *
+ccl_bundle_entries_dup_signatures (CCLBundleEntry *const *entries, guint n_entries)
+{
+  g_autoptr (GVariant) types = lookup_types (entries[0]);
   gboolean from_spirv = FALSE;
 
-  g_variant_lookup (entry->extras, "signless", "b", &from_spirv);
-  return ccl_signature_table_unpack (entry->signatures, from_spirv);
+  for (guint i = 1; i < n_entries && types != NULL; i++)
+    {
+      g_autoptr (GVariant) others = lookup_types (entries[i]);
+
+      if (others == NULL || !g_variant_equal (types, others))
+        g_clear_pointer (&types, g_variant_unref);
+    }
+
+  g_variant_lookup (entries[0]->extras, "signless", "b", &from_spirv);
+  return ccl_signature_table_unpack (entries[0]->signatures, types, from_spirv);
 }
 
 /* Returns @array, or a floating empty array of @type if it is NULL. */
@@ -420,8 +435,8 @@ ccl_parse_bundle (CCLParser *parser, CCLByteView binary)
 
   if (bundle->entries->len > 0)
     {
-      const CCLBundleEntry *entry = bundle->entries->pdata[0];
-      g_autoptr (CCLSignatureTable) signatures = ccl_bundle_entry_dup_signatures (entry);
+      CCLBundleEntry *entry = bundle->entries->pdata[0];
+      g_autoptr (CCLSignatureTable) signatures = ccl_bundle_entries_dup_signatures (&entry, 1);
       guint n_kernels = ccl_signature_table_get_size (signatures);
 
       for (guint i = 0; i < n_kernels; i++)

@@ -11,13 +11,24 @@
 #define CCL_PARAM_VARIANT "(ssuut)"
 #define CCL_SIGNATURES_VARIANT "a{sa" CCL_PARAM_VARIANT "}"
 
-/* A parameter as clGetKernelArgInfo() reports it. What is unknown is empty or 0. */
+/* The CCLResolvedType of each parameter of each kernel, in the order of those. It is stable too. */
+#define CCL_RESOLVED_VARIANT "aa(st)"
+
+/* What the name of a typedef, enum, struct or union stands for. At most one member is set. */
+typedef struct
+{
+  const char *name; /* a built-in type, such as "float4" or "sampler_t"; or NULL */
+  size_t size;      /* of any other type; or 0 */
+} CCLResolvedType;
+
+/* A parameter as clGetKernelArgInfo() reports it, and its type's meaning. What is unknown is empty or 0. */
 typedef struct
 {
   const char *name, *type_name; /* valid UTF-8 */
   cl_kernel_arg_address_qualifier address;
   cl_kernel_arg_access_qualifier access;
   cl_kernel_arg_type_qualifier qualifiers;
+  CCLResolvedType resolved; /* for a pointer, the type that it leads to */
 } CCLArgInfo;
 
 typedef enum
@@ -25,7 +36,7 @@ typedef enum
   CCL_PARAM_UNKNOWN, /* the driver has no argument information */
   CCL_PARAM_NUMBER,
   CCL_PARAM_VECTOR,
-  CCL_PARAM_OPAQUE, /* a struct or a typedef, passed by value */
+  CCL_PARAM_OPAQUE, /* a struct or union, or a name that is not resolved; passed by value */
   CCL_PARAM_BUFFER,
   CCL_PARAM_LOCAL,
   CCL_PARAM_IMAGE,
@@ -50,10 +61,11 @@ typedef enum
   CCL_SCALAR_DOUBLE,
 } CCLScalar;
 
-/* The number or vector that a pointer leads to. */
+/* What a pointer leads to. */
 typedef struct
 {
-  size_t size; /* 0 for any other type, and for one that is not known */
+  size_t size;        /* 0 if the type is not known */
+  gboolean is_struct; /* or anything else that is no number or vector */
   CCLScalar scalar;
   gboolean signless;
 } CCLPointee;
@@ -63,7 +75,7 @@ typedef struct
 {
   CCLParamKind kind;
   CCLScalar scalar; /* of a number or vector */
-  size_t size;      /* of a number or vector */
+  size_t size;      /* of a number, vector or struct; otherwise, or if not known, 0 */
   gint64 min;       /* of an integer */
   guint64 max;
   gboolean signless;             /* SPIR-V does not say whether an integer has a sign */
@@ -91,7 +103,11 @@ const char *ccl_scalar_get_name (CCLScalar scalar);
 /* "image2d" and the like; NULL for what is not an image. */
 const char *ccl_image_type_get_name (cl_mem_object_type type);
 
-/* "global float* x", for a message. */
+/* The name that only a compiler can explain in the type of @param, such as "real_t" for a real_t* or
+ * "struct Point"; NULL if there is none. */
+char *ccl_param_dup_user_type (const CCLParam *param);
+
+/* "global float* x" or "real_t (float) a", for a message. */
 char *ccl_param_describe (const CCLParam *param);
 
 /* The signatures of a program's kernels, in the order added. It must not change once it is shared.
@@ -114,9 +130,12 @@ const char *ccl_signature_table_get_kernel (const CCLSignatureTable *self, guint
 /* The first signature added for @kernel, valid as long as @self; or NULL. */
 const CCLSignature *ccl_signature_table_lookup (const CCLSignatureTable *self, const char *kernel);
 
-/* Convert to a floating CCL_SIGNATURES_VARIANT, and back. */
+/* Convert to a floating CCL_SIGNATURES_VARIANT and a floating CCL_RESOLVED_VARIANT, and back. The
+ * second is NULL if no type is resolved. */
 GVariant *ccl_signature_table_pack (const CCLSignatureTable *self);
-CCLSignatureTable *ccl_signature_table_unpack (GVariant *packed, gboolean from_spirv);
+GVariant *ccl_signature_table_pack_resolved (const CCLSignatureTable *self);
+CCLSignatureTable *ccl_signature_table_unpack (GVariant *packed, GVariant *resolved,
+                                               gboolean from_spirv);
 
 /* A floating a{sas} that has, for each kernel, its parameters as OpenCL C would declare them. */
 GVariant *ccl_signature_table_declare (const CCLSignatureTable *self);

@@ -79,17 +79,56 @@ parse_numeric (CCLParam *param, const char *type, gboolean from_spirv)
   return FALSE;
 }
 
-static CCLPointee
-parse_pointee (const char *type, gboolean from_spirv)
+/* The name of the parameter's type, or of the built-in type that this stands for. */
+static const char *
+get_plain_type (const CCLParam *param)
 {
-  g_autofree char *name = g_strdup (type);
-  char *star = strrchr (name, '*');
+  return param->reported.resolved.name != NULL ? param->reported.resolved.name
+                                               : param->reported.type_name;
+}
+
+/* The name of @type, less the star if it is a pointer. */
+static char *
+dup_element_name (const char *type)
+{
+  return g_strchomp (g_strndup (type, strlen (type) - g_str_has_suffix (type, "*")));
+}
+
+/* Whether the name of @type, or of what it points to, needs no explaining. */
+static gboolean
+is_built_in (const char *type)
+{
+  static const char *const others[] = { "void",      "bool",     "size_t",
+                                        "ptrdiff_t", "intptr_t", "uintptr_t",
+                                        "sampler_t", "queue_t",  NULL };
+  static const char *const atomics[] = { "atomic_int",   "atomic_uint",
+                                         "atomic_long",  "atomic_ulong",
+                                         "atomic_float", "atomic_double",
+                                         "atomic_flag",  NULL };
+  static const char *const images[] = {
+    "image1d_t",       "image1d_array_t",       "image1d_buffer_t", "image2d_t", "image2d_array_t",
+    "image2d_depth_t", "image2d_array_depth_t", "image3d_t",        NULL
+  };
+  g_autofree char *name = dup_element_name (type);
+  CCLParam numeric;
+
+  return parse_numeric (&numeric, name, FALSE) || g_strv_contains (others, name)
+         || g_strv_contains (atomics, name) || g_strv_contains (images, name);
+}
+
+static CCLPointee
+parse_pointee (const CCLParam *pointer, gboolean from_spirv)
+{
+  g_autofree char *name = dup_element_name (get_plain_type (pointer));
   CCLParam element = { 0 };
 
-  if (star != NULL)
-    *star = '\0';
-  parse_numeric (&element, g_strchomp (name), from_spirv);
-  return (CCLPointee){ element.size, element.scalar, element.signless };
+  if (pointer->reported.resolved.size > 0)
+    return (CCLPointee){ .size = pointer->reported.resolved.size, .is_struct = TRUE };
+
+  /* SPIR-V has a pointer to bytes also for void*, and wherever its translator lost the type. */
+  if (!parse_numeric (&element, name, from_spirv) || (element.signless && element.size == 1))
+    return (CCLPointee){ 0 };
+  return (CCLPointee){ element.size, FALSE, element.scalar, element.signless };
 }
 
 static gboolean
@@ -142,7 +181,7 @@ parse_image_type (const char *type)
 static void
 classify (CCLParam *param, gboolean from_spirv)
 {
-  const char *type = param->reported.type_name;
+  const char *type = get_plain_type (param);
   cl_uint address = param->reported.address;
   const char *prefix = "";
 
@@ -170,13 +209,27 @@ classify (CCLParam *param, gboolean from_spirv)
   else if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE)
     {
       param->kind = CCL_PARAM_BUFFER;
-      param->pointee = parse_pointee (type, from_spirv);
+      param->pointee = parse_pointee (param, from_spirv);
       prefix = address == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant " : "global ";
     }
-  else if (!parse_numeric (param, type, from_spirv))
-    param->kind = CCL_PARAM_OPAQUE;
+  else if (param->reported.resolved.size > 0 || !parse_numeric (param, type, from_spirv))
+    {
+      param->kind = CCL_PARAM_OPAQUE;
+      param->size = param->reported.resolved.size;
+    }
 
-  param->type = g_strconcat (prefix, type, NULL);
+  param->type = g_strconcat (prefix, param->reported.type_name, NULL);
+}
+
+/* Keeps only what adds to the reported name. */
+static CCLResolvedType
+copy_resolved (const CCLArgInfo *info)
+{
+  const CCLResolvedType *resolved = &info->resolved;
+
+  if ((resolved->name == NULL && resolved->size == 0) || is_built_in (info->type_name))
+    return (CCLResolvedType){ NULL, 0 };
+  return resolved->name != NULL ? (CCLResolvedType){ g_strdup (resolved->name), 0 } : *resolved;
 }
 
 CCLSignature *
@@ -192,6 +245,7 @@ ccl_signature_new (const CCLArgInfo *params, guint n_params, gboolean from_spirv
       param->reported = params[i];
       param->reported.name = g_strdup (params[i].name);
       param->reported.type_name = g_strdup (params[i].type_name);
+      param->reported.resolved = copy_resolved (&params[i]);
       classify (param, from_spirv);
     }
   return self;
@@ -212,6 +266,7 @@ signature_clear (gpointer data)
     {
       g_free ((char *) self->params[i].reported.name);
       g_free ((char *) self->params[i].reported.type_name);
+      g_free ((char *) self->params[i].reported.resolved.name);
       g_free (self->params[i].type);
     }
 }
@@ -223,11 +278,33 @@ ccl_signature_unref (CCLSignature *self)
 }
 
 char *
+ccl_param_dup_user_type (const CCLParam *param)
+{
+  const char *type = param->reported.type_name;
+
+  if (param->kind == CCL_PARAM_UNKNOWN || param->kind == CCL_PARAM_PIPE || is_built_in (type))
+    return NULL;
+
+  /* An unnamed struct, for one, has a description in place of a name. */
+  g_autofree char *name = dup_element_name (type);
+  return g_regex_match_simple ("^((struct|union|enum) )?[\\p{L}_$][\\p{L}\\p{N}_$]*\\z", name, 0, 0)
+             ? g_steal_pointer (&name)
+             : NULL;
+}
+
+char *
 ccl_param_describe (const CCLParam *param)
 {
+  const char *resolved = param->reported.resolved.name, *name = param->reported.name;
+
   if (param->kind == CCL_PARAM_UNKNOWN)
     return g_strdup (_ ("of unknown type"));
-  return g_strchomp (g_strjoin (" ", param->type, param->reported.name, NULL));
+  if (resolved == NULL)
+    return g_strchomp (g_strjoin (" ", param->type, name, NULL));
+
+  g_autofree char *declared = dup_element_name (param->type);
+  return g_strchomp (g_strdup_printf ("%s (%s)%s %s", declared, resolved,
+                                      g_str_has_suffix (param->type, "*") ? "*" : "", name));
 }
 
 /* The access qualifier of an image or pipe, or else the address space of a pointer. */
@@ -381,32 +458,74 @@ ccl_signature_table_pack (const CCLSignatureTable *self)
   return convert_table (self, CCL_PARAM_VARIANT, pack_param);
 }
 
+GVariant *
+ccl_signature_table_pack_resolved (const CCLSignatureTable *self)
+{
+  g_auto (GVariantBuilder) table = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE (CCL_RESOLVED_VARIANT));
+  gboolean has_any = FALSE;
+
+  for (guint i = 0; i < self->signatures->len; i++)
+    {
+      const CCLSignature *signature = self->signatures->pdata[i];
+
+      g_variant_builder_open (&table, G_VARIANT_TYPE ("a(st)"));
+      for (guint j = 0; j < signature->n_params; j++)
+        {
+          const CCLResolvedType *type = &signature->params[j].reported.resolved;
+
+          g_variant_builder_add (&table, "(st)", type->name != NULL ? type->name : "",
+                                 (guint64) type->size);
+          has_any |= type->name != NULL || type->size > 0;
+        }
+      g_variant_builder_close (&table);
+    }
+  return has_any ? g_variant_builder_end (&table) : NULL;
+}
+
+static CCLResolvedType
+unpack_resolved (GVariant *types, gsize index)
+{
+  const char *name;
+  guint64 size;
+
+  g_variant_get_child (types, index, "(&st)", &name, &size);
+  return (CCLResolvedType){ *name != '\0' ? name : NULL, MIN (size, G_MAXUINT32) };
+}
+
+/* @types may be NULL. */
 static CCLSignature *
-unpack_signature (GVariant *packed, gboolean from_spirv)
+unpack_signature (GVariant *packed, GVariant *types, gboolean from_spirv)
 {
   gsize n_params = g_variant_n_children (packed);
-  g_autofree CCLArgInfo *params = g_new (CCLArgInfo, n_params);
+  g_autofree CCLArgInfo *params = g_new0 (CCLArgInfo, n_params);
 
-  /* The strings belong to @packed. */
+  /* The strings belong to the variants. */
   for (gsize i = 0; i < n_params; i++)
-    g_variant_get_child (packed, i, "(&s&suut)", &params[i].name, &params[i].type_name,
-                         &params[i].address, &params[i].access, &params[i].qualifiers);
+    {
+      g_variant_get_child (packed, i, "(&s&suut)", &params[i].name, &params[i].type_name,
+                           &params[i].address, &params[i].access, &params[i].qualifiers);
+      if (types != NULL && g_variant_n_children (types) == n_params)
+        params[i].resolved = unpack_resolved (types, i);
+    }
   return ccl_signature_new (params, n_params, from_spirv);
 }
 
 CCLSignatureTable *
-ccl_signature_table_unpack (GVariant *packed, gboolean from_spirv)
+ccl_signature_table_unpack (GVariant *packed, GVariant *resolved, gboolean from_spirv)
 {
   CCLSignatureTable *self = ccl_signature_table_new (from_spirv);
-  GVariantIter iter;
-  const char *kernel;
-  GVariant *params;
+  gsize n_kernels = g_variant_n_children (packed);
+  gboolean has_types = resolved != NULL && g_variant_n_children (resolved) == n_kernels;
 
-  g_variant_iter_init (&iter, packed);
-  while (g_variant_iter_loop (&iter, "{&s*}", &kernel, &params))
+  for (gsize i = 0; i < n_kernels; i++)
     {
-      g_autoptr (CCLSignature) signature = unpack_signature (params, from_spirv);
+      g_autoptr (GVariant) types = has_types ? g_variant_get_child_value (resolved, i) : NULL;
+      g_autoptr (GVariant) params = NULL;
+      const char *kernel;
 
+      g_variant_get_child (packed, i, "{&s*}", &kernel, &params);
+
+      g_autoptr (CCLSignature) signature = unpack_signature (params, types, from_spirv);
       ccl_signature_table_add (self, kernel, signature);
     }
   return self;

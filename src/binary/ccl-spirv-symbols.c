@@ -28,6 +28,7 @@ typedef struct
   cl_uint address, access;
   guint64 qualifiers;
   gboolean is_object; /* an image, sampler or queue, whose declared name may be a typedef */
+  guint32 value;      /* its type or, if it is a pointer, the type that it leads to */
 } Param;
 
 static guint32
@@ -162,8 +163,10 @@ describe_param (const SpirvModule *self, guint32 at)
   SpirvOp op = ccl_spirv_op (self, type);
 
   if (op == OP_TYPE_PIPE)
-    return (Param){ g_strdup (""), CL_KERNEL_ARG_ADDRESS_GLOBAL,
-                    get_access (ccl_spirv_word (self, type, 2)), CL_KERNEL_ARG_TYPE_PIPE, FALSE };
+    return (Param){ .type = g_strdup (""),
+                    .address = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+                    .access = get_access (ccl_spirv_word (self, type, 2)),
+                    .qualifiers = CL_KERNEL_ARG_TYPE_PIPE };
 
   if (op == OP_TYPE_IMAGE)
     {
@@ -182,8 +185,29 @@ describe_param (const SpirvModule *self, guint32 at)
     }
 
   param.type = type != 0 ? name_type (self, type) : g_strdup ("");
+  param.value = ccl_spirv_op (self, type) == OP_TYPE_POINTER ? definition_of (self, type, 3) : type;
   param.is_object = op == OP_TYPE_IMAGE || op == OP_TYPE_SAMPLER || op == OP_TYPE_QUEUE;
   return param;
+}
+
+/* The size of @type if it is a struct or an array; otherwise 0. */
+static size_t
+measure_struct (const SpirvModule *self, guint32 type)
+{
+  SpirvOp op = ccl_spirv_op (self, type);
+  guint64 size = ccl_spirv_id (self, ccl_spirv_word (self, type, 1))->layout.size;
+
+  return (op == OP_TYPE_STRUCT || op == OP_TYPE_ARRAY) && size <= G_MAXUINT32 ? size : 0;
+}
+
+/* The name of @type if it is a number or a vector; otherwise NULL. */
+static char *
+name_numeric (const SpirvModule *self, guint32 type)
+{
+  SpirvOp op = ccl_spirv_op (self, type);
+
+  return op == OP_TYPE_INT || op == OP_TYPE_FLOAT || op == OP_TYPE_VECTOR ? name_value (self, type)
+                                                                          : NULL;
 }
 
 static int
@@ -296,11 +320,13 @@ read_signature (const SpirvModule *self, GTree *declarations, const char *kernel
       g_autofree char *own_type = param.type;
       g_autofree char *own_name = name_param (self, function, i);
       char *name = g_utf8_make_valid (own_name, -1);
-      char *type = g_utf8_make_valid (
-          types != NULL && types[i][0] != '\0' && !param.is_object ? types[i] : own_type, -1);
+      gboolean is_declared = types != NULL && types[i][0] != '\0' && !param.is_object;
+      char *type = g_utf8_make_valid (is_declared ? types[i] : own_type, -1);
+      char *numeric = is_declared ? name_numeric (self, param.value) : NULL;
 
       g_ptr_array_add (strings, name);
       g_ptr_array_add (strings, type);
+      g_ptr_array_add (strings, numeric);
       if (qualifiers != NULL)
         param.qualifiers =
             (param.qualifiers & CL_KERNEL_ARG_TYPE_PIPE) | parse_qualifiers (qualifiers[i]);
@@ -308,7 +334,12 @@ read_signature (const SpirvModule *self, GTree *declarations, const char *kernel
       if (!ccl_parser_spend_symbol (self->parser,
                                     strlen (name) + strlen (own_type) + strlen (type)))
         return NULL;
-      params[i] = (CCLArgInfo){ name, type, param.address, param.access, param.qualifiers };
+      params[i] = (CCLArgInfo){ name,
+                                type,
+                                param.address,
+                                param.access,
+                                param.qualifiers,
+                                { numeric, measure_struct (self, param.value) } };
     }
   return ccl_failed (self->parser->err) ? NULL : ccl_signature_new (params, count, TRUE);
 }

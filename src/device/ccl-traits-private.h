@@ -49,6 +49,9 @@ typedef enum
   CCL_TRAIT_PTX_WARPS = 1 << 17,
   /* It runs work-items in step as a GPU does, even on a CPU, and ends long loops early. */
   CCL_TRAIT_SHORT_LOOPS = 1 << 18,
+  /* It tells an image or a sampler by the name of the parameter's type. Under a typedef it passes
+   * the wrong bytes to the kernel, or crashes. */
+  CCL_TRAIT_NEEDS_OBJECT_NAMES = 1 << 19,
   /* Copying from an image to a buffer, it takes the offset in bytes for one in pixels. */
   CCL_TRAIT_SCALES_COPY_OFFSET = 1 << 21,
   /* If the device has no `global` variables, SPIR-V that has one aborts the process. */

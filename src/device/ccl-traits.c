@@ -36,7 +36,8 @@
                           .bitcode_triple = "spir*",                                               \
                           .bitcode_extension = "cl_khr_spir" }
 
-#define OLD_POCL_FLAGS (CCL_TRAIT_FAST_CACHE | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS)
+#define POCL_FLAGS (CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES)
+#define OLD_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS)
 
 /* Until 24, it aborts on any binary that is not in its first format. */
 #define ANY_RUSTICL                                                                                \
@@ -57,14 +58,14 @@ static const CCLTraits rows[] = {
       POCL,
       "*pocl-remote:*",
       ANY_POCL,
-      .flags = CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_FAST_CACHE
-               | CCL_TRAIT_UNLISTED_VARIABLES,
+      .flags =
+          CCL_TRAIT_REMOTE | CCL_TRAIT_NO_QUOTED_PATHS | POCL_FLAGS | CCL_TRAIT_UNLISTED_VARIABLES,
       .binaries = { .kinds = KIND (POCL), .releases = { { 0, RELEASE (7, 2), 0, 0 } } },
   },
   { POCL, "*", ALL_OF (3), LOCAL_POCL, .flags = OLD_POCL_FLAGS,
     .variables_option = "-cl-std=CL2.0" },
   { POCL, "*", ALL_OF (6), LOCAL_POCL, .flags = OLD_POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
-  { POCL, "*", LOCAL_POCL, .flags = CCL_TRAIT_FAST_CACHE | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
+  { POCL, "*", LOCAL_POCL, .flags = POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
   {
       "Intel(R) OpenCL",
       "*(Build *",
@@ -94,7 +95,8 @@ static const CCLTraits rows[] = {
       "Oclgrind",
       "*",
       .flags = CCL_TRAIT_SIMULATOR | CCL_TRAIT_QUOTES_SOURCE | CCL_TRAIT_LOG_IGNORES_LINE
-               | CCL_TRAIT_FLUSH_WAITS | CCL_TRAIT_CONSTANT_ADDRESSES,
+               | CCL_TRAIT_FLUSH_WAITS | CCL_TRAIT_CONSTANT_ADDRESSES
+               | CCL_TRAIT_NEEDS_OBJECT_NAMES,
       .source_name = "^input\\.cl$",
       .settings = OCLGRIND_SETTINGS,
       .binaries = { .kinds = KIND (BITCODE),

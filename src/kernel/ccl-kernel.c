@@ -115,7 +115,7 @@ adopt (CCLProgram *program, cl_kernel handle)
 {
   CCLKernel *self = ccl_wrapper_adopt (CCL_TYPE_KERNEL, handle);
 
-  if (program->signatures != NULL)
+  if (ccl_program_has_stored_signatures (program))
     self->signature = ccl_program_dup_stored_signature (program, ccl_kernel_get_name (self));
   self->program_id = ccl_program_dup_id (program);
   return self;
@@ -433,8 +433,7 @@ ccl_kernel_list_parameters (CCLKernel *kernel, GError **err)
 
   GStrv texts = g_new0 (char *, signature->n_params + 1);
   for (guint i = 0; i < signature->n_params; i++)
-    texts[i] = signature->params[i].kind != CCL_PARAM_UNKNOWN
-                   ? ccl_param_describe (&signature->params[i])
-                   : g_strdup ("");
+    texts[i] = g_strchomp (
+        g_strjoin (" ", signature->params[i].type, signature->params[i].reported.name, NULL));
   return texts;
 }

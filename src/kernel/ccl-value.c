@@ -18,6 +18,7 @@ typedef enum
   FITS,
   WRONG_TYPE,
   WRONG_SIZE,
+  WRONG_ELEMENT_SIZE,
   WRONG_CONTEXT,
   WRONG_SHAPE,
   NOT_READABLE,
@@ -203,10 +204,16 @@ convert_bytes (const CCLParam *param, const CCLValue *arg, Converted *out)
   out->size = arg->size;
   out->value = arg->data.v_bytes;
 
+  /* The handle's bytes, which a typedef of one of these has always taken. */
+  if ((param->kind == CCL_PARAM_SAMPLER || param->kind == CCL_PARAM_QUEUE)
+      && param->reported.resolved.name != NULL && arg->kind == CCL_VALUE_BYTES
+      && arg->size == sizeof (void *))
+    return FITS;
+
   if (!is_known && param->kind != CCL_PARAM_OPAQUE && param->kind != CCL_PARAM_UNKNOWN)
     return WRONG_TYPE;
   if (arg->kind == CCL_VALUE_BYTES)
-    return is_known && arg->size != param->size ? WRONG_SIZE : FITS;
+    return param->size > 0 && arg->size != param->size ? WRONG_SIZE : FITS;
   if (!is_known)
     return TYPE_UNKNOWN;
   return param->kind == CCL_PARAM_VECTOR && arg->size == param->size
@@ -308,6 +315,8 @@ describe_verdict (CCLKernel *self, const CCLParam *param, const CCLValue *arg, V
     {
     case WRONG_SIZE:
       return g_strdup_printf (_ ("the parameter has %zu bytes"), param->size);
+    case WRONG_ELEMENT_SIZE:
+      return g_strdup_printf (_ ("the kernel's elements have %zu bytes"), param->pointee.size);
     case WRONG_CONTEXT:
       return g_strdup (_ ("it belongs to another context"));
     case WRONG_SHAPE:
@@ -323,6 +332,10 @@ describe_verdict (CCLKernel *self, const CCLParam *param, const CCLValue *arg, V
     case TOO_LARGE:
       return g_strdup (_ ("the value overflows that type"));
     case TYPE_UNKNOWN:
+      if (param->size > 0)
+        return g_strdup_printf (
+            _ ("that type is no number or vector; pass its %zu bytes with CCL_VALUE ()"),
+            param->size);
       return g_strdup (
           param->kind == CCL_PARAM_OPAQUE
               ? _ ("the layout of that type is not known; pass its bytes with CCL_VALUE ()")
@@ -384,7 +397,8 @@ unwrap_array (CCLKernel *self, guint index, const CCLValue *arg, CCLValue *buffe
   if ((param->kind != CCL_PARAM_BUFFER && param->kind != CCL_PARAM_UNKNOWN)
       || (view != NULL && !ccl_element_type_fits (&view->type, param)))
     {
-      explain (self, index, arg, WRONG_TYPE, CL_SUCCESS, err);
+      explain (self, index, arg, param->pointee.is_struct ? WRONG_ELEMENT_SIZE : WRONG_TYPE,
+               CL_SUCCESS, err);
       return FALSE;
     }
 

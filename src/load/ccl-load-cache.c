@@ -123,7 +123,8 @@ bundle_binary (const Job *job, CCLProgram *program, cl_uint index, GError **err)
   if (!ccl_program_add_entries (program, 1, &job->all->devices[index], TRUE, bundle, err))
     return NULL;
 
-  g_autoptr (GBytes) bytes = job->names != NULL ? ccl_bundle_encode (bundle, NULL) : NULL;
+  g_autoptr (GBytes) bytes =
+      job->names != NULL && !program->lacks_types ? ccl_bundle_encode (bundle, NULL) : NULL;
   if (bytes != NULL)
     ccl_cache_write (job->names[index], bytes);
   return g_steal_pointer (&bundle);

@@ -305,11 +305,11 @@ load_binary (const Load *load, GError **err)
 
 /* Whether the entry's binary is what the request asks for. */
 static gboolean
-matches_request (const Load *load, CCLDevice *device, const CCLBundleEntry *entry)
+matches_request (const Load *load, CCLDevice *device, CCLBundleEntry *entry)
 {
   g_autofree char *options = options_for (load, load->request->options->str, device);
   g_autoptr (CCLSignatureTable) signatures =
-      load->request->variables->len > 0 ? ccl_bundle_entry_dup_signatures (entry) : NULL;
+      load->request->variables->len > 0 ? ccl_bundle_entries_dup_signatures (&entry, 1) : NULL;
 
   for (guint i = 0; i < load->request->variables->len; i++)
     {

@@ -47,7 +47,10 @@ add_entry (CCLProgram *self, CCLDevice *device, GBytes *binary, const CCLSignatu
       with_log ? ccl_program_translate_log (self, ccl_handle (device), NULL) : NULL;
   const CCLBuildInput *input = ccl_program_get_build_input (self);
   g_auto (GVariantDict) extras = G_VARIANT_DICT_INIT (NULL);
+  GVariant *types = ccl_signature_table_pack_resolved (signatures);
 
+  if (types != NULL)
+    g_variant_dict_insert_value (&extras, "types", types);
   if (log != NULL)
     g_variant_dict_insert (&extras, "log", "^ay", log);
   if (input != NULL && g_hash_table_size (input->constants) > 0)
@@ -101,7 +104,7 @@ ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *cons
                                   &(CCLLastBuild){ entries[i]->options, options->str, log });
     }
 
-  self->signatures = ccl_bundle_entry_dup_signatures (entries[0]);
+  self->signatures = ccl_bundle_entries_dup_signatures (entries, target->n_devices);
   return g_steal_pointer (&self);
 }
 

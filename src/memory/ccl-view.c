@@ -67,6 +67,8 @@ ccl_element_type_fits (const CCLElementType *self, const CCLParam *pointer)
 
   if (pointee->size == 0)
     return TRUE;
+  if (pointee->is_struct)
+    return pointee->size == self->size;
   if (pointee->size != self->size || self->width == 0)
     return FALSE;
 

@@ -98,7 +98,11 @@ build_copy (CCLProgram *self, CCLDevice *device, GError **err)
       self->il != NULL
           ? ccl_program_create_with_il (ctx, self->il, self->path, self->signatures, err)
           : copy_from_source (self, ctx, err);
-  return copy != NULL && ccl_program_build (copy, options, err) ? g_steal_pointer (&copy) : NULL;
+  if (copy == NULL)
+    return NULL;
+
+  copy->is_for_binary = TRUE;
+  return ccl_program_build (copy, options, err) ? g_steal_pointer (&copy) : NULL;
 }
 
 GPtrArray *

@@ -111,6 +111,20 @@ end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char
   return FALSE;
 }
 
+/* A new build can give a typedef another meaning. With @has_ended, this finds the new ones. */
+static void
+update_types (CCLProgram *self, const Attempt *attempt, gboolean has_ended)
+{
+  if (self->origin != CCL_ORIGIN_SOURCE && self->origin != CCL_ORIGIN_UNKNOWN)
+    return;
+
+  gboolean resolves = has_ended && attempt->driver_options != NULL && !self->is_for_binary;
+  ccl_program_store_signatures (
+      self, resolves ? ccl_program_resolve_types (self, attempt->n_devices, attempt->devices,
+                                                  attempt->driver_options)
+                     : NULL);
+}
+
 static gboolean
 build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *data, GError **err)
 {
@@ -122,11 +136,16 @@ build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *
   cl_int status = clBuildProgram (ccl_handle (self), attempt->n_devices, attempt->devices,
                                   attempt->driver_options, callback, data);
 
+  ccl_trace_add_build (began, "Build", self->path, attempt->user_options);
+
+  gboolean built = end_attempt (self, attempt, status, _ ("Cannot build %s"), err);
+  if (status != CL_INVALID_OPERATION)
+    update_types (self, attempt, built && callback == NULL);
+
   /* With a callback the compiler may still be running, so the headers stay as long as the program. */
   if (callback == NULL)
     ccl_scratch_close (self->scratch);
-  ccl_trace_add_build (began, "Build", self->path, attempt->user_options);
-  return end_attempt (self, attempt, status, _ ("Cannot build %s"), err);
+  return built;
 }
 
 gboolean

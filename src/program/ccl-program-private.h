@@ -44,18 +44,20 @@ struct ccl_program
   /* Set by whoever creates the program, before anyone else can see it. Any may be NULL. */
   char *path; /* the first file, for messages */
   CCLOrigin origin;
-  CCLSource *source;             /* the text that the log's line numbers refer to */
-  CCLSourceTree *tree;           /* the user's files, if it was loaded from any */
-  CCLScratch *scratch;           /* the copies of headers that @source includes */
-  GBytes *il;                    /* the SPIR-V that it comes from, directly or not */
-  GPtrArray *linked_objects;     /* the programs that it was linked from, if only it has them */
-  CCLSignatureTable *signatures; /* those that the driver may not report */
-  char *content_hash;            /* of what it was made from, if all that is known; no options */
-  CCLHandleRef *context;         /* keeps the cl_context alive */
+  CCLSource *source;         /* the text that the log's line numbers refer to */
+  CCLSourceTree *tree;       /* the user's files, if it was loaded from any */
+  CCLScratch *scratch;       /* the copies of headers that @source includes */
+  GBytes *il;                /* the SPIR-V that it comes from, directly or not */
+  GPtrArray *linked_objects; /* the programs that it was linked from, if only it has them */
+  char *content_hash;        /* of what it was made from, if all that is known; no options */
+  CCLHandleRef *context;     /* keeps the cl_context alive */
+  gboolean is_for_binary;    /* no kernel of it is launched, so its types do not matter */
 
   CCLAttachment *attachments; /* atomic; a list that only grows */
 
-  /* Under the wrapper's lock. */
+  /* Under the wrapper's lock, once the program is shared. */
+  CCLSignatureTable *signatures; /* those that tell more than the driver may; or NULL */
+  gboolean lacks_types;    /* asking the compiler about them failed, perhaps for a passing cause */
   GHashTable *last_builds; /* from cl_device_id to CCLLastBuild */
   char *joined_log;        /* what ccl_program_get_build_log() last returned */
 };
@@ -152,8 +154,23 @@ GStrv ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **
 /* Asks the driver for the signature of @kernel, whose platform has @version. */
 CCLSignature *ccl_signature_ask (cl_kernel kernel, cl_uint version, GError **err);
 
+/* Asks the driver for the signatures of all its kernels, and leaves out any that it cannot give. */
+CCLSignatureTable *ccl_program_ask_signatures (CCLProgram *self);
+
+/* Takes @signatures, which may be NULL. */
+void ccl_program_store_signatures (CCLProgram *self, CCLSignatureTable *signatures);
+
+gboolean ccl_program_has_stored_signatures (CCLProgram *self);
+
 /* The signature that @self has stored for @kernel; NULL if the driver must be asked. */
 CCLSignature *ccl_program_dup_stored_signature (CCLProgram *self, const char *kernel);
 
 /* A new table of all its kernels: the stored signatures, and the driver's for the rest. */
 CCLSignatureTable *ccl_program_list_signatures (CCLProgram *self, GError **err);
+
+/* ccl-program-types.c */
+
+/* The signatures of a program that was just built with the driver's @options, with what their types
+ * stand for. Returns NULL if the driver's own answers tell as much. With 0 devices, it is for all. */
+CCLSignatureTable *ccl_program_resolve_types (CCLProgram *program, cl_uint n_devices,
+                                              const cl_device_id *devices, const char *options);

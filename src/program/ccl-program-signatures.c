@@ -184,9 +184,12 @@ ask_arg_info (cl_kernel kernel, cl_uint index, cl_uint version, GPtrArray *strin
   const char *name = ask_arg_text (kernel, index, CL_KERNEL_ARG_NAME, strings, err);
   const char *type = ask_arg_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME, strings, err);
 
-  return (CCLArgInfo){ name, type, *(cl_uint *) address->value,
+  return (CCLArgInfo){ name,
+                       type,
+                       *(cl_uint *) address->value,
                        access != NULL ? *(cl_uint *) access->value : CL_KERNEL_ARG_ACCESS_NONE,
-                       qualifiers != NULL ? *(guint64 *) qualifiers->value : 0 };
+                       qualifiers != NULL ? *(guint64 *) qualifiers->value : 0,
+                       { NULL, 0 } };
 }
 
 CCLSignature *
@@ -211,11 +214,59 @@ ccl_signature_ask (cl_kernel kernel, cl_uint version, GError **err)
   return NULL;
 }
 
+CCLSignatureTable *
+ccl_program_ask_signatures (CCLProgram *self)
+{
+  CCLSignatureTable *signatures = ccl_signature_table_new (FALSE);
+  cl_uint version = ccl_get_opencl_version (self, NULL);
+  g_auto (GStrv) names = query_names (self);
+
+  for (GStrv name = names; name != NULL && *name != NULL; name++)
+    {
+      cl_kernel kernel = **name != '\0' && g_utf8_validate (*name, -1, NULL)
+                             ? clCreateKernel (ccl_handle (self), *name, NULL)
+                             : NULL;
+      g_autoptr (CCLSignature) signature =
+          kernel != NULL ? ccl_signature_ask (kernel, version, NULL) : NULL;
+
+      if (signature != NULL)
+        ccl_signature_table_add (signatures, *name, signature);
+      release_kernel (kernel);
+    }
+  return signatures;
+}
+
+void
+ccl_program_store_signatures (CCLProgram *self, CCLSignatureTable *signatures)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (self)->lock);
+
+  g_clear_pointer (&self->signatures, ccl_signature_table_unref);
+  self->signatures = signatures;
+}
+
+static CCLSignatureTable *
+dup_stored (CCLProgram *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&CCL_WRAPPER (self)->lock);
+
+  return self->signatures != NULL ? ccl_signature_table_ref (self->signatures) : NULL;
+}
+
+gboolean
+ccl_program_has_stored_signatures (CCLProgram *self)
+{
+  g_autoptr (CCLSignatureTable) stored = dup_stored (self);
+
+  return stored != NULL;
+}
+
 CCLSignature *
 ccl_program_dup_stored_signature (CCLProgram *self, const char *kernel)
 {
+  g_autoptr (CCLSignatureTable) stored = dup_stored (self);
   const CCLSignature *signature =
-      self->signatures != NULL ? ccl_signature_table_lookup (self->signatures, kernel) : NULL;
+      stored != NULL ? ccl_signature_table_lookup (stored, kernel) : NULL;
 
   /* A bundle of a program without argument information has only the number of parameters. */
   if (signature == NULL || signature->n_params == 0
@@ -233,8 +284,9 @@ ccl_program_list_signatures (CCLProgram *self, GError **err)
   if (kernels == NULL)
     return NULL;
 
-  g_autoptr (CCLSignatureTable) signatures = ccl_signature_table_new (
-      self->signatures != NULL && ccl_signature_table_is_from_spirv (self->signatures));
+  g_autoptr (CCLSignatureTable) stored = dup_stored (self);
+  g_autoptr (CCLSignatureTable) signatures =
+      ccl_signature_table_new (stored != NULL && ccl_signature_table_is_from_spirv (stored));
 
   for (guint i = 0; i < kernels->len; i++)
     {

@@ -4,5 +4,6 @@ sources += files(
   'ccl-program-build.c',
   'ccl-program-query.c',
   'ccl-program-signatures.c',
+  'ccl-program-types.c',
   'ccl-program.c',
 )

@@ -51,6 +51,7 @@ typedef enum
   CCL_USES_INCLUDE_NEXT = 1 << 5,
   CCL_USES_COMPUTED_INCLUDE = 1 << 6,
   CCL_USES_OTHER_FILES = 1 << 7, /* #embed, or __has_include of a macro: only the driver can look */
+  CCL_USES_OWN_TYPES = 1 << 8,   /* typedef, struct, union or enum */
 } CCLUses;
 
 /* The directives of one file that affect what it includes. */
@@ -69,7 +70,7 @@ typedef struct
 void ccl_outline_init (CCLOutline *self, const char *text, gsize size);
 void ccl_outline_clear (CCLOutline *self);
 
-/* Which of the predefined macros @text mentions. */
+/* What @text uses, as far as its words tell. */
 CCLUses ccl_find_uses (const char *text);
 
 /* Counts line endings as a compiler does: LF, CR, or the two together. */

@@ -4,6 +4,7 @@ sources += files(
   'ccl-directive.c',
   'ccl-include.c',
   'ccl-options.c',
+  'ccl-probe.c',
   'ccl-scratch.c',
   'ccl-source.c',
   'ccl-source-copy.c',

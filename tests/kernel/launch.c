@@ -169,7 +169,7 @@ test_composite (Fixture *f)
   assert_refused (f, LAUNCH (1, p, points, real, NULL, scratch), "float3 v", "int 1");
   assert_refused (f, LAUNCH (v, 1, points, real, NULL, scratch), "Point p", "CCL_VALUE");
   assert_refused (f, LAUNCH (v, points, points, real, NULL, scratch), "Point p", "a buffer");
-  assert_refused (f, LAUNCH (v, p, points, r, NULL, scratch), "real r", "CCL_VALUE");
+  assert_refused (f, LAUNCH (v, p, points, p, NULL, scratch), "real (float) r", "has 4 bytes");
   assert_refused (f, LAUNCH (v, p, points, real, NULL, points), "argument 6", "local int* scratch",
                   "a buffer", "CCL_LOCAL");
   assert_refused (f, LAUNCH (v, p, points, real, NULL, CCL_LOCAL (-1, cl_int)), "scratch",

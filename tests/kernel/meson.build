@@ -7,6 +7,11 @@ tests += [
 
 tests += {'name': 'kernel/launch', 'threads': true}
 
+# It stands in for clBuildProgram(), which only an ELF program can.
+if host_machine.system() not in ['darwin', 'windows', 'cygwin']
+  tests += {'name': 'kernel/types', 'internal': true, 'deps': dl_dep, 'env': two_devices}
+endif
+
 pkg_config = find_program('pkg-config', required: false)
 if (not meson.is_cross_build() and pkg_config.found() and cc.get_argument_syntax() == 'gcc'
     and add_languages('cpp', required: false, native: false))
