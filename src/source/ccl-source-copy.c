@@ -25,7 +25,7 @@ typedef struct
 {
   const CCLSourceTree *tree;
   CCLScratch *scratch;
-  const char *folder; /* the scratch folder, or NULL if no file is needed */
+  const char *folder; /* the scratch folder, or empty if no file is needed */
   guint *offsets;     /* for each file, what is added to its line numbers */
 } Copier;
 
@@ -408,7 +408,7 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
     return copy_joined (self->joined, for_quoting);
 
   g_autofree guint *offsets = g_new0 (guint, self->files->len);
-  Copier copier = { self, scratch, NULL, offsets };
+  Copier copier = { self, scratch, "", offsets };
   const CCLSourceFile *main_source = find_main_source (self);
   gboolean renumbers = for_quoting && self->files->len > 1 && !(self->uses & CCL_USES_LINE);
 

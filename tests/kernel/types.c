@@ -403,10 +403,6 @@ test_objects (Fixture *f)
 static void
 test_sampler_clash (Fixture *f)
 {
-  if (test_skip_unless (test_driver_is (f, "Oclgrind") || test_driver_is (f, "Portable"),
-                        "the need to rename samplers"))
-    return;
-
   g_autoptr (CCLProgram) program =
       load_text (f,
                  "typedef sampler_t S; struct own { int S, sampler_t; };\n"
@@ -417,7 +413,9 @@ test_sampler_clash (Fixture *f)
 
   g_assert_cmpint (test_run (f, program), ==, 1);
   launch (f, program, "other", sampler);
-  assert_refused (f, "(S s)", "a sampler");
+  if (test_driver_is (f, "Oclgrind") || test_driver_is (f, "Portable"))
+    assert_refused (f, "(S s)", "a sampler");
+  g_assert_no_error (f->err);
 }
 
 /* Oclgrind builds the first kernel but cannot create it. */
