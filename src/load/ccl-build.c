@@ -146,11 +146,13 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
     return FALSE;
 
   gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
-  gboolean driver_searches =
-      (tree->uses & CCL_USES_OTHER_FILES)
-      || ((tree->uses & CCL_USES_COMPUTED_INCLUDE) && (is_pasted || !CCL_CAN_REDIRECT_COMPUTED));
-  if (driver_searches
-      && !ccl_scratch_add_search_path (scratch, tree->folders, can_quote, options, err))
+  gboolean redirects = !is_pasted && CCL_CAN_REDIRECT_COMPUTED;
+  g_autoptr (GPtrArray) folders =
+      redirects ? g_ptr_array_ref (tree->folders) : ccl_source_tree_list_all_folders (tree);
+
+  if (((tree->uses & CCL_USES_OTHER_FILES)
+       || ((tree->uses & CCL_USES_COMPUTED_INCLUDE) && !redirects))
+      && !ccl_scratch_add_search_path (scratch, folders, can_quote, options, err))
     return FALSE;
 
   CCLProgram *program =

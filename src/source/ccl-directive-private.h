@@ -11,6 +11,7 @@ typedef enum
   CCL_DIRECTIVE_ENDIF,
   CCL_DIRECTIVE_INCLUDE,     /* or #include_next or #import */
   CCL_DIRECTIVE_HAS_INCLUDE, /* the operator, listed before the directive that it is in */
+  CCL_DIRECTIVE_HAS_NEXT,    /* likewise the word __has_include_next, if macros give its operand */
   CCL_DIRECTIVE_ONCE,
   CCL_DIRECTIVE_DEFINE, /* or #undef */
   CCL_DIRECTIVE_LINE,
@@ -46,12 +47,14 @@ typedef enum
   CCL_USES_LINE = 1 << 0,        /* __LINE__ */
   CCL_USES_FILE = 1 << 1,        /* __FILE__ */
   CCL_USES_TIME = 1 << 2,        /* __DATE__ or __TIME__ */
-  CCL_USES_HIDDEN_ONCE = 1 << 3, /* _Pragma with `once`, in a macro or beside other tokens */
+  CCL_USES_HIDDEN_ONCE = 1 << 3, /* #import, or `once` in a _Pragma that has no line to itself */
   CCL_USES_INCLUDE = 1 << 4,     /* or __has_include, or #pragma once */
   CCL_USES_INCLUDE_NEXT = 1 << 5,
   CCL_USES_COMPUTED_INCLUDE = 1 << 6,
-  CCL_USES_OTHER_FILES = 1 << 7, /* #embed, or __has_include of a macro: only the driver can look */
-  CCL_USES_OWN_TYPES = 1 << 8,   /* typedef, struct, union or enum */
+  CCL_USES_OTHER_FILES =
+      1 << 7,                  /* #embed, or __has_include with macros: only the driver can look */
+  CCL_USES_LEVEL = 1 << 8,     /* __INCLUDE_LEVEL__ */
+  CCL_USES_OWN_TYPES = 1 << 8, /* typedef, struct, union or enum */
 } CCLUses;
 
 /* The directives of one file that affect what it includes. */

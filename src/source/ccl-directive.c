@@ -25,8 +25,8 @@ typedef struct
   /* The current line, after the directive's name if it has one, without comments and continuations. */
   GString *line;
   gsize tokens_end;
-  GArray *operators; /* the Extent in @text of each __has_include (...) that has a literal name */
-  GPtrArray *keys;   /* and its include key */
+  GArray *operators; /* the Extent in @text of each __has_include that becomes a directive */
+  GPtrArray *keys;   /* and its include key, or NULL if macros decide that */
 
   gsize counted; /* @number is that of the line at this offset */
   guint number;
@@ -192,36 +192,62 @@ read_key (Reader *reader, gboolean is_next)
   return NULL;
 }
 
-/* Called after the word __has_include, which began at @start. Returns FALSE if the operand is not a
- * plain name. */
-static gboolean
-read_has_include (Reader *reader, gsize start, gboolean is_next)
+/* Takes an operand that is a plain name in brackets, and returns its include key. Otherwise it takes
+ * nothing, and returns NULL. */
+static char *
+read_operand (Reader *reader, gboolean is_next)
 {
-  gsize word_end = reader->at;
+  gsize start = reader->at, tokens_end = reader->tokens_end;
 
-  /* As in `defined (__has_include)`. */
   skip_space (reader);
-  if (!take_text (reader, "("))
+  g_autofree char *key = take_text (reader, "(") ? read_key (reader, is_next) : NULL;
+
+  skip_space (reader);
+  if (key != NULL && take_text (reader, ")"))
     {
-      reader->at = word_end;
-      return TRUE;
+      reader->tokens_end = reader->at;
+      return g_steal_pointer (&key);
     }
-
-  g_autofree char *key = read_key (reader, is_next);
-
-  skip_space (reader);
-  if (key == NULL || !take_text (reader, ")"))
-    return FALSE;
-
-  reader->tokens_end = reader->at;
-  g_array_append_vals (reader->operators, &(Extent){ start, reader->at }, 1);
-  g_ptr_array_add (reader->keys, g_steal_pointer (&key));
-  return TRUE;
+  reader->at = start;
+  reader->tokens_end = tokens_end;
+  return NULL;
 }
 
-/* Reads the tokens that are left on the line. With @may_test, they can use __has_include. */
+/* Where tokens are, which decides what __has_include means among them. */
+typedef enum
+{
+  IN_OTHER,
+  IN_CONDITION,
+  IN_DEFINITION, /* it looks from the file that uses the macro, and its name may be a parameter */
+} Context;
+
+/* Called after each token of a condition or a definition. The token began at @start in the text, and
+ * at @column in the line. */
 static void
-read_tokens (Reader *reader, gboolean may_test, CCLOutline *outline)
+read_file_test (Reader *reader, Context context, gsize start, gsize column, CCLOutline *outline)
+{
+  const char *token = reader->line->str + column;
+  gboolean is_next = strcmp (token, "__has_include_next") == 0;
+  gboolean is_embed = strcmp (token, "__has_embed") == 0;
+
+  if ((!is_next && !is_embed && strcmp (token, "__has_include") != 0)
+      || g_regex_match_simple ("\\bdefined[ (]+\\w+\\z", reader->line->str, G_REGEX_RAW, 0))
+    return;
+
+  char *key = context == IN_CONDITION && !is_embed ? read_operand (reader, is_next) : NULL;
+
+  if (key == NULL)
+    outline->uses |= CCL_USES_OTHER_FILES;
+  if (key != NULL || is_next)
+    {
+      g_array_append_vals (reader->operators, &(Extent){ start, reader->tokens_end }, 1);
+      g_ptr_array_add (reader->keys, key);
+    }
+}
+
+/* Reads the tokens that are left on the line. */
+static void
+read_tokens (Reader *reader, Context context, CCLOutline *outline)
 {
   GString *line = reader->line;
 
@@ -232,7 +258,7 @@ read_tokens (Reader *reader, gboolean may_test, CCLOutline *outline)
       if (at_line_end (reader))
         return;
 
-      gsize start = reader->at, length = line->len;
+      gsize start = reader->at, column = line->len;
 
       if (is_in (peek (reader), "\"'"))
         copy_quoted (reader, line);
@@ -241,16 +267,8 @@ read_tokens (Reader *reader, gboolean may_test, CCLOutline *outline)
       else
         copy_char (reader, line);
 
-      if (!may_test)
-        continue;
-
-      const char *token = line->str + length;
-      gboolean is_next = strcmp (token, "__has_include_next") == 0;
-
-      if (strcmp (token, "__has_embed") == 0
-          || ((is_next || strcmp (token, "__has_include") == 0)
-              && !read_has_include (reader, start, is_next)))
-        outline->uses |= CCL_USES_OTHER_FILES;
+      if (context != IN_OTHER)
+        read_file_test (reader, context, start, column, outline);
     }
 }
 
@@ -300,6 +318,8 @@ ccl_find_uses (const char *text)
     uses |= CCL_USES_FILE;
   if (strstr (text, "__DATE__") != NULL || strstr (text, "__TIME") != NULL)
     uses |= CCL_USES_TIME;
+  if (strstr (text, "__INCLUDE_LEVEL__") != NULL)
+    uses |= CCL_USES_LEVEL;
   return uses;
 }
 
@@ -316,7 +336,7 @@ read_include (Reader *reader, const char *word, CCLOutline *outline, CCLDirectiv
   directive->is_import = strcmp (word, "import") == 0;
   directive->name = read_key (reader, directive->is_next);
   directive->end = reader->tokens_end;
-  read_tokens (reader, FALSE, outline);
+  read_tokens (reader, IN_OTHER, outline);
 
   if (directive->name == NULL)
     {
@@ -367,7 +387,13 @@ read_directive (Reader *reader, CCLOutline *outline, CCLDirective *directive)
 
   if (is_one_of (word, (const char *[]){ "define", "undef", "ifndef", NULL }))
     directive->name = read_name (reader);
-  read_tokens (reader, is_one_of (word, (const char *[]){ "if", "elif", "define", NULL }), outline);
+
+  gboolean is_condition = strcmp (word, "if") == 0 || strcmp (word, "elif") == 0;
+  read_tokens (reader,
+               is_condition                   ? IN_CONDITION
+               : strcmp (word, "define") == 0 ? IN_DEFINITION
+                                              : IN_OTHER,
+               outline);
 
   if (is_one_of (word, (const char *[]){ "if", "ifdef", "ifndef", NULL }))
     directive->kind = CCL_DIRECTIVE_IF;
@@ -410,13 +436,14 @@ is_once_operator (const char *line)
 static void
 add_directive (CCLOutline *self, const CCLDirective *directive)
 {
-  gboolean includes = directive->kind == CCL_DIRECTIVE_INCLUDE
-                      || directive->kind == CCL_DIRECTIVE_HAS_INCLUDE
-                      || directive->kind == CCL_DIRECTIVE_ONCE;
+  gboolean includes =
+      directive->kind == CCL_DIRECTIVE_INCLUDE || directive->kind == CCL_DIRECTIVE_HAS_INCLUDE
+      || directive->kind == CCL_DIRECTIVE_HAS_NEXT || directive->kind == CCL_DIRECTIVE_ONCE;
 
   g_array_append_vals (self->directives, directive, 1);
   self->has_once |= directive->kind == CCL_DIRECTIVE_ONCE;
   self->uses |= (includes ? CCL_USES_INCLUDE : 0) | (directive->is_next ? CCL_USES_INCLUDE_NEXT : 0)
+                | (directive->is_import ? CCL_USES_HIDDEN_ONCE : 0)
                 | (ccl_directive_is_computed (directive) ? CCL_USES_COMPUTED_INCLUDE : 0);
 }
 
@@ -440,7 +467,7 @@ read_line (Reader *reader, CCLOutline *self, gboolean *is_blank)
     matters = read_directive (reader, self, &directive);
   else
     {
-      read_tokens (reader, FALSE, self);
+      read_tokens (reader, IN_OTHER, self);
       directive.kind = CCL_DIRECTIVE_ONCE;
       matters = is_once_operator (reader->line->str);
     }
@@ -461,10 +488,12 @@ read_line (Reader *reader, CCLOutline *self, gboolean *is_blank)
     {
       const Extent *extent = &g_array_index (reader->operators, Extent, i);
       const char *key = reader->keys->pdata[i];
+      CCLDirectiveKind kind = key != NULL ? CCL_DIRECTIVE_HAS_INCLUDE : CCL_DIRECTIVE_HAS_NEXT;
 
-      add_directive (self, &(CCLDirective){ CCL_DIRECTIVE_HAS_INCLUDE, extent->start, extent->end,
-                                            .name = g_strdup (key),
-                                            .is_next = g_str_has_prefix (key, CCL_INCLUDE_NEXT) });
+      add_directive (
+          self,
+          &(CCLDirective){ kind, extent->start, extent->end, .name = g_strdup (key),
+                           .is_next = key != NULL && g_str_has_prefix (key, CCL_INCLUDE_NEXT) });
     }
   g_array_set_size (reader->operators, 0);
   g_ptr_array_set_size (reader->keys, 0);

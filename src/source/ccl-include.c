@@ -16,13 +16,6 @@
 #define WORD_CHARS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 #define NOT_SEARCHED (-1)
 
-/* Where a file was found. */
-typedef struct
-{
-  char *folder; /* NULL for text from memory */
-  int next;     /* the place in the search path where #include_next goes on, or NOT_SEARCHED */
-} Place;
-
 typedef struct
 {
   const CCLIncludeSearch *search;
@@ -32,7 +25,10 @@ typedef struct
   GPtrArray *path;    /* the folders to search */
   guint first_angled; /* those before this one are only for names in quotes */
 
-  GArray *places;      /* of each of the tree's files */
+  /* For each of the tree's files, the place in @path where #include_next goes on, or NOT_SEARCHED. */
+  GArray *places;
+  gboolean tells_places_apart; /* a header that includes others is one file for each place */
+
   GHashTable *texts;   /* by the file's identity */
   GHashTable *files;   /* by the identities of the file and its folder */
   GHashTable *given;   /* the files of the search's headers, by name */
@@ -121,8 +117,12 @@ static CCLSourceFile *
 add_file (Gatherer *self, const char *name, CCLSourceText *text, const char *folder, int next)
 {
   self->total_size += g_bytes_get_size (text->bytes);
-  g_array_append_vals (self->places, &(Place){ g_strdup (folder), next }, 1);
-  return ccl_source_tree_add_file (self->tree, name, text);
+  g_array_append_val (self->places, next);
+
+  CCLSourceFile *file = ccl_source_tree_add_file (self->tree, name, text);
+
+  file->folder = g_strdup (folder);
+  return file;
 }
 
 /* A text is one file for each folder that it is linked into. */
@@ -136,8 +136,8 @@ obtain_file (Gatherer *self, const CCLInputFile *input, int next, gboolean is_re
 
   g_autofree char *folder = input->is_file ? g_path_get_dirname (input->name) : NULL;
   g_autofree char *identity = folder != NULL ? identify (folder) : NULL;
-  g_autofree char *key = g_strdup_printf ("%u %d %s", text->index,
-                                          text->outline.uses & CCL_USES_INCLUDE_NEXT ? next : 0,
+  gboolean place_matters = self->tells_places_apart && (text->outline.uses & CCL_USES_INCLUDE);
+  g_autofree char *key = g_strdup_printf ("%u %d %s", text->index, place_matters ? next : 0,
                                           identity != NULL ? identity : "");
   CCLSourceFile *file = g_hash_table_lookup (self->files, key);
   if (file != NULL)
@@ -189,18 +189,21 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
   if (g_tree_lookup_extended (from->includes, key, NULL, NULL))
     return TRUE;
 
-  const Place place = g_array_index (self->places, Place, from->index);
+  int place = g_array_index (self->places, int, from->index);
   const char *quoted = key + g_str_has_prefix (key, CCL_INCLUDE_NEXT);
   g_autofree char *name = g_strndup (quoted + 1, strlen (quoted) - 2);
 
   /* In a file that no search found, #include_next is a plain #include. */
-  gboolean goes_on = quoted != key && place.next != NOT_SEARCHED;
+  gboolean goes_on = quoted != key && place != NOT_SEARCHED;
   CCLSourceFile *target = goes_on ? NULL : g_hash_table_lookup (self->given, name);
-  g_autofree char *path = target == NULL && !goes_on && *quoted == '"' && place.folder != NULL
-                              ? look_in (place.folder, name)
+  g_autofree char *path = target == NULL && !goes_on && *quoted == '"' && from->folder != NULL
+                              ? look_in (from->folder, name)
                               : NULL;
-  guint i = goes_on ? (guint) place.next : *quoted == '"' ? 0 : self->first_angled;
-  int next = NOT_SEARCHED;
+  guint i = goes_on ? (guint) place : *quoted == '"' ? 0 : self->first_angled;
+
+  /* As in Clang, a header that is found beside another has that one's place. */
+  gboolean is_beside = path != NULL;
+  int next = is_beside && !g_path_is_absolute (name) ? place : NOT_SEARCHED;
 
   for (; target == NULL && path == NULL && i < self->path->len; i++)
     {
@@ -210,7 +213,7 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
 
   if (path != NULL)
     {
-      self->tree->has_rival |= next != NOT_SEARCHED && has_rival (path, name);
+      self->tree->has_rival |= !is_beside && next != NOT_SEARCHED && has_rival (path, name);
       target = obtain_file (self, &(CCLInputFile){ path, NULL, TRUE }, next, FALSE, err);
       if (target == NULL)
         return FALSE;
@@ -393,23 +396,13 @@ make_search_path (Gatherer *self, const CCLHeaderOptions *options)
   add_folder (self->path, ".", seen);
 }
 
-/* A driver that looks for a name itself does so from our copy of the file, or on another machine. So
- * it is given the folders of such files, and then the user's, which need not exist here. */
+/* The user's folders need not exist here, since the driver may be on another machine. */
 static void
 list_driver_folders (Gatherer *self, const CCLHeaderOptions *options)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   CCLSourceTree *tree = self->tree;
 
-  for (guint i = 0; i < tree->files->len; i++)
-    {
-      const CCLSourceFile *file = tree->files->pdata[i];
-      const char *folder = g_array_index (self->places, Place, i).folder;
-
-      if (folder != NULL
-          && (file->text->outline.uses & (CCL_USES_COMPUTED_INCLUDE | CCL_USES_OTHER_FILES)))
-        add_folder (tree->folders, folder, seen);
-    }
   for (guint i = 0; i < options->values[CCL_OPTION_I]->len; i++)
     g_ptr_array_add (tree->folders, g_strdup (options->values[CCL_OPTION_I]->pdata[i]));
   for (guint i = 0; i < self->path->len; i++)
@@ -462,28 +455,22 @@ add_inputs (Gatherer *self, GError **err)
   return TRUE;
 }
 
-static void
-clear_place (gpointer place)
-{
-  g_free (((Place *) place)->folder);
-}
-
-CCLSourceTree *
-ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err)
+static CCLSourceTree *
+gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **err)
 {
   g_autoptr (CCLSourceTree) tree = ccl_source_tree_new ();
   g_autoptr (GPtrArray) path = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (int));
   g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) macros =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Gatherer self = { search, tree, 0, path, 0, places, texts, files, given, macros, guesses, 0 };
+  Gatherer self = { search, tree,  0,     path,   0,       places, tells_places_apart,
+                    texts,  files, given, macros, guesses, 0 };
   g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (search->options);
 
-  g_array_set_clear_func (places, clear_place);
   tree->uses =
       ccl_find_uses (search->options) | (options->reads_other_files ? CCL_USES_OTHER_FILES : 0);
   for (guint i = 0; i < options->macros->len; i++)
@@ -502,4 +489,14 @@ ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err)
 
   list_driver_folders (&self, options);
   return g_steal_pointer (&tree);
+}
+
+/* Most programs have no #include_next, and for those a header is one file however it was found. */
+CCLSourceTree *
+ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err)
+{
+  g_autoptr (CCLSourceTree) tree = gather (search, FALSE, err);
+
+  return tree != NULL && (tree->uses & CCL_USES_INCLUDE_NEXT) ? gather (search, TRUE, err)
+                                                              : g_steal_pointer (&tree);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Reads one option. Quotes group, and a backslash escapes only a space: elsewhere it is part of a
- * Windows path. */
+ * Windows path. An apostrophe is a quote only where a value starts: elsewhere it is part of a name. */
 static const char *
 read_word (const char *text, GString *word)
 {
@@ -16,9 +16,12 @@ read_word (const char *text, GString *word)
   g_string_truncate (word, 0);
   for (; *text != '\0' && (quote != '\0' || !g_ascii_isspace (*text)); text++)
     {
+      gboolean starts_value = word->len == 0 || word->str[word->len - 1] == '=';
+
       if (*text == quote)
         quote = '\0';
-      else if (quote == '\0' && (*text == '"' || *text == '\'') && strchr (text + 1, *text) != NULL)
+      else if (quote == '\0' && (*text == '"' || (*text == '\'' && starts_value))
+               && strchr (text + 1, *text) != NULL)
         quote = *text;
       else
         g_string_append_c (word,
@@ -113,6 +116,10 @@ ccl_header_options_parse (const char *options)
 
   for (const char *p = skip_space (options != NULL ? options : ""); *p != '\0';)
     p = skip_space (read_option (self, p));
+
+  for (guint i = 0; i < self->macros->len; i++)
+    self->reads_other_files |= strstr (self->macros->pdata[i], "__has_include") != NULL
+                               || strstr (self->macros->pdata[i], "__has_embed") != NULL;
   return self;
 }
 

@@ -22,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLScratch, ccl_scratch_unref)
 gboolean ccl_scratch_open (CCLScratch *self, GError **err);
 void ccl_scratch_close (CCLScratch *self);
 
-/* The next three are for before the first close. */
+/* The next four are for before the first close. */
 
 /* The absolute path of the folder, valid as long as @self. */
 const char *ccl_scratch_get_folder (CCLScratch *self, GError **err);
@@ -30,6 +30,10 @@ const char *ccl_scratch_get_folder (CCLScratch *self, GError **err);
 /* Writes the text of @source to @name in the folder, and makes the folders on the way. @name has '/'
  * between its parts, and its ".." parts must not lead outside. */
 gboolean ccl_scratch_add_file (CCLScratch *self, const char *name, CCLSource *source, GError **err);
+
+/* Makes a folder that has a link to everything in @folder, so that a file written there has the same
+ * neighbours. The @n_parents folders above it are mirrored too. Returns its name, with a final '/'. */
+char *ccl_scratch_add_mirror (CCLScratch *self, const char *folder, guint n_parents, GError **err);
 
 /* Appends to @options an -I for each of @folders. Without @can_quote, one whose name would need
  * quotes is reached through a symbolic link. */

@@ -95,7 +95,11 @@ make_item (const Item *item, GError **err)
 
   if (item->target != NULL)
     {
-      g_autofree char *target = g_canonicalize_filename (item->target, NULL);
+      /* Tidying the path would be wrong where ".." follows a link. */
+      g_autofree char *working = g_get_current_dir ();
+      g_autofree char *target = g_path_is_absolute (item->target)
+                                    ? g_strdup (item->target)
+                                    : g_build_filename (working, item->target, NULL);
       g_autoptr (GFile) link = g_vfs_get_file_for_path (g_vfs_get_local (), item->path);
 
       return g_file_make_symbolic_link (link, target, NULL, err);
@@ -198,6 +202,46 @@ ccl_scratch_add_file (CCLScratch *self, const char *name, CCLSource *source, GEr
         return FALSE;
     }
   return add_item (self, &(Item){ path, source, NULL }, err);
+}
+
+/* Makes the folder @name, with a link to each entry of @original. */
+static gboolean
+add_links (CCLScratch *self, const char *name, const char *original, GError **err)
+{
+  g_autofree char *path = g_strconcat (((Item *) self->items->pdata[0])->path, "/", name, NULL);
+  g_autoptr (GDir) dir = g_dir_open (original, 0, NULL);
+  gboolean made = add_item (self, &(Item){ .path = path }, err);
+
+  for (const char *entry; made && dir != NULL && (entry = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *link = g_strconcat (path, "/", entry, NULL);
+      g_autofree char *target = g_build_filename (original, entry, NULL);
+
+      made = add_item (self, &(Item){ link, NULL, target }, err);
+    }
+  return made;
+}
+
+char *
+ccl_scratch_add_mirror (CCLScratch *self, const char *folder, guint n_parents, GError **err)
+{
+  if (ccl_scratch_get_folder (self, err) == NULL)
+    return NULL;
+
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint height = n_parents + 1; height-- > 0;)
+    {
+      g_autoptr (GString) original = g_string_new (folder);
+
+      for (guint i = 0; i < height; i++)
+        g_string_append (original, "/..");
+      g_string_append_printf (name, "ccl-mirror-%u", self->items->len);
+      if (!add_links (self, name->str, original->str, err))
+        return NULL;
+      g_string_append_c (name, '/');
+    }
+  return g_string_free (g_steal_pointer (&name), FALSE);
 }
 
 static gboolean

@@ -12,21 +12,29 @@
  * `#include MACRO` cannot be redirected in that way. It moves to a file in a folder of its own, and
  * there its expansion is made a string once more. The driver then looks in that folder for a name that
  * has the quotes or brackets in it, and that no other file has. For each header that the macro might
- * name, a file of that odd name includes the right copy. */
+ * name, a file of that odd name includes the right copy.
+ *
+ * Only the driver can answer a __has_include that macros take part in, or an #embed. It gets the search
+ * path, and each copy is written to a mirror of its file's folder. */
 
 #include "source/ccl-source-tree-private.h"
 
 #include <string.h>
 
 /* The lines that Coracle adds around a source, at most. */
-#define MAX_ADDED_LINES 8
+#define MAX_ADDED_LINES 16
+
+/* The folders above a header's that are mirrored, at most. */
+#define MAX_PARENTS 16
 
 typedef struct
 {
   const CCLSourceTree *tree;
   CCLScratch *scratch;
-  const char *folder; /* the scratch folder, or empty if no file is needed */
-  guint *offsets;     /* for each file, what is added to its line numbers */
+  const char *folder;  /* the scratch folder, or empty if no file is needed */
+  guint *offsets;      /* for each file, what is added to its line numbers */
+  guint *n_files;      /* for each text, how many files have it */
+  GHashTable *mirrors; /* from a user's folder to the name of its mirror */
 } Copier;
 
 /* An #include of @name in the scratch folder. A header's name cannot have escapes. */
@@ -38,9 +46,12 @@ format_include (const Copier *self, const char *keyword, const char *name)
 }
 
 static char *
-name_copy (const CCLSourceFile *file)
+name_copy (const Copier *self, const CCLSourceFile *file)
 {
-  return g_strdup_printf ("ccl-header-%u.h", file->index);
+  const char *mirror =
+      file->folder != NULL ? g_hash_table_lookup (self->mirrors, file->folder) : NULL;
+
+  return g_strdup_printf ("%sccl-header-%u.h", mirror != NULL ? mirror : "", file->index);
 }
 
 static const char *
@@ -99,7 +110,7 @@ add_redirections (const Copier *self, const CCLSourceFile *file, const CCLDirect
         continue;
       key += directive->is_next;
 
-      g_autofree char *copy = target != NULL ? name_copy (target) : NULL;
+      g_autofree char *copy = target != NULL ? name_copy (self, target) : NULL;
       g_autofree char *text = copy != NULL ? format_include (self, "include", copy)
                                            : g_strconcat ("#include ", key, NULL);
       g_autoptr (GString) name = g_string_new (key);
@@ -122,8 +133,6 @@ static char *
 redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirective *directive,
                    char *folders[2], GError **err)
 {
-  static const char prelude[] = "#define CCL_QUOTE_(ccl_name) #ccl_name\n"
-                                "#define CCL_EXPAND_(ccl_name) CCL_QUOTE_ (ccl_name)\n";
   char **folder = &folders[directive->is_next];
 
   if (*folder == NULL)
@@ -134,8 +143,16 @@ redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirec
     }
 
   g_autofree char *name = g_strdup_printf ("%sccl-line-%u.h", *folder, directive->line);
+
+  /* In the #include itself, Clang would read a string as a header's name, and not escape its quotes. */
+  g_autofree char *prelude =
+      g_strdup_printf ("#define CCL_QUOTE_(ccl_name) #ccl_name\n"
+                       "#define CCL_EXPAND_(ccl_name) CCL_QUOTE_ (ccl_name)\n"
+                       "#undef CCL_OPERAND_\n"
+                       "#define CCL_OPERAND_ %s\n",
+                       directive->text);
   g_autofree char *text =
-      g_strdup_printf ("#%s CCL_EXPAND_ (%s)\n", keyword_of (directive), directive->text);
+      g_strdup_printf ("#%s CCL_EXPAND_ (CCL_OPERAND_)\n", keyword_of (directive));
 
   return add_helper (self, name, file, directive, prelude, text, err)
              ? format_include (self, "include", name)
@@ -163,12 +180,12 @@ replace_directive (const Copier *self, const CCLSourceFile *file, const CCLDirec
 
   if (directive->kind == CCL_DIRECTIVE_ONCE)
     return g_strdup_printf ("#define " CCL_ONCE_MACRO " ", file->text->index);
-  if (directive->kind == CCL_DIRECTIVE_HAS_INCLUDE)
+  if (directive->kind == CCL_DIRECTIVE_HAS_INCLUDE || directive->kind == CCL_DIRECTIVE_HAS_NEXT)
     return g_strdup (ccl_source_tree_answer_test (self->tree, file, directive));
   if (target == NULL)
     return NULL;
 
-  g_autofree char *copy = name_copy (target);
+  g_autofree char *copy = name_copy (self, target);
   return format_include (self, keyword_of (directive), copy);
 }
 
@@ -206,6 +223,26 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
   return failed ? NULL : g_steal_pointer (&out);
 }
 
+/* The compiler applies #import and a macro's `once` to each copy, where the user meant the text. So a
+ * build that reaches two copies of one text has to stop. */
+static void
+append_copy_check (const Copier *self, CCLSource *source, const CCLSourceFile *file)
+{
+  const CCLSourceText *text = file->text;
+
+  if (!(self->tree->uses & CCL_USES_HIDDEN_ONCE) || self->n_files[text->index] < 2
+      || text->outline.plain_once || text->outline.guard != NULL)
+    return;
+
+  g_autofree char *check = g_strdup_printf (
+      "\n#if defined CCL_TEXT_%u_ && !defined CCL_FILE_%u_\n"
+      "#error \"This header is reached through two folders, so it needs a guard or #pragma once\"\n"
+      "#endif\n#define CCL_TEXT_%u_\n#define CCL_FILE_%u_\n",
+      text->index, file->index, text->index, file->index);
+
+  ccl_source_append (source, file->name, 1, check, strlen (check));
+}
+
 /* Appends @text, the rewritten @file. Returns the line of @source at which it starts. */
 static guint
 append_file (const Copier *self, CCLSource *source, const CCLSourceFile *file, const GString *text)
@@ -216,6 +253,7 @@ append_file (const Copier *self, CCLSource *source, const CCLSourceFile *file, c
   if (text->len == 0)
     return 1;
 
+  append_copy_check (self, source, file);
   if (has_once)
     ccl_source_append (source, file->name, 1, test, strlen (test));
   ccl_source_append_with_line (source, file->name, 1 + self->offsets[file->index], text->str,
@@ -365,6 +403,46 @@ free_string (gpointer string)
   g_string_free (string, TRUE);
 }
 
+/* The longest run of "../" in any text, which is how far up a name might lead. */
+static guint
+count_parents (const CCLSourceTree *tree)
+{
+  guint most = 0;
+
+  for (guint i = 0; i < tree->texts->len; i++)
+    {
+      gsize size;
+      const char *text = g_bytes_get_data (((CCLSourceText *) tree->texts->pdata[i])->bytes, &size);
+      guint run = 0;
+
+      for (gsize at = 0; at + 3 <= size; at += run > 0 ? 3 : 1)
+        {
+          run = memcmp (text + at, "../", 3) == 0 ? run + 1 : 0;
+          most = MAX (most, run);
+        }
+    }
+  return MIN (most, MAX_PARENTS);
+}
+
+static gboolean
+add_mirrors (Copier *self, const gboolean *included, GError **err)
+{
+  guint n_parents = count_parents (self->tree);
+
+  for (guint i = 0; i < self->tree->files->len; i++)
+    {
+      char *folder = ((CCLSourceFile *) self->tree->files->pdata[i])->folder;
+      if (!included[i] || folder == NULL || g_hash_table_contains (self->mirrors, folder))
+        continue;
+
+      char *mirror = ccl_scratch_add_mirror (self->scratch, folder, n_parents, err);
+      if (mirror == NULL)
+        return FALSE;
+      g_hash_table_insert (self->mirrors, folder, mirror);
+    }
+  return TRUE;
+}
+
 /* Returns the rewritten text of each file, and writes those that are included. */
 static GPtrArray *
 copy_files (Copier *self, GError **err)
@@ -375,8 +453,13 @@ copy_files (Copier *self, GError **err)
   gboolean needs_folder = (tree->uses & CCL_USES_COMPUTED_INCLUDE) != 0;
 
   for (guint i = 0; i < tree->files->len; i++)
-    needs_folder |= included[i];
+    {
+      needs_folder |= included[i];
+      self->n_files[((CCLSourceFile *) tree->files->pdata[i])->text->index]++;
+    }
   if (needs_folder && (self->folder = ccl_scratch_get_folder (self->scratch, err)) == NULL)
+    return NULL;
+  if ((tree->uses & CCL_USES_OTHER_FILES) && !add_mirrors (self, included, err))
     return NULL;
 
   for (guint i = 0; i < tree->files->len; i++)
@@ -391,7 +474,7 @@ copy_files (Copier *self, GError **err)
         continue;
 
       g_autoptr (CCLSource) copy = ccl_source_new ();
-      g_autofree char *name = name_copy (file);
+      g_autofree char *name = name_copy (self, file);
 
       append_file (self, copy, file, text);
       if (!ccl_scratch_add_file (self->scratch, name, copy, err))
@@ -408,7 +491,9 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
     return copy_joined (self->joined, for_quoting);
 
   g_autofree guint *offsets = g_new0 (guint, self->files->len);
-  Copier copier = { self, scratch, "", offsets };
+  g_autofree guint *n_files = g_new0 (guint, self->texts->len);
+  g_autoptr (GHashTable) mirrors = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  Copier copier = { self, scratch, "", offsets, n_files, mirrors };
   const CCLSourceFile *main_source = find_main_source (self);
   gboolean renumbers = for_quoting && self->files->len > 1 && !(self->uses & CCL_USES_LINE);
 

@@ -199,7 +199,8 @@ edit_in_place (Paster *self, const CCLSourceFile *file, Cursor *cursor,
 
       replace (cursor, directive, define);
     }
-  else if (directive->kind == CCL_DIRECTIVE_HAS_INCLUDE)
+  else if (directive->kind == CCL_DIRECTIVE_HAS_INCLUDE
+           || directive->kind == CCL_DIRECTIVE_HAS_NEXT)
     {
       const char *answer = ccl_source_tree_answer_test (self->tree, file, directive);
 
@@ -249,6 +250,8 @@ paste_body (Paster *self, const CCLSourceFile *file, guint depth)
           flush (self, &cursor, directive->start, directive);
           if (directive->is_import && !for_id)
             add_lines (self, file, CANNOT "a file uses #import\"\n");
+          if ((self->tree->uses & CCL_USES_LEVEL) && !for_id)
+            add_lines (self, file, CANNOT "a file asks how deeply it is included\"\n");
           fits = target == NULL || paste_file (self, target, depth + 1);
           has_grown = TRUE;
         }

@@ -27,6 +27,7 @@ typedef struct
 {
   guint index;
   char *name;
+  char *folder; /* NULL for text from memory or from a bundle */
   CCLSourceText *text;
   GTree *includes; /* from include keys to a CCLSourceFile, or to NULL if none was found */
 } CCLSourceFile;
@@ -43,7 +44,7 @@ typedef struct
   gboolean is_unpacked; /* it comes from a bundle, so the user's files have no say */
 
   GPtrArray *paths;   /* those that were read, then NULL */
-  GPtrArray *folders; /* where a driver that has to look for headers itself should look */
+  GPtrArray *folders; /* the search path, for a driver that has to look for headers itself */
 
   CCLSource *joined; /* if a bundle has the program as one text: that, with its line map */
   CCLSource *pasted; /* atomic; see ccl_source_tree_get_text() */
@@ -70,9 +71,13 @@ void ccl_source_tree_add_include (CCLSourceTree *self, CCLSourceFile *from, cons
 CCLSourceFile *ccl_source_file_get_target (const CCLSourceFile *from,
                                            const CCLDirective *directive);
 
-/* What stands for the __has_include @directive of @from: "1", "0", or NULL to let the driver look. */
+/* What stands for the __has_include or __has_include_next @directive of @from: "1", "0", a word that
+ * fails the build if the compiler reaches it, or NULL to let the driver look. */
 const char *ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *from,
                                          const CCLDirective *directive);
+
+/* The search path for a driver that gets the tree as one text, and so cannot look beside a header. */
+GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);
 
 /* Whether diagnostics may call one of the files @name. @self may be NULL. */
 gboolean ccl_source_tree_has_file (const CCLSourceTree *self, const char *name);

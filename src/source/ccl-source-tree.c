@@ -26,6 +26,7 @@ file_free (gpointer data)
   CCLSourceFile *file = data;
 
   g_tree_unref (file->includes);
+  g_free (file->folder);
   g_free (file->name);
   g_free (file);
 }
@@ -93,7 +94,7 @@ ccl_source_tree_add_file (CCLSourceTree *self, const char *name, CCLSourceText *
 {
   CCLSourceFile *file = g_new (CCLSourceFile, 1);
 
-  *file = (CCLSourceFile){ self->files->len, g_strdup (name), text,
+  *file = (CCLSourceFile){ self->files->len, g_strdup (name), NULL, text,
                            g_tree_new_full (compare_keys, NULL, g_free, NULL) };
   g_ptr_array_add (self->files, file);
   return file;
@@ -121,17 +122,43 @@ const char *
 ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *from,
                              const CCLDirective *directive)
 {
+  /* The driver does not know where in the search path a copy's file was found. */
+  if (directive->kind == CCL_DIRECTIVE_HAS_NEXT)
+    return "Coracle_needs_a_plain_name_after__has_include_next";
   if (ccl_source_file_get_target (from, directive) != NULL)
     return "1";
-  if (!self->is_unpacked)
-    return NULL;
 
-  /* The driver may have a header of that name. But it would also find one in the working folder,
-   * which the bundle's binaries never saw. */
+  /* The driver may have a header of its own by that name. But it must not find one that the search has
+   * gone past, or one in the working folder that a bundle's binaries never saw. */
   const char *quoted = directive->name + directive->is_next;
   g_autofree char *name = g_strndup (quoted + 1, strlen (quoted) - 2);
 
-  return g_file_test (name, G_FILE_TEST_EXISTS) ? "0" : NULL;
+  for (guint i = 0; directive->is_next && i < self->folders->len; i++)
+    {
+      g_autofree char *path = g_build_filename (self->folders->pdata[i], name, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        return "0";
+    }
+  return self->is_unpacked && g_file_test (name, G_FILE_TEST_EXISTS) ? "0" : NULL;
+}
+
+GPtrArray *
+ccl_source_tree_list_all_folders (const CCLSourceTree *self)
+{
+  GPtrArray *folders = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const CCLSourceFile *file = self->files->pdata[i];
+
+      if (file->folder != NULL
+          && (file->text->outline.uses & (CCL_USES_COMPUTED_INCLUDE | CCL_USES_OTHER_FILES))
+          && !g_ptr_array_find_with_equal_func (folders, file->folder, g_str_equal, NULL))
+        g_ptr_array_add (folders, file->folder);
+    }
+  g_ptr_array_extend (folders, self->folders, NULL, NULL);
+  return folders;
 }
 
 gboolean

@@ -68,6 +68,91 @@ test_include_next (Fixture *f)
   test_write ("two/a.h", "20\n#if __has_include_next (<a.h>)\n+ 300\n#endif\n");
   assert_loads (f, test_write ("src/k.cl", TEST_KERNEL ("\n#include <a.h>\n")), options, SOURCE,
                 21);
+
+  /* The search goes on from the folder where the first header of the chain was found. */
+  test_write ("one/b.h", "#include \"c.h\"\n");
+  test_write ("one/c.h", "#include \"a.h\"\n");
+  assert_loads (f, test_write ("src/k.cl", TEST_KERNEL ("\n#include <b.h>\n")), options, SOURCE,
+                21);
+
+  /* Here the driver has the search path too, and must not find two/a.h again. */
+  assert_loads (
+      f, test_write ("src/k.cl", "#define HAS __has_include\n" TEST_KERNEL ("\n#include <a.h>\n")),
+      options, SOURCE, 21);
+
+  test_write ("two/d.h", "#define NAME <d.h>\n#if __has_include_next (NAME)\n#endif\n");
+  g_assert_null (
+      ccl_program_load (f->ctx, test_write ("src/k.cl", "#include <d.h>\n"), options, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE, "d.h:2:", "needs_a_plain_name");
+}
+
+/* A test for a header looks from the file that has the #if, not from the one that has the macro. */
+static void
+test_has_include_in_macros (Fixture *f)
+{
+  static const char *const definitions[] = {
+    "#define HAS __has_include\n#define NEAR HAS (\"near.h\")\n#define FAR HAS (\"far.h\")\n",
+    "#define HAS(x) __has_include (x)\n#define NEAR HAS (\"../user/near.h\")\n#define FAR HAS "
+    "(<far.h>)\n",
+    "#define NEAR __has_include (\"near.h\")\n#define FAR __has_include (\"far.h\")\n",
+    "#define HAS(x) __has_include (<user/x.h>)\n#define NEAR HAS (near)\n#define FAR HAS (far)\n",
+  };
+  const char *path =
+      test_write ("k.cl", "#include \"maker/a.h\"\n" TEST_KERNEL ("1\n#include \"user/b.h\"\n"));
+
+  test_write ("maker/far.h", "");
+  test_write ("user/near.h", "");
+  test_write ("user/b.h",
+              "#if NEAR\n+ 20\n#endif\n#if FAR || __has_include (\"far.h\")\n+ 300\n#endif\n");
+  for (gsize i = 0; i < G_N_ELEMENTS (definitions); i++)
+    {
+      test_write ("maker/a.h", definitions[i]);
+      assert_loads (f, path, NULL, SOURCE, 21);
+    }
+
+  test_write ("maker/a.h", "#define NEAR HAS (\"near.h\")\n");
+  assert_loads (f, path, "-DHAS=__has_include", SOURCE, 21);
+  g_assert_true (g_file_test (test_path ("user/near.h"), G_FILE_TEST_EXISTS));
+}
+
+static void
+test_string_argument (Fixture *f)
+{
+  test_write ("a.h", "#define A 7\n");
+  assert_loads (
+      f,
+      test_write ("k.cl",
+                  "#define PICK(a, b) a\n#include PICK (\"a.h\", \"b.h\")\n" TEST_KERNEL ("A")),
+      NULL, SOURCE, 7);
+}
+
+static void
+test_apostrophes (Fixture *f)
+{
+  g_autofree char *options = g_strdup_printf ("-I %s -I %s -I '%s'", test_path ("o'neil/a"),
+                                              test_path ("o'neil/b"), test_path ("c c"));
+
+  test_write ("o'neil/a/a.h", "+ 1\n");
+  test_write ("o'neil/b/b.h", "+ 20\n");
+  test_write ("c c/c.h", "+ 300\n");
+  assert_loads (
+      f, test_write ("k.cl", TEST_KERNEL ("\n#include <a.h>\n#include <b.h>\n#include <c.h>\n")),
+      options, SOURCE, 321);
+}
+
+/* The driver alone would add 1 once, but it cannot tell that two copies are one file. */
+static void
+test_hidden_once_of_link (Fixture *f)
+{
+  link_to (test_write ("one/a.h", "ONCE\n+ 1\n"), "two/a.h");
+  g_assert_null (ccl_program_load (
+      f->ctx,
+      test_write (
+          "k.cl",
+          TEST_KERNEL (
+              "\n#define ONCE _Pragma (\"once\")\n#include \"one/a.h\"\n#include \"two/a.h\"\n")),
+      NULL, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE, "two/a.h", "needs a guard");
 }
 
 static void
@@ -276,6 +361,10 @@ main (int argc, char **argv)
   g_setenv ("CCL_CACHE", "0", TRUE);
   test_add ("/includes/search-order", test_search_order);
   test_add ("/includes/include-next", test_include_next);
+  test_add ("/includes/has-include-in-macros", test_has_include_in_macros);
+  test_add ("/includes/string-argument", test_string_argument);
+  test_add ("/includes/apostrophes", test_apostrophes);
+  test_add ("/includes/hidden-once-of-link", test_hidden_once_of_link);
   test_add ("/includes/header-options", test_header_options);
   test_add ("/includes/device-folder", test_device_folder);
   test_add ("/includes/links", test_links);
