@@ -6,7 +6,8 @@
 
 #include "queue/ccl-flush-private.h"
 
-/* OpenCL lets a command wait for ever on another queue's event, unless that queue is flushed. */
+/* OpenCL lets a command wait for ever on another queue's event, unless that queue is flushed. Behind
+ * an event that has failed already, one driver hangs, and others skip a blocking read with no error. */
 static gboolean
 prepare_waits (const CCLCommand *self, GError **err)
 {
@@ -15,7 +16,25 @@ prepare_waits (const CCLCommand *self, GError **err)
   if (self->n_wait > 0)
     ccl_queue_note_wait (self->queue);
   for (cl_uint i = 0; i < self->n_wait && status == CL_SUCCESS; i++)
-    status = ccl_flush_for_event (self->wait_events[i], ccl_handle (self->queue), FALSE);
+    {
+      CCLEventPlace place;
+
+      status = ccl_locate_event (self->wait_events[i], ccl_handle (self->queue), &place);
+      if (place.state < 0)
+        {
+          ccl_set_status_error (
+              err, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+              _ ("Cannot enqueue a command: event %u of its wait list has failed with status %d"),
+              i, place.state);
+          ccl_blame_kernel (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &self->wait_events[i], 1,
+                            err);
+          return FALSE;
+        }
+
+      /* A driver that runs the commands in a flush finds those of other queues by itself. */
+      if (place.queue != NULL && !(place.traits & CCL_TRAIT_FLUSH_WAITS))
+        status = ccl_flush (place.queue, place.traits);
+    }
 
   /* The command itself reports an event that is not one. */
   return status == CL_INVALID_EVENT

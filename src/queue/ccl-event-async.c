@@ -149,14 +149,17 @@ typedef struct
   gboolean has_callbacks;
 } Watch;
 
-/* In a thread, because a driver may run the whole queue inside clFlush(). */
+/* Flushes the event's queue and asks the driver to call back. It takes the Watch @data, and runs in a
+ * thread, because a driver may run the whole queue inside clFlush(). */
 static void
-watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                 GCancellable *cancellable G_GNUC_UNUSED)
+run_watch (gpointer data, gpointer unused G_GNUC_UNUSED)
 {
-  Watch *watch = data;
-  cl_int status = ccl_flush_for_event (watch->handle, NULL, TRUE);
+  g_autofree Watch *watch = data;
+  CCLEventPlace place;
+  cl_int status = ccl_locate_event (watch->handle, NULL, &place);
 
+  if (place.queue != NULL)
+    status = ccl_flush (place.queue, place.traits);
   if (status == CL_SUCCESS)
     status = get_state (watch->handle);
 
@@ -172,7 +175,50 @@ watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
   clReleaseEvent (watch->handle);
   if (status <= CL_COMPLETE)
     complete (watch->key, status);
+}
+
+static void
+watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer watch,
+                 GCancellable *cancellable G_GNUC_UNUSED)
+{
+  run_watch (watch, NULL);
   g_task_return_boolean (task, TRUE);
+}
+
+/* A driver that runs the commands in a flush does not expect a second thread. So its watches take
+ * turns, and start only when the program has stopped enqueuing and is back in its main loop. */
+static gboolean
+watch_in_turn (gpointer watch)
+{
+  static GThreadPool *pool;
+
+  if (g_once_init_enter (&pool))
+    g_once_init_leave (&pool, g_thread_pool_new (run_watch, NULL, 1, FALSE, NULL));
+  g_thread_pool_push (pool, watch, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+/* Takes @watch. */
+static void
+start_watch (Watch *watch)
+{
+  CCLEventPlace place;
+
+  ccl_locate_event (watch->handle, NULL, &place);
+  if (place.traits & CCL_TRAIT_FLUSH_WAITS)
+    {
+      g_autoptr (GSource) idle = g_idle_source_new ();
+
+      g_source_set_priority (idle, G_PRIORITY_DEFAULT);
+      g_source_set_callback (idle, watch_in_turn, watch, NULL);
+      g_source_attach (idle, g_main_context_get_thread_default ());
+      return;
+    }
+
+  g_autoptr (GTask) watcher = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (watcher, watch, NULL);
+  g_task_run_in_thread (watcher, watch_in_thread);
 }
 
 /**
@@ -207,12 +253,10 @@ ccl_event_wait_async (CCLEvent *event, GCancellable *cancellable, GAsyncReadyCal
 
   Watch watch = { .handle = ccl_handle (event),
                   .has_callbacks = ccl_event_get_opencl_version (event, NULL) >= 110 };
-  g_autoptr (GTask) watcher = g_task_new (NULL, NULL, NULL, NULL);
 
   clRetainEvent (watch.handle);
   watch.key = add_wait (task);
-  g_task_set_task_data (watcher, g_memdup2 (&watch, sizeof watch), g_free);
-  g_task_run_in_thread (watcher, watch_in_thread);
+  start_watch (g_memdup2 (&watch, sizeof watch));
 }
 
 /**

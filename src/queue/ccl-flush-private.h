@@ -10,7 +10,13 @@
 cl_int ccl_flush (cl_command_queue queue, CCLTraitFlags traits);
 cl_int ccl_finish (cl_command_queue queue, CCLTraitFlags traits);
 
-/* Flushes the queue of @event, if the command is still there and the queue is not @except, which may
- * be NULL. Without @may_wait, it leaves out a driver that runs the commands in a flush: such a one
- * finds them by itself. */
-cl_int ccl_flush_for_event (cl_event event, cl_command_queue except, gboolean may_wait);
+/* Where an event's command stands. */
+typedef struct
+{
+  cl_int state;
+  cl_command_queue queue; /* NULL unless the command is still in it, and so needs a flush */
+  CCLTraitFlags traits;   /* of the queue's driver, if there is a queue */
+} CCLEventPlace;
+
+/* It treats @except, which may be NULL, as a queue that needs no flush. */
+cl_int ccl_locate_event (cl_event event, cl_command_queue except, CCLEventPlace *place);

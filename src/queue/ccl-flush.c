@@ -35,16 +35,18 @@ ccl_finish (cl_command_queue queue, CCLTraitFlags traits)
 }
 
 cl_int
-ccl_flush_for_event (cl_event event, cl_command_queue except, gboolean may_wait)
+ccl_locate_event (cl_event event, cl_command_queue except, CCLEventPlace *place)
 {
   cl_command_queue queue = NULL;
   cl_device_id device_id = NULL;
-  cl_int state = CL_COMPLETE;
-  cl_int status =
-      clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+
+  *place = (CCLEventPlace){ .state = CL_COMPLETE };
+
+  cl_int status = clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof place->state,
+                                  &place->state, NULL);
 
   /* The queue of a command that has ended may be gone. */
-  if (status == CL_SUCCESS && state == CL_QUEUED)
+  if (status == CL_SUCCESS && place->state == CL_QUEUED)
     status =
         clGetEventInfo (event, CL_EVENT_COMMAND_QUEUE, sizeof (cl_command_queue), &queue, NULL);
   if (status != CL_SUCCESS || queue == NULL || queue == except)
@@ -55,7 +57,8 @@ ccl_flush_for_event (cl_event event, cl_command_queue except, gboolean may_wait)
     return status;
 
   g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, device_id);
-  CCLTraitFlags traits = ccl_traits_get (device)->flags;
 
-  return may_wait || !(traits & CCL_TRAIT_FLUSH_WAITS) ? ccl_flush (queue, traits) : CL_SUCCESS;
+  place->queue = queue;
+  place->traits = ccl_traits_get (device)->flags;
+  return CL_SUCCESS;
 }

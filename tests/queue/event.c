@@ -206,6 +206,63 @@ test_command_names (void)
   g_assert_null (ccl_command_type_name (0));
 }
 
+/* PoCL 3 would hang, and Oclgrind and Intel's runtime would return with nothing read. */
+static void
+test_wait_on_failed_event (Fixture *f)
+{
+  int value = 7;
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (f->ctx, &value, sizeof value, &f->err);
+  g_autoptr (CCLEvent) failed = ccl_user_event_new (f->ctx, &f->err);
+  CCLEventWaitList wait = NULL;
+
+  g_assert_true (ccl_user_event_set_status (failed, -5, &f->err));
+  for (cl_bool blocking = CL_FALSE; blocking <= CL_TRUE; blocking++)
+    {
+      g_assert_null (ccl_buffer_enqueue_read (buffer, f->queue, blocking, 0, sizeof value, &value,
+                                              ccl_ewl (&wait, failed, NULL), &f->err));
+      assert_fails (&f->err, CCL_OCL_ERROR, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                    "status -5");
+    }
+
+  value = 0;
+  g_assert_true (ccl_buffer_read (buffer, f->queue, &value, sizeof value, &f->err));
+  g_assert_cmpint (value, ==, 7);
+}
+
+static void
+count_completed (GObject *event, GAsyncResult *result, gpointer count)
+{
+  g_assert_true (ccl_event_wait_finish (CCL_EVENT (event), result, NULL));
+  ++*(guint *) count;
+}
+
+/* Oclgrind crashes if two threads flush one queue. */
+static void
+test_many_async_waits (Fixture *f)
+{
+  int value = 7, copies[30] = { 0 };
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (f->ctx, &value, sizeof value, &f->err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  CCLEventWaitList wait = NULL;
+  guint count = 0;
+
+  ccl_enqueue_barrier (f->queue, ccl_ewl (&wait, gate, NULL), &f->err);
+  for (gsize i = 0; i < G_N_ELEMENTS (copies); i++)
+    ccl_event_wait_async (ccl_buffer_enqueue_read (buffer, f->queue, CL_FALSE, 0, sizeof value,
+                                                   &copies[i], NULL, &f->err),
+                          NULL, count_completed, &count);
+
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+  g_usleep (50 * G_TIME_SPAN_MILLISECOND);
+  g_assert_true (ccl_user_event_set_status (gate, CL_COMPLETE, &f->err));
+  while (count < G_N_ELEMENTS (copies))
+    g_main_context_iteration (NULL, TRUE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (copies); i++)
+    g_assert_cmpint (copies[i], ==, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -218,6 +275,8 @@ main (int argc, char **argv)
   test_add ("/event/callback-outlives-wrapper", test_callback_outlives_wrapper);
   test_add ("/event/user-event-after-error", test_user_event_after_error);
   test_add ("/event/wait-on-other-queue", test_wait_on_other_queue);
+  test_add ("/event/wait-on-failed-event", test_wait_on_failed_event);
+  test_add ("/event/many-async-waits", test_many_async_waits);
   test_add ("/event/names", test_names);
   test_add_bare ("/event/command-names", test_command_names);
   return g_test_run ();
