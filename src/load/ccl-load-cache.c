@@ -86,8 +86,11 @@ assemble (const Job *job, const GPtrArray *bundles, GError **err)
     entries[i] = ((CCLBundle *) bundles->pdata[i])->entries->pdata[0];
 
   CCLProgram *program = ccl_program_new_from_entries (job->all, entries, job->input->name, err);
-  if (program != NULL)
-    ccl_program_set_build_input (program, job->input, job->all->devices, job->all->n_devices);
+  if (program == NULL)
+    return NULL;
+
+  program->prebuilt = CCL_PREBUILT_CACHE;
+  ccl_program_set_build_input (program, job->input, job->all->devices, job->all->n_devices);
   return program;
 }
 

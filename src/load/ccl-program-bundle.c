@@ -104,6 +104,7 @@ ccl_program_new_from_entries (const CCLBuildTarget *target, CCLBundleEntry *cons
                                   &(CCLLastBuild){ entries[i]->options, options->str, log });
     }
 
+  self->prebuilt = CCL_PREBUILT_BUNDLE;
   self->signatures = ccl_bundle_entries_dup_signatures (entries, target->n_devices);
   return g_steal_pointer (&self);
 }

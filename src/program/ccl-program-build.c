@@ -3,6 +3,7 @@
 /* Building, compiling and linking, and the logs that they leave. */
 
 #include <coracle/ccl-async.h>
+#include <string.h>
 
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
@@ -70,7 +71,8 @@ typedef struct
   cl_uint n_devices; /* 0 for all */
   const cl_device_id *devices;
   const char *driver_options, *user_options;
-  gboolean has_kernels; /* prepare_build() could not release them all */
+  gboolean has_kernels;     /* prepare_build() could not release them all */
+  gboolean changes_nothing; /* the program is a binary whose options are on record */
 } Attempt;
 
 static void
@@ -91,7 +93,7 @@ static gboolean
 end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char *format,
              GError **err)
 {
-  if (self != NULL && status != CL_INVALID_OPERATION)
+  if (self != NULL && status != CL_INVALID_OPERATION && !attempt->changes_nothing)
     remember_attempt (self, attempt);
   if (status == CL_SUCCESS)
     return TRUE;
@@ -125,10 +127,42 @@ update_types (CCLProgram *self, const Attempt *attempt, gboolean has_ended)
                      : NULL);
 }
 
+/* A driver ignores the options of a binary, so a build with new ones would leave the old program.
+ * Whoever gives none for a bundle asks for nothing new, and the bundle's own stay on record. */
+static gboolean
+check_prebuilt_options (CCLProgram *self, Attempt *attempt, GError **err)
+{
+  const char *wanted = attempt->user_options != NULL ? attempt->user_options : "";
+  cl_uint n_devices = attempt->n_devices;
+  const cl_device_id *devices =
+      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+
+  attempt->changes_nothing = TRUE;
+  if (*wanted == '\0' && self->prebuilt == CCL_PREBUILT_BUNDLE)
+    return TRUE;
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      const char *built = ccl_program_get_last_build (self, devices[i]).user_options;
+      if (built == NULL || strcmp (built, wanted) == 0)
+        continue;
+
+      g_autofree char *what = ccl_program_describe (self);
+
+      ccl_set_error (err, CCL_ERROR_ARGS,
+                     _ ("Cannot build %s with options '%s': it was loaded as a binary built with "
+                        "'%s'. Load it again with the new options"),
+                     what, wanted, built);
+      return FALSE;
+    }
+  return TRUE;
+}
+
 static gboolean
 build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *data, GError **err)
 {
-  if (!ccl_scratch_open (self->scratch, err))
+  if ((self->prebuilt != CCL_PREBUILT_NONE && !check_prebuilt_options (self, attempt, err))
+      || !ccl_scratch_open (self->scratch, err))
     return FALSE;
   attempt->has_kernels = !prepare_build (self);
 
@@ -153,7 +187,7 @@ ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_i
                           const char *driver_options, const char *user_options,
                           gboolean compile_only, GError **err)
 {
-  Attempt attempt = { n_devices, devices, driver_options, user_options, FALSE };
+  Attempt attempt = { n_devices, devices, driver_options, user_options, FALSE, FALSE };
 
   if (!compile_only)
     return build (self, &attempt, NULL, NULL, err);
@@ -191,8 +225,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE }, callback, data,
-                err);
+  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE, FALSE }, callback,
+                data, err);
 }
 
 /**
@@ -204,7 +238,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
  * Builds @program for all its devices. After a failure the message carries the log of each failing
  * device.
  *
- * A program from ccl_program_load() is built already.
+ * A program from ccl_program_load() is built already. For other options, load it again: if it came
+ * from the cache or a bundle's binary, building it with them fails with %CCL_ERROR_ARGS.
  *
  * Returns: whether the call succeeded
  */
@@ -253,7 +288,7 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
     if (!ccl_check_handle (header_handles[i], err))
       return CL_FALSE;
 
-  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program) };
+  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program), FALSE };
   gint64 began = ccl_trace_now ();
   cl_int status =
       clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
@@ -289,8 +324,9 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
       handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
 
   ccl_trace_add_build (began, "Link", NULL, options);
-  gboolean linked = end_attempt (self, &(Attempt){ n_devices, handles, options, options, FALSE },
-                                 status, _ ("Cannot link %s"), err);
+  gboolean linked =
+      end_attempt (self, &(Attempt){ n_devices, handles, options, options, FALSE, FALSE }, status,
+                   _ ("Cannot link %s"), err);
 
   if (log_out != NULL && self != NULL)
     {

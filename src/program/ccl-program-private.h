@@ -37,6 +37,14 @@ typedef struct
   const char *log;            /* already translated; replaces the driver's, unless it is NULL */
 } CCLLastBuild;
 
+/* Where the binaries come from, if the loader took them in place of compiling. */
+typedef enum
+{
+  CCL_PREBUILT_NONE,
+  CCL_PREBUILT_BUNDLE,
+  CCL_PREBUILT_CACHE, /* or were built apart for each device */
+} CCLPrebuilt;
+
 struct ccl_program
 {
   CCLDevContainer parent;
@@ -44,6 +52,7 @@ struct ccl_program
   /* Set by whoever creates the program, before anyone else can see it. Any may be NULL. */
   char *path; /* the first file, for messages */
   CCLOrigin origin;
+  CCLPrebuilt prebuilt;
   CCLSource *source;         /* the text that the log's line numbers refer to */
   CCLSourceTree *tree;       /* the user's files, if it was loaded from any */
   CCLScratch *scratch;       /* the copies of headers that @source includes */

@@ -48,6 +48,34 @@ set_age (const char *path, guint64 seconds)
                                               NULL, NULL));
 }
 
+/* The driver would keep the binary as it is, and report success. */
+static void
+test_rebuild (Fixture *f)
+{
+  start ();
+
+  const char *path = test_write ("k.cl", TEST_KERNEL ("D"));
+  assert_loads (f, path, "-DD=1", MISS, 1);
+
+  g_autoptr (CCLProgram) hit = ccl_program_load (f->ctx, path, "-DD=1", &f->err);
+  g_assert_true (ccl_program_save_bundle (hit, test_path ("k.cclb"), &f->err));
+  g_assert_false (ccl_program_build (hit, "-DD=2", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "'-DD=2'", "Load it again");
+  g_assert_false (ccl_program_build (hit, NULL, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "'-DD=1'");
+  g_assert_cmpint (test_run (f, hit), ==, 1);
+
+  g_autoptr (CCLProgram) bundled = ccl_program_load (f->ctx, test_path ("k.cclb"), NULL, &f->err);
+  g_assert_false (ccl_program_build (bundled, "-DD=2", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "'-DD=2'");
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "a second build of one program"))
+    return;
+
+  g_assert_true (ccl_program_build (bundled, NULL, &f->err));
+  g_assert_cmpstr (ccl_program_get_options (bundled, f->device, &f->err), ==, "-DD=1");
+  g_assert_cmpint (test_run (f, bundled), ==, 1);
+}
+
 static void
 test_key (Fixture *f)
 {
@@ -337,6 +365,7 @@ main (int argc, char **argv)
   self_path = argv[0];
   test_init (&argc, &argv);
   test_add ("/cache/key", test_key);
+  test_add ("/cache/rebuild", test_rebuild);
   test_add ("/cache/warnings", test_warnings);
   test_add ("/cache/damaged-entry", test_damaged_entry);
   test_add ("/cache/never-cached", test_never_cached);
