@@ -31,6 +31,10 @@ if cc.has_function('pthread_atfork', prefix: '#include <pthread.h>', dependencie
   library_args += '-DHAVE_PTHREAD_ATFORK'
 endif
 
+if cc.has_function('backtrace', prefix: '#include <execinfo.h>')
+  library_args += '-DHAVE_BACKTRACE'
+endif
+
 libcoracle = library(
   'coracle', sources, array_kernels,
   c_args: library_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),

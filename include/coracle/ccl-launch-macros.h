@@ -147,7 +147,11 @@ ccl_launch_at_ (CCLKernel *kernel, CCLQueue *queue, CCLRange range, CCLEventWait
 {
   gboolean was_clear = err == NULL || *err == NULL;
 
+#if defined CCL_VERSION_MAX_ALLOWED && CCL_VERSION_MAX_ALLOWED < G_ENCODE_VERSION (3, 1)
   if (ccl_launch_v (kernel, queue, &range, args, n_args, wait, event_out, err))
+#else
+  if (ccl_launch_at (kernel, queue, &range, args, n_args, wait, event_out, location, err))
+#endif
     return TRUE;
   if (was_clear)
     ccl_check_at (err, location, function);

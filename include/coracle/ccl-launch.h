@@ -87,6 +87,11 @@ typedef struct
 CCL_EXPORT gboolean ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
                                   const CCLValue *args, guint n_args, CCLEventWaitList *wait,
                                   CCLEvent **event_out, GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_launch_at (CCLKernel *kernel, CCLQueue *queue,
+                                             const CCLRange *range, const CCLValue *args,
+                                             guint n_args, CCLEventWaitList *wait,
+                                             CCLEvent **event_out, const char *location,
+                                             GError **err);
 
 /**
  * CCL_RANGE:

@@ -1,5 +1,6 @@
 sources += files(
   'ccl-cache.c',
+  'ccl-caller.c',
   'ccl-common.c',
   'ccl-entry-points.c',
   'ccl-enum-types.c',

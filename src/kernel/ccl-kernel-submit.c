@@ -3,6 +3,7 @@
 /* What some launches need besides the call to the driver. */
 
 #include "kernel/ccl-kernel-private.h"
+#include "core/ccl-caller-private.h"
 
 static gboolean
 keep_alive_locked (CCLKernel *self, CCLQueue *queue, GError **err)
@@ -28,17 +29,43 @@ prepare_locked (CCLKernel *self, CCLCommand *command, GError **err)
   return TRUE;
 }
 
+static CCLTraceLaunch
+describe_launch (const CCLCommand *command, const CCLWorkSizes *sizes)
+{
+  CCLTraceLaunch launch = { .dims = sizes->global != NULL ? MIN (sizes->dims, 3) : 0,
+                            .site = command->location != NULL ? command->location
+                                                              : ccl_caller_get_address () };
+
+  for (cl_uint i = 0; i < launch.dims; i++)
+    {
+      launch.global[i] = sizes->global[i];
+      launch.local[i] = sizes->local != NULL ? sizes->local[i] : 0;
+    }
+  return launch;
+}
+
 gboolean
 ccl_kernel_submit_special (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
                            GError **err)
 {
-  gboolean launched =
-      prepare_locked (self, command, err) && ccl_kernel_enqueue_locked (self, command, sizes, err);
+  if (!prepare_locked (self, command, err)
+      || !ccl_kernel_enqueue_locked (self, command, sizes, err))
+    {
+      ccl_kernel_unlock (self);
+      return FALSE;
+    }
+
+  /* @sizes may be the kernel's own, and so are valid only under the lock. */
+  const CCLTraceLaunch launch =
+      command->began != 0 ? describe_launch (command, sizes) : (CCLTraceLaunch){ 0 };
 
   ccl_kernel_unlock (self);
   if (command->began != 0)
-    command->name = ccl_kernel_get_name (self);
-  if (launched)
+    {
+      command->name = ccl_kernel_get_name (self);
+      ccl_command_hand_out_event (command, &launch);
+    }
+  else
     ccl_command_submitted (command);
-  return launched;
+  return TRUE;
 }

@@ -225,6 +225,22 @@ ccl_launch_untuned (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, c
          && launch (kernel, &command, range, &resolved, args, n_args, err);
 }
 
+G_ALWAYS_INLINE static inline gboolean
+check_and_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
+                  guint n_args, CCLEventWaitList *wait, CCLEvent **event_out, const char *location,
+                  GError **err)
+{
+  g_auto (CCLCommand) command = ccl_command_new (queue, wait, event_out);
+
+  if (!ccl_command_begin (&command, err))
+    return FALSE;
+  g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
+  g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);
+
+  command.location = location;
+  return launch (kernel, &command, range, NULL, args, n_args, err);
+}
+
 /**
  * ccl_launch_v: (skip)
  * @kernel: a kernel
@@ -259,12 +275,33 @@ gboolean
 ccl_launch_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
               guint n_args, CCLEventWaitList *wait, CCLEvent **event_out, GError **err)
 {
-  g_auto (CCLCommand) command = ccl_command_new (queue, wait, event_out);
+  return check_and_launch (kernel, queue, range, args, n_args, wait, event_out, NULL, err);
+}
 
-  if (!ccl_command_begin (&command, err))
-    return FALSE;
-  g_return_val_if_fail (ccl_is_kind (kernel, CCL_KERNEL), FALSE);
-  g_return_val_if_fail (range != NULL && range->dims >= 1 && range->dims <= 3, FALSE);
-
-  return launch (kernel, &command, range, NULL, args, n_args, err);
+/**
+ * ccl_launch_at: (skip)
+ * @kernel: a kernel
+ * @queue: a queue
+ * @range: the work-items to run
+ * @args: (array length=n_args): one argument for each parameter
+ * @n_args: their number
+ * @wait: (type gpointer) (nullable): a wait list, which the call consumes
+ * @event_out: (out) (optional) (transfer full): the launch's event; %NULL on error
+ * @location: (nullable): the caller's place, as `file:line`
+ * @err: return location for an error
+ *
+ * Like ccl_launch_v(), with the place that `CCL_TRACE` is to show for the launch.
+ *
+ * Prefer ccl_launch(), which fills in the place.
+ *
+ * Returns: whether the kernel was enqueued
+ *
+ * Since: 3.1
+ */
+gboolean
+ccl_launch_at (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
+               guint n_args, CCLEventWaitList *wait, CCLEvent **event_out, const char *location,
+               GError **err)
+{
+  return check_and_launch (kernel, queue, range, args, n_args, wait, event_out, location, err);
 }

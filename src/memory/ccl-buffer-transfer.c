@@ -47,6 +47,7 @@ ccl_transfer_submit (const CCLTransfer *transfer, CCLCommand *command, cl_bool b
                                                   CCL_COMMAND_EVENTS (command));
 
   command->n_bytes = size;
+  command->blocks = blocking;
   return ccl_command_end (command, status, err, MESSAGE (transfer));
 }
 

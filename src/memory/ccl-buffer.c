@@ -204,6 +204,7 @@ ccl_buffer_submit_map (CCLBuffer *buffer, CCLCommand *command, cl_bool blocking,
       CCL_CREATE (&status, clEnqueueMapBuffer, ccl_handle (command->queue), ccl_handle (buffer),
                   blocking, flags, offset, size, CCL_COMMAND_EVENTS (command));
   command->n_bytes = size;
+  command->blocks = blocking;
   return ccl_command_end (command, status, err,
                           _ ("Cannot map %zu bytes at offset %zu of a buffer of %zu"), size, offset,
                           ccl_memobj_size (buffer))
@@ -313,6 +314,7 @@ ccl_buffer_enqueue_read_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocki
                                            buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                                            ptr, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = ccl_region_size (region);
+  command.blocks = blocking;
   ccl_command_end (&command, status, err,
                    _ ("Cannot read %zu x %zu x %zu bytes of a buffer of %zu"),
                    CCL_REGION_ARGS (region), ccl_memobj_size (buffer));
@@ -359,6 +361,7 @@ ccl_buffer_enqueue_write_rect (CCLBuffer *buffer, CCLQueue *queue, cl_bool block
                                             buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                                             ptr, CCL_COMMAND_EVENTS (&command));
   command.n_bytes = ccl_region_size (region);
+  command.blocks = blocking;
   ccl_command_end (&command, status, err,
                    _ ("Cannot write %zu x %zu x %zu bytes of a buffer of %zu"),
                    CCL_REGION_ARGS (region), ccl_memobj_size (buffer));

@@ -39,6 +39,7 @@ submit_transfer (CCLImage *image, CCLCommand *command, CCLDirection direction, c
                                      slice_pitch, host, CCL_COMMAND_EVENTS (command));
 
   command->n_bytes = count_bytes (image, region);
+  command->blocks = blocking;
   return ccl_command_end (command, status, err,
                           reading ? _ ("Cannot read %zu x %zu x %zu pixels of an image")
                                   : _ ("Cannot write %zu x %zu x %zu pixels of an image"),
@@ -348,6 +349,7 @@ ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_ma
                           blocking, map_flags, origin, region, row_pitch_out, slice_pitch_out,
                           CCL_COMMAND_EVENTS (&command));
   command.n_bytes = count_bytes (image, region);
+  command.blocks = blocking;
   ccl_command_end (&command, status, err, _ ("Cannot map %zu x %zu x %zu pixels of an image"),
                    CCL_REGION_ARGS (region));
   return ccl_map_result (&command, ptr, event_out);

@@ -287,11 +287,8 @@ choose_policy (CCLQueue *queue)
   guint n_processors = g_get_num_processors ();
 
   /* Out of order, the first piece would not wait, and so the second could not be timed. */
-  gboolean pays =
-      (ccl_traits_get (queue->device)->flags & CCL_TRAIT_STAGING_PAYS)
-      && n_processors >= MIN_WORKERS
-      && !(ccl_queue_get_info_scalar (queue, CL_QUEUE_PROPERTIES, cl_command_queue_properties, NULL)
-           & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  gboolean pays = (ccl_traits_get (queue->device)->flags & CCL_TRAIT_STAGING_PAYS)
+                  && n_processors >= MIN_WORKERS && ccl_queue_is_in_order (queue);
 
   return (CCLStagingPolicy){ pays ? MIN (n_processors, MAX_WORKERS) : 0, PIN_AT_ONCE, PIN_AFTER,
                              PINNED_RATE };

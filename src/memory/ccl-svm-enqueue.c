@@ -26,6 +26,7 @@ copy (CCLCommand *command, cl_bool blocking, void *to, const void *from, size_t 
                                                           from, size, CCL_COMMAND_EVENTS (command));
 
   command->n_bytes = size;
+  command->blocks = blocking;
   ccl_command_end (command, status, err, _ ("Cannot copy %zu bytes of shared virtual memory"),
                    size);
   return command->event;
@@ -61,6 +62,7 @@ ccl_svm_enqueue_map (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, cl_map_flag
   cl_int status = clEnqueueSVMMap (ccl_handle (queue), blocking, map_flags, address, size,
                                    CCL_COMMAND_EVENTS (&command));
   command.n_bytes = size;
+  command.blocks = blocking;
   ccl_command_end (&command, status, err,
                    _ ("Cannot map %zu bytes at offset %zu of shared virtual memory"), size, offset);
   return ccl_map_result (&command, address, event_out);

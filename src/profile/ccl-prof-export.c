@@ -7,6 +7,7 @@
 #include "core/ccl-file-private.h"
 #include "core/ccl-wrapper-private.h"
 #include "trace/ccl-trace-writer-private.h"
+#include "queue/ccl-queue-private.h"
 
 /* A gap of over a year between two events means that they are on different clocks: one driver
  * counts from boot, another from 1970. */
@@ -89,7 +90,8 @@ format_trace (CCLResults *results, const GArray *queues)
     {
       const CCLProfQueue *named = &g_array_index (queues, CCLProfQueue, i);
 
-      ccl_trace_writer_add_track (&writer, &tracks[i], named->name, ccl_handle (named->queue));
+      ccl_trace_writer_add_track (&writer, &tracks[i], named->name,
+                                  ccl_queue_is_in_order (named->queue));
       g_hash_table_insert (track_by_name, named->name, &tracks[i]);
     }
 

@@ -28,14 +28,16 @@ typedef struct
 
   bool queue_keeps_event; /* whether or not it profiles */
   bool has_event;
+  bool blocks;          /* the driver's call waits for it */
   bool is_special;      /* it has a wait list, or its queue has a flag */
   CCLEvent **event_out; /* where the caller wants a reference, or NULL */
   cl_event handle;      /* from the driver */
   CCLEvent *event;      /* after a successful end, if @queue_keeps_event; borrowed */
 
-  gint64 began;     /* from ccl_trace_now(); 0 if it is not traced */
-  const char *name; /* of a kernel, or NULL */
-  size_t n_bytes;   /* of a transfer, or 0 */
+  gint64 began;         /* from ccl_trace_now(); 0 if it is not traced */
+  const char *name;     /* of a kernel, or NULL */
+  const char *location; /* of a launch in the program's source, or NULL */
+  size_t n_bytes;       /* of a transfer, or 0 */
 } CCLCommand;
 
 /* The last three parameters of a clEnqueue function. */
@@ -106,7 +108,9 @@ gboolean ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, g
    && ccl_command_use ((command), (type), (gconstpointer[]){ __VA_ARGS__ },                        \
                        G_N_ELEMENTS (((gconstpointer[]){ __VA_ARGS__ })), (err)))
 
-void ccl_command_hand_out_event (CCLCommand *self);
+/* Wraps the event of a command that the driver has taken, traces it, and gives it to those who want
+ * it. @launch may be NULL. No lock may be held. */
+void ccl_command_hand_out_event (CCLCommand *self, const CCLTraceLaunch *launch);
 
 /* Ends a command that the driver has taken. No lock may be held. */
 static inline void
@@ -115,12 +119,10 @@ ccl_command_submitted (CCLCommand *self)
   if (!self->has_event)
     return;
 
-  if (G_UNLIKELY (self->began != 0))
-    ccl_trace_add_command (self->queue, self->handle, self->began, self->name, self->n_bytes);
-  if (self->queue_keeps_event)
+  if (self->queue_keeps_event && G_LIKELY (self->began == 0))
     self->event = ccl_queue_add_event (self->queue, self->handle);
   else
-    ccl_command_hand_out_event (self);
+    ccl_command_hand_out_event (self, NULL);
 }
 
 /* The same, and TRUE, if @status is success. Otherwise it sets @err to the message. */

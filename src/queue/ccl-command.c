@@ -74,15 +74,34 @@ ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_ob
   return TRUE;
 }
 
+static void
+trace (const CCLCommand *self, CCLEvent *event, const CCLTraceLaunch *launch)
+{
+  if (self->blocks)
+    {
+      const char *type = ccl_command_type_name (ccl_event_get_command_type (event, NULL));
+
+      ccl_trace_add_wait (self->began, type != NULL ? type : "a transfer");
+    }
+  ccl_trace_add_command (self->queue, event, self->began, self->name, self->n_bytes, launch);
+}
+
 void
-ccl_command_hand_out_event (CCLCommand *self)
+ccl_command_hand_out_event (CCLCommand *self, const CCLTraceLaunch *launch)
 {
   g_autoptr (CCLEvent) event = ccl_wrapper_new_unregistered (CCL_TYPE_EVENT, self->handle);
 
-  event->name = g_strdup (self->name);
+  if (self->began != 0)
+    trace (self, event, launch);
+
+  /* The events of cf4ocl's calls have no name until the program gives one. */
+  if (self->queue_keeps_event)
+    self->event = event;
+  else
+    event->name = g_strdup (self->name);
   if (self->event_out != NULL)
     *self->event_out = g_object_ref (event);
-  if (ccl_queue_has_flag (self->queue, CCL_QUEUE_PROFILES))
+  if (self->queue_keeps_event || ccl_queue_has_flag (self->queue, CCL_QUEUE_PROFILES))
     ccl_queue_keep_event (self->queue, g_steal_pointer (&event));
 }
 

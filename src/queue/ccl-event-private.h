@@ -5,20 +5,22 @@
 #include <coracle/ccl-event.h>
 
 #include "core/ccl-wrapper-private.h"
+#include "queue/ccl-trace-private.h"
 
 struct ccl_event
 {
   CCLWrapper parent;
 
   char *name;
-  int n_queues; /* atomic; how many queues hold it */
+  CCLTraceLabel *label; /* under the lock; NULL unless its command is in the trace */
+  int n_queues;         /* atomic; how many queues hold it */
 };
 
 /* The name of a command type, or NULL if it is not known. */
 const char *ccl_command_type_name (cl_command_type type);
 
 /* Releases the handle of @self, so that the wrapper can be given another, and returns TRUE. It does
- * so only if the caller has the one reference, and @self has no name, data or signal handler. */
+ * so only if the caller has the one reference, and @self has no name, label, data or signal handler. */
 gboolean ccl_event_recycle (CCLEvent *self);
 
 /* Atomic. FALSE as long as no command can be waiting for a user event: the program has made none,

@@ -28,7 +28,10 @@ gboolean ccl_user_events_may_exist;
 static void
 ccl_event_finalize (GObject *object)
 {
-  g_free (((CCLEvent *) object)->name);
+  CCLEvent *self = (CCLEvent *) object;
+
+  g_free (self->name);
+  g_clear_pointer (&self->label, ccl_trace_label_unref);
 
   G_OBJECT_CLASS (ccl_event_parent_class)->finalize (object);
 }
@@ -60,7 +63,7 @@ ccl_event_recycle (CCLEvent *self)
 
   /* Weak and toggle references are kept as qdata too. "notify" is an event's only signal. */
   if (g_atomic_int_get (&object->ref_count) != 1 || g_atomic_pointer_get (&object->qdata) != NULL
-      || wrapper->registered || wrapper->info != NULL || self->name != NULL
+      || wrapper->registered || wrapper->info != NULL || self->name != NULL || self->label != NULL
       || g_signal_handler_find (self, G_SIGNAL_MATCH_ID, notify_signal, 0, NULL, NULL, NULL) != 0)
     return FALSE;
 
@@ -116,6 +119,8 @@ ccl_event_set_name (CCLEvent *event, const char *name)
   g_autofree char *old = event->name;
 
   event->name = g_strcmp0 (old, name) == 0 ? g_steal_pointer (&old) : g_strdup (name);
+  if (event->label != NULL)
+    ccl_trace_label_set (event->label, name);
 }
 
 /**
@@ -157,6 +162,7 @@ static const struct { cl_command_type type; const char *name; } command_names[] 
   /* By number, as not every version of the headers has them. */
   { 0x12A8, "COMMAND_BUFFER_KHR" },
   { 0x4003, "MARKER" }, /* NVIDIA's, with a wait list */
+  { 0x4205, "MEMCPY_INTEL" },
   { 0x2042, "SEMAPHORE_WAIT_KHR" }, { 0x2043, "SEMAPHORE_SIGNAL_KHR" },
   { 0x2047, "ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR" }, { 0x2048, "RELEASE_EXTERNAL_MEM_OBJECTS_KHR" },
 };

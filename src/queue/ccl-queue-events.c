@@ -123,8 +123,11 @@ ccl_queue_produce_event (CCLQueue *queue, cl_event handle)
     }
   else
     {
+      /* Another thread may collect the queue's reference at once. */
+      g_autoptr (CCLEvent) own = g_object_ref (event);
+
       keep_and_unlock (queue, event);
-      ccl_trace_add_foreign_command (queue, handle);
+      ccl_trace_add_foreign_command (queue, own);
     }
   return event;
 }

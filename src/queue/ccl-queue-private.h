@@ -45,6 +45,9 @@ ccl_queue_has_flag (CCLQueue *self, CCLQueueFlags flag)
  * wrapped hold its device, which would move a count that the program can see. */
 CCLDevice *ccl_queue_ref_device (CCLQueue *self, GError **err);
 
+/* FALSE if it may run commands out of order, or the driver does not say. */
+gboolean ccl_queue_is_in_order (CCLQueue *self);
+
 /* To be called when @self is made to wait for an event. */
 void ccl_queue_note_wait (CCLQueue *self);
 

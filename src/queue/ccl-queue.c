@@ -324,6 +324,16 @@ ccl_queue_ref_device (CCLQueue *self, GError **err)
   return handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_DEVICE, handle) : NULL;
 }
 
+gboolean
+ccl_queue_is_in_order (CCLQueue *self)
+{
+  const CCLWrapperInfo *props = ccl_queue_get_info (self, CL_QUEUE_PROPERTIES, NULL);
+
+  return props != NULL
+         && !(*(cl_command_queue_properties *) props->value
+              & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
 /**
  * ccl_queue_flush:
  * @queue: a queue
@@ -363,8 +373,10 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
   if (!ccl_queue_check (queue, ccl_failed (err) ? NULL : err))
     return CL_FALSE;
 
+  gint64 began = g_atomic_pointer_get (&queue->trace) != NULL ? ccl_trace_now () : 0;
   cl_int status = ccl_finish (ccl_handle (queue), get_traits (queue));
 
+  ccl_trace_add_wait (began, "a queue");
   ccl_trace_flush_queue (queue);
   if (!ccl_check_status (status, err, _ ("Cannot finish the queue")))
     ccl_blame_kernel (status, NULL, 0, err);

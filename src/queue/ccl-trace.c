@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* CCL_TRACE: records every command and build, on the host's clock.
+/* CCL_TRACE: records every command, build and wait, on the host's clock.
  *
  * It keeps OpenCL references to the events, never their wrappers, and looks now and then for those
  * that have finished. Callbacks would not do: some drivers call them late or never. It never waits
@@ -15,11 +15,13 @@
 #include "queue/ccl-event-times-private.h"
 #include "queue/ccl-queue-private.h"
 #include "trace/ccl-trace-file-private.h"
-#include "trace/ccl-trace-writer-private.h"
 
 /* A sweep is due after this many commands, or this many nanoseconds. */
 #define SWEEP_COMMANDS 256
 #define SWEEP_INTERVAL 250000000
+
+/* The host's waits are written out with the next sweep, or else when they fill this many bytes. */
+#define MAX_UNWRITTEN 65536
 
 /* How a device's clock relates to the host's. It may start anywhere, and it drifts. */
 typedef struct
@@ -37,11 +39,21 @@ typedef struct CCLQueueTrace
   guint overtaken; /* the number of the last sweep that found a command ended */
 } Track;
 
+/* Under the trace's lock. */
+struct CCLTraceLabel
+{
+  char *given;       /* by the program, or NULL */
+  const char *usual; /* interned; NULL until the span is written */
+  goffset start;     /* of the span in the file */
+  gsize length;
+};
+
 typedef struct
 {
   cl_event event;
-  Track *track; /* a reference */
-  char *kernel;
+  Track *track;         /* a reference */
+  CCLTraceLabel *label; /* a reference */
+  const char *kernel;   /* interned, or NULL */
   gint64 began;
   gboolean foreign; /* @began is then from after the driver's call */
 
@@ -63,7 +75,7 @@ static struct
   GMutex lock;
   CCLTraceWriter writer;
   CCLTraceFile file;
-  CCLTraceTrack builds;
+  CCLTraceTrack builds, waits;
   guint n_queues;
   GHashTable *clocks; /* by device */
   GArray *pending;    /* of Command, oldest first */
@@ -178,6 +190,64 @@ compare_starts (gconstpointer a, gconstpointer b)
   return (x > y) - (x < y);
 }
 
+/* Notes that the span of @label has just been added, at @position in the writer's text. */
+static void
+place_label_locked (CCLTraceLabel *label, gsize position)
+{
+  label->start = trace.file.length + (goffset) position;
+  label->length = trace.writer.text->len - position;
+}
+
+static void
+write_command_locked (Command *command)
+{
+  CCLTraceLabel *label = command->label;
+
+  label->usual = command->span.name;
+  if (label->given != NULL)
+    command->span.name = label->given;
+  place_label_locked (
+      label, ccl_trace_writer_add_span (&trace.writer, &command->track->track, &command->span));
+}
+
+void
+ccl_trace_label_set (CCLTraceLabel *label, const char *name)
+{
+  if (ccl_forked)
+    return;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
+
+  if (g_strcmp0 (label->given, name) == 0)
+    return;
+  g_free (label->given);
+  label->given = g_strdup (name);
+
+  /* A span that has been written moves to the end of the file. */
+  g_autofree char *old = label->usual != NULL
+                             ? ccl_trace_file_take_back (&trace.file, label->start, label->length)
+                             : NULL;
+
+  if (old != NULL)
+    {
+      place_label_locked (label, ccl_trace_writer_add_renamed (&trace.writer, old,
+                                                               name != NULL ? name : label->usual));
+      flush_locked ();
+    }
+}
+
+static void
+clear_label (gpointer label)
+{
+  g_free (((CCLTraceLabel *) label)->given);
+}
+
+void
+ccl_trace_label_unref (CCLTraceLabel *label)
+{
+  g_atomic_rc_box_release_full (label, clear_label);
+}
+
 static void
 write_locked (GArray *ended, gint64 now)
 {
@@ -191,10 +261,10 @@ write_locked (GArray *ended, gint64 now)
       Command *command = &g_array_index (ended, Command, i);
 
       if (command->span.name != NULL)
-        ccl_trace_writer_add_span (&trace.writer, &command->track->track, &command->span);
+        write_command_locked (command);
       command->track->n_pending--;
       release_track (command->track);
-      g_free (command->kernel);
+      ccl_trace_label_unref (command->label);
     }
   flush_locked ();
 }
@@ -351,7 +421,7 @@ obtain_track_locked (CCLQueue *queue)
 
   track = g_atomic_rc_box_new0 (Track);
   track->clock = g_hash_table_lookup (trace.clocks, device);
-  ccl_trace_writer_add_track (&trace.writer, &track->track, name, ccl_handle (queue));
+  ccl_trace_writer_add_track (&trace.writer, &track->track, name, ccl_queue_is_in_order (queue));
   g_atomic_pointer_set (&queue->trace, track);
   flush_locked ();
   return track;
@@ -388,39 +458,54 @@ ccl_trace_remove_queue (CCLQueue *queue)
 }
 
 static void
-add (CCLQueue *queue, Command *command)
+add (CCLQueue *queue, CCLEvent *event, Command *command)
 {
+  command->event = ccl_handle (event);
   clRetainEvent (command->event);
+  command->label = g_atomic_rc_box_new0 (CCLTraceLabel);
+
+  g_mutex_lock (&event->parent.lock);
+  command->label->given = g_strdup (event->name);
+  if (event->label == NULL)
+    event->label = g_atomic_rc_box_acquire (command->label);
+  g_mutex_unlock (&event->parent.lock);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
 
+  /* The sweep comes first, as the program has yet to name this command. */
+  if (trace.pending->len + 1 >= 2 * trace.n_left + SWEEP_COMMANDS
+      || command->began - trace.swept > SWEEP_INTERVAL + (gint64) trace.n_left * 10000)
+    sweep_locked ();
   command->track = g_atomic_rc_box_acquire (obtain_track_locked (queue));
   command->track->n_pending++;
   g_array_append_vals (trace.pending, command, 1);
-  if (trace.pending->len >= 2 * trace.n_left + SWEEP_COMMANDS
-      || command->began - trace.swept > SWEEP_INTERVAL + (gint64) trace.n_left * 10000)
-    sweep_locked ();
 }
 
 void
-ccl_trace_add_command (CCLQueue *queue, cl_event event, gint64 began, const char *kernel,
-                       size_t n_bytes)
+ccl_trace_add_command (CCLQueue *queue, CCLEvent *event, gint64 began, const char *kernel,
+                       size_t n_bytes, const CCLTraceLaunch *launch)
 {
-  add (queue,
-       &(Command){ event, .kernel = g_strdup (kernel), .began = began, .span.n_bytes = n_bytes });
+  Command command = { .kernel = g_intern_string (kernel), .began = began, .span.n_bytes = n_bytes };
+
+  if (launch != NULL)
+    {
+      command.span.launch = *launch;
+      command.span.launch.site = g_intern_string (launch->site);
+    }
+  add (queue, event, &command);
 }
 
 void
-ccl_trace_add_foreign_command (CCLQueue *queue, cl_event event)
+ccl_trace_add_foreign_command (CCLQueue *queue, CCLEvent *event)
 {
   gint64 now = ccl_trace_now ();
   cl_command_queue owner = NULL;
 
   /* A user event has no times, and another queue's is not this track's. */
   if (now != 0)
-    clGetEventInfo (event, CL_EVENT_COMMAND_QUEUE, sizeof owner, &owner, NULL);
+    clGetEventInfo (ccl_handle (event), CL_EVENT_COMMAND_QUEUE, sizeof owner, &owner, NULL);
   if (owner == ccl_handle (queue))
-    add (queue, &(Command){ event, .began = now, .foreign = TRUE });
+    add (queue, event, &(Command){ .began = now, .foreign = TRUE });
 }
 
 void
@@ -438,7 +523,27 @@ ccl_trace_add_build (gint64 began, const char *action, const char *path, const c
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
 
   if (trace.builds.name == NULL)
-    ccl_trace_writer_add_track (&trace.writer, &trace.builds, "Builds", NULL);
+    ccl_trace_writer_add_track (&trace.writer, &trace.builds, "Builds", FALSE);
   ccl_trace_writer_add_span (&trace.writer, &trace.builds, &span);
   flush_locked ();
+}
+
+void
+ccl_trace_add_wait (gint64 began, const char *what)
+{
+  if (began == 0)
+    return;
+
+  g_autofree char *name = g_strconcat ("Wait for ", what, NULL);
+  const CCLTraceSpan span = { .name = name,
+                              .type = CCL_SPAN_WAIT,
+                              .start = (guint64) (began - trace.origin),
+                              .end = (guint64) (get_host_time () - trace.origin) };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace.lock);
+
+  if (trace.waits.name == NULL)
+    ccl_trace_writer_add_track (&trace.writer, &trace.waits, "Host waits", FALSE);
+  ccl_trace_writer_add_span (&trace.writer, &trace.waits, &span);
+  if (trace.writer.text->len > MAX_UNWRITTEN)
+    flush_locked ();
 }

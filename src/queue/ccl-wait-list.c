@@ -123,8 +123,10 @@ ccl_event_wait (CCLEventWaitList *wait, GError **err)
     return CL_FALSE;
 
   const cl_event *events = ccl_event_wait_list_get_clevents (&list);
+  gint64 began = n_events > 0 ? ccl_trace_now () : 0;
   cl_int status = n_events > 0 ? clWaitForEvents (n_events, events) : CL_INVALID_VALUE;
 
+  ccl_trace_add_wait (began, "events");
   if (!ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), n_events))
     ccl_blame_kernel (status, events, n_events, err);
   return status == CL_SUCCESS;

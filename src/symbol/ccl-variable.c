@@ -11,6 +11,7 @@
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-bytes-private.h"
 #include "symbol/ccl-symbol-private.h"
+#include "queue/ccl-command-private.h"
 
 /* From cl_intel_global_variable_pointers, which the Khronos headers lack. */
 typedef cl_int (CL_API_CALL *GetPointerFunc) (cl_device_id device, cl_program program,
@@ -234,12 +235,20 @@ transfer (CCLSymbol *self, CCLQueue *queue, CCLAccess access, size_t offset, voi
       if (self->has_accessor)
         return run_accessor (self, program, queue, access, offset, data, size, err);
 
+      g_auto (CCLCommand) command = ccl_command_new (queue, NULL, NULL);
       MemcpyFunc copy = (MemcpyFunc) find_function (device, "clEnqueueMemcpyINTEL");
       void *at = GSIZE_TO_POINTER (info.address + offset);
 
+      if (!ccl_command_begin (&command, err))
+        return FALSE;
+
       status = copy != NULL ? copy (ccl_handle (queue), CL_TRUE, writing ? at : data,
-                                    writing ? data : at, size, 0, NULL, NULL)
+                                    writing ? data : at, size, CCL_COMMAND_EVENTS (&command))
                             : CL_INVALID_OPERATION;
+      command.n_bytes = size;
+      command.blocks = true;
+      if (status == CL_SUCCESS)
+        ccl_command_submitted (&command);
     }
 
   return ccl_check_status (

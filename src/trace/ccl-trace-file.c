@@ -66,10 +66,31 @@ write_text (CCLTraceFile *self, GString *text)
 gboolean
 ccl_trace_file_append (CCLTraceFile *self, GString *text)
 {
+  self->length += (goffset) text->len;
+
   gboolean written = self->stream != NULL && (text->len == 0 || write_text (self, text));
 
   g_string_truncate (text, 0);
   return written;
+}
+
+char *
+ccl_trace_file_take_back (CCLTraceFile *self, goffset start, gsize length)
+{
+  if (!self->regular || self->stream == NULL || self->length > G_MAXLONG)
+    return NULL;
+
+  g_autofree char *text = g_malloc0 (length + 1);
+  g_autofree char *spaces = g_strnfill (length, ' ');
+
+  if (fseek (self->stream, (long) start, SEEK_SET) == 0
+      && fread (text, length, 1, self->stream) == 1
+      && fseek (self->stream, (long) start, SEEK_SET) == 0 && fputs (spaces, self->stream) != EOF
+      && fseek (self->stream, (long) self->length, SEEK_SET) == 0)
+    return g_steal_pointer (&text);
+
+  give_up (self, g_strerror (errno));
+  return NULL;
 }
 
 void

@@ -30,22 +30,40 @@ typedef struct
   } rows[CCL_TRACE_MAX_ROWS];
 } CCLTraceTrack;
 
+/* What a launch's span carries. */
+typedef struct
+{
+  cl_uint dims;               /* 0 for any other command */
+  size_t global[3], local[3]; /* @local has zeros if it was left to the driver */
+  const char *site;           /* where the program launched it, or NULL */
+} CCLTraceLaunch;
+
+/* The types of the host's spans. No command has these. */
+#define CCL_SPAN_BUILD 0
+#define CCL_SPAN_WAIT 1
+
 typedef struct
 {
   const char *name;
-  cl_command_type type; /* 0 for a build */
+  cl_command_type type;
   guint64 start, end;
   size_t n_bytes;      /* or 0 */
   const char *options; /* of a build, or NULL */
+  CCLTraceLaunch launch;
 } CCLTraceSpan;
 
 /* Starts the text. @program may be NULL. */
 void ccl_trace_writer_init (CCLTraceWriter *self, const char *program);
 
-/* Declares a track. @queue is NULL for the host. The caller frees the track's name. */
+/* Declares a track. Only one that is not @in_order may have spans that overlap. The caller frees the
+ * track's name. */
 void ccl_trace_writer_add_track (CCLTraceWriter *self, CCLTraceTrack *track, const char *name,
-                                 cl_command_queue queue);
+                                 gboolean in_order);
 
-/* Spans that come by ascending start need the fewest rows. */
-void ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track,
-                                const CCLTraceSpan *span);
+/* Spans that come by ascending start need the fewest rows. Gives where in the text the span starts. It
+ * reaches to the end, and the document is still valid if spaces replace it. */
+gsize ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track,
+                                 const CCLTraceSpan *span);
+
+/* Adds a span again, with another name. @old is the text that it had. */
+gsize ccl_trace_writer_add_renamed (CCLTraceWriter *self, const char *old, const char *name);

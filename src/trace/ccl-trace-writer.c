@@ -2,6 +2,12 @@
 
 #include "trace/ccl-trace-writer-private.h"
 
+#include <string.h>
+
+/* A span's name stands between these two. Quotes in a name are escaped, so it has neither. */
+#define BEFORE_NAME ",\n{\"name\":"
+#define AFTER_NAME ",\"cat\":\""
+
 static void
 append_string (GString *text, const char *value)
 {
@@ -58,14 +64,9 @@ add_row (CCLTraceWriter *self, CCLTraceTrack *track)
 
 void
 ccl_trace_writer_add_track (CCLTraceWriter *self, CCLTraceTrack *track, const char *name,
-                            cl_command_queue queue)
+                            gboolean in_order)
 {
-  cl_command_queue_properties props = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-
-  if (queue != NULL)
-    clGetCommandQueueInfo (queue, CL_QUEUE_PROPERTIES, sizeof props, &props, NULL);
-  *track = (CCLTraceTrack){ .name = g_strdup (name),
-                            .in_order = (props & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0 };
+  *track = (CCLTraceTrack){ .name = g_strdup (name), .in_order = in_order };
   add_row (self, track);
 }
 
@@ -74,8 +75,10 @@ get_category (cl_command_type type)
 {
   switch (type)
     {
-    case 0:
+    case CCL_SPAN_BUILD:
       return "build";
+    case CCL_SPAN_WAIT:
+      return "wait";
     case CL_COMMAND_NDRANGE_KERNEL:
     case CL_COMMAND_TASK:
     case CL_COMMAND_NATIVE_KERNEL:
@@ -88,7 +91,33 @@ get_category (cl_command_type type)
     }
 }
 
-void
+static void
+append_sizes (GString *text, cl_uint dims, const size_t *sizes)
+{
+  for (cl_uint i = 0; i < dims; i++)
+    g_string_append_printf (text, "%c%zu", i == 0 ? '[' : ',', sizes[i]);
+  g_string_append_c (text, ']');
+}
+
+static void
+append_launch (GString *text, const CCLTraceLaunch *launch)
+{
+  g_string_append (text, ",\"args\":{\"global\":");
+  append_sizes (text, launch->dims, launch->global);
+  g_string_append (text, ",\"local\":");
+  if (launch->local[0] != 0)
+    append_sizes (text, launch->dims, launch->local);
+  else
+    g_string_append (text, "null");
+  if (launch->site != NULL)
+    {
+      g_string_append (text, ",\"site\":");
+      append_string (text, launch->site);
+    }
+  g_string_append_c (text, '}');
+}
+
+gsize
 ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track, const CCLTraceSpan *span)
 {
   guint64 start = span->start, end = MAX (span->end, start);
@@ -105,15 +134,18 @@ ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track, const CCL
   track->rows[row].end = MAX (end, track->rows[row].end);
 
   GString *text = self->text;
+  gsize position = text->len;
 
-  g_string_append (text, ",\n{\"name\":");
+  g_string_append (text, BEFORE_NAME);
   append_string (text, span->name);
-  g_string_append_printf (text, ",\"cat\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%u",
+  g_string_append_printf (text, AFTER_NAME "%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%u",
                           get_category (span->type), track->rows[row].id);
   append_time (text, "ts", start);
   append_time (text, "dur", end - start);
 
-  if (span->n_bytes > 0)
+  if (span->launch.dims > 0)
+    append_launch (text, &span->launch);
+  else if (span->n_bytes > 0)
     g_string_append_printf (text, ",\"args\":{\"bytes\":%zu}", span->n_bytes);
   else if (span->options != NULL && *span->options != '\0')
     {
@@ -122,4 +154,20 @@ ccl_trace_writer_add_span (CCLTraceWriter *self, CCLTraceTrack *track, const CCL
       g_string_append_c (text, '}');
     }
   g_string_append_c (text, '}');
+  return position;
+}
+
+gsize
+ccl_trace_writer_add_renamed (CCLTraceWriter *self, const char *old, const char *name)
+{
+  const char *rest = strstr (old, AFTER_NAME);
+  gsize position = self->text->len;
+
+  if (rest != NULL)
+    {
+      g_string_append (self->text, BEFORE_NAME);
+      append_string (self->text, name);
+      g_string_append (self->text, rest);
+    }
+  return position;
 }
