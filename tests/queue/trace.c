@@ -43,7 +43,8 @@ run_job (CCLContext *ctx, CCLQueue *queue, GError **err)
   ccl_program_enqueue_kernel (program, "twice", queue, 1, NULL, &(size_t){ 16 }, NULL, NULL, err,
                               buffer, NULL);
   ccl_queue_finish (queue, err);
-  ccl_launch (ccl_program_get_kernel (program, "twice", err), second, CCL_RANGE (16), err, buffer);
+  ccl_launch (ccl_program_get_kernel (program, "twice", err), second,
+              CCL_WITH_LOCAL (CCL_RANGE (16, 1), 4), err, buffer);
   ccl_buffer_read (buffer, second, x, 8, err);
   g_assert_no_error (*err);
   g_assert_cmpint (x[0], ==, 12);
@@ -81,6 +82,26 @@ run_untidy (CCLContext *ctx, CCLQueue *queue, GError **err)
   ccl_enqueue_marker (queue, ccl_ewl (&wait, gate, NULL), err);
   g_assert_no_error (*err);
   exit (0);
+}
+
+/* Names one command at once, and others when they are already in the file. */
+static void
+run_names (CCLContext *ctx, CCLQueue *queue, GError **err)
+{
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new (ctx, CL_MEM_READ_WRITE, 4, NULL, err);
+  CCLEvent *events[3];
+
+  for (size_t i = 0; i < 3; i++)
+    events[i] =
+        ccl_buffer_enqueue_read (buffer, queue, CL_TRUE, 0, i + 1, (char[4]){ 0 }, NULL, err);
+  ccl_event_set_name (events[0], "early");
+  ccl_event_wait_sync (events[2], err);
+  ccl_queue_finish (queue, err);
+
+  ccl_event_set_name (events[1], "a \",\"cat\":\"b");
+  ccl_event_set_name (events[1], "late \"é\"");
+  ccl_event_set_name (events[2], "for a while");
+  ccl_event_set_name (events[2], NULL);
 }
 
 static void
@@ -125,11 +146,9 @@ run_scenario (const char *name)
   {
     const char *name;
     void (*run) (CCLContext *ctx, CCLQueue *queue, GError **err);
-  } scenarios[] = { { "job", run_job },
-                    { "untidy", run_untidy },
-                    { "killed", run_killed },
-                    { "threads", run_threads },
-                    { "out-of-room", run_out_of_room } };
+  } scenarios[] = { { "job", run_job },         { "untidy", run_untidy },
+                    { "names", run_names },     { "killed", run_killed },
+                    { "threads", run_threads }, { "out-of-room", run_out_of_room } };
   GError *err = NULL;
   CCLContext *ctx = ccl_context_new_from_device_index (&(cl_uint){ 0 }, &err);
   CCLQueue *queue = ccl_queue_new (ctx, NULL, 0, &err);
@@ -165,7 +184,8 @@ spawn (const char *scenario, const char *path)
 
 typedef struct
 {
-  GString *text; /* a line for each track and span, less the times */
+  GString *text;  /* a line for each track and span, less the times */
+  GString *waits; /* the names of the host's waits, which are not in @text or @n_spans */
   guint n_spans;
   double first, last;
 } Summary;
@@ -174,6 +194,7 @@ static void
 summary_clear (Summary *summary)
 {
   g_string_free (summary->text, TRUE);
+  g_string_free (summary->waits, TRUE);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Summary, summary_clear)
@@ -184,7 +205,7 @@ summarize (const char *json)
 {
   g_autoptr (JsonNode) root = tool_run_parse_json (&(ToolRun){ .out = (char *) json });
   JsonArray *events = json_object_get_array_member (json_node_get_object (root), "traceEvents");
-  Summary summary = { g_string_new (NULL), 0, G_MAXDOUBLE, 0 };
+  Summary summary = { g_string_new (NULL), g_string_new (NULL), 0, G_MAXDOUBLE, 0 };
   double ends[16] = { 0 };
 
   for (guint i = 1; i < json_array_get_length (events); i++)
@@ -193,6 +214,13 @@ summarize (const char *json)
       gint64 track = json_object_get_int_member (event, "tid");
       JsonNode *args = json_object_get_member (event, "args");
       g_autofree char *details = args != NULL ? json_to_string (args, FALSE) : g_strdup ("");
+
+      if (g_str_equal (json_object_get_string_member_with_default (event, "cat", ""), "wait"))
+        {
+          g_string_append_printf (summary.waits, "%s\n",
+                                  json_object_get_string_member (event, "name"));
+          continue;
+        }
 
       g_string_append_printf (summary.text, "%d %s %s%s\n", (int) track,
                               json_object_get_string_member_with_default (event, "cat", "-"),
@@ -236,22 +264,43 @@ test_job (void)
   g_assert_cmpstr (traced->out, ==, plain->out);
   g_assert_cmpstr (traced->err, ==, plain->err);
   g_test_message ("%s", summary.text->str);
-  g_assert_true (g_pattern_match_simple ("1 - thread_name{\"name\":\"Queue 1: *\"}\n"
-                                         "2 - thread_name{\"name\":\"Queue 2: *\"}\n"
-                                         "3 - thread_name{\"name\":\"Builds\"}\n"
-                                         "3 build Build my é.cl{\"options\":\"-D N=1\"}\n"
-                                         "1 memory WRITE_BUFFER{\"bytes\":64}\n"
-                                         "1 kernel twice\n"
-                                         "2 kernel twice\n"
-                                         "2 memory READ_BUFFER{\"bytes\":8}\n"
-                                         "1 memory READ_BUFFER\n",
-                                         summary.text->str));
+  g_assert_true (g_pattern_match_simple (
+      "1 - thread_name{\"name\":\"Queue 1: *\"}\n"
+      "2 - thread_name{\"name\":\"Queue 2: *\"}\n"
+      "3 - thread_name{\"name\":\"Builds\"}\n"
+      "3 build Build my é.cl{\"options\":\"-D N=1\"}\n"
+      "4 - thread_name{\"name\":\"Host waits\"}\n"
+      "1 memory WRITE_BUFFER{\"bytes\":64}\n"
+      "1 kernel twice{\"global\":[16],\"local\":null*}\n"
+      "2 kernel twice{\"global\":[16,1],\"local\":[4,1],\"site\":\"*trace.c:*\"}\n"
+      "2 memory READ_BUFFER{\"bytes\":8}\n"
+      "1 memory READ_BUFFER\n",
+      summary.text->str));
+
+  g_assert_cmpstr (summary.waits->str, ==, "Wait for a queue\nWait for READ_BUFFER\n");
+#ifdef __GLIBC__
+  assert_contains (summary.text->str, "\"site\":\"queue_trace+0x");
+#endif
 
   /* Whatever the device counts from, all is on the host's clock. */
   g_assert_cmpfloat (summary.last, <, elapsed);
 
   g_autoptr (ToolRun) plot = tool_run ("ccl_plot_events", path);
   assert_contains (plot->out, "<title>twice\n");
+}
+
+static void
+test_names (void)
+{
+  const char *path = test_path ("trace.json");
+  g_autoptr (ToolRun) run = spawn ("names", path);
+  g_auto (Summary) summary = summarize_file (path);
+
+  g_assert_cmpint (run->status, ==, 0);
+  g_assert_cmpuint (summary.n_spans, ==, 3);
+  assert_contains (summary.text->str, "1 memory early{\"bytes\":1}\n1 memory late "
+                                      "\"é\"{\"bytes\":2}\n1 memory READ_BUFFER{\"bytes\":3}\n");
+  assert_contains (summary.waits->str, "Wait for events\n");
 }
 
 static void
@@ -345,6 +394,7 @@ main (int argc, char **argv)
   program_path = argv[0];
   test_init (&argc, &argv);
   test_add_bare ("/trace/job", test_job);
+  test_add_bare ("/trace/names", test_names);
   test_add_bare ("/trace/untidy", test_untidy);
   test_add_bare ("/trace/pipe", test_pipe);
   test_add_bare ("/trace/killed", test_killed);

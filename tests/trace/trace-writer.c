@@ -13,7 +13,7 @@ assert_spans (gboolean in_order, const char *pattern)
   CCLTraceTrack track;
 
   ccl_trace_writer_init (&writer, NULL);
-  ccl_trace_writer_add_track (&writer, &track, "q", NULL);
+  ccl_trace_writer_add_track (&writer, &track, "q", FALSE);
   track.in_order = in_order;
   for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
     ccl_trace_writer_add_span (

@@ -35,3 +35,5 @@ test(
   env: host_env,
   timeout: 300,
 )
+
+tests += {'name': 'utils/plot-summary', 'driver': false, 'deps': test_tool_dep, 'depends': tools['ccl_plot_events']}

@@ -13,7 +13,7 @@ _ccl_plot_events() {
   esac
 
   if [[ $word == -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W '--output --row --lane --from --to --title --version --help' -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W '--output --summary --row --lane --from --to --title --version --help' -- "$word")
   else
     mapfile -t COMPREPLY < <(compgen -f -- "$word")
   fi

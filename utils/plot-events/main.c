@@ -18,7 +18,7 @@ enum
 
 static char *output, *title, **rows, **inputs;
 static gint64 from = 0, to = -1;
-static gboolean version;
+static gboolean summary, version;
 
 static gboolean
 parse_time (const char *option, const char *value, gpointer data G_GNUC_UNUSED, GError **err)
@@ -52,6 +52,8 @@ parse_options (int *argc, char ***argv, GError **err)
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
       N_("Write the picture to FILE, not to standard output"), N_("FILE") },
+    { "summary", 's', 0, G_OPTION_ARG_NONE, &summary,
+      N_("Write where the time went, with hints, in place of the picture"), NULL },
     { "row", 'r', 0, G_OPTION_ARG_FILENAME_ARRAY, &rows,
       N_("Draw only the rows that match PATTERN; repeatable"), N_("PATTERN") },
     { "lane", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &rows,
@@ -73,6 +75,7 @@ parse_options (int *argc, char ***argv, GError **err)
   g_option_context_set_description (
       context, _ ("Examples:\n"
                   "  CCL_TRACE=run.json ./program\n"
+                  "  ccl_plot_events run.json --summary\n"
                   "  ccl_plot_events run.json -o run.svg\n"
                   "  ccl_plot_events run.json --row 'Queue*' --to 20ms -o start.svg\n"));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
@@ -155,11 +158,17 @@ plot (const char *path, GError **err)
     }
 
   g_autofree char *heading = title != NULL ? g_filename_display_name (title) : NULL;
-  g_autoptr (GString) svg = timeline_draw (timeline, heading);
+  g_autoptr (GString) text =
+      summary ? timeline_summarize (timeline) : timeline_draw (timeline, heading);
 
   if (output != NULL && !g_str_equal (output, "-"))
-    return ccl_file_write (output, svg->str, svg->len, err);
-  fputs (svg->str, stdout);
+    return ccl_file_write (output, text->str, text->len, err);
+
+  /* The picture is UTF-8 in any locale. */
+  if (summary)
+    g_print ("%s", text->str);
+  else
+    fputs (text->str, stdout);
   return TRUE;
 }
 
@@ -193,7 +202,7 @@ main (int argc, char **argv)
       return STATUS_NOT_FOUND;
     }
 
-  if (output == NULL && isatty (fileno (stdout)))
+  if (output == NULL && !summary && isatty (fileno (stdout)))
     {
       g_printerr (_ ("The picture is an SVG file: name it with -o FILE.\n"));
       return STATUS_USAGE;

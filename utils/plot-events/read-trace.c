@@ -9,6 +9,10 @@
 
 #define MAX_DEPTH 100
 
+/* No device has larger work-groups that are worth using, and with no more work-items than this their
+ * size hardly matters. */
+#define LARGEST_GROUP 1024
+
 typedef struct
 {
   Timeline *timeline;
@@ -85,6 +89,59 @@ get_begun (Reader *reader, Row *row)
   return g_hash_table_lookup (reader->begun, row);
 }
 
+static EventKind
+get_kind (JsonObject *object)
+{
+  static const char *const categories[] = { [EVENT_KERNEL] = "kernel",
+                                            [EVENT_TRANSFER] = "memory",
+                                            [EVENT_BUILD] = "build",
+                                            [EVENT_WAIT] = "wait" };
+  const char *category = get_text (object, "cat");
+
+  for (EventKind kind = EVENT_KERNEL; kind <= EVENT_WAIT; kind++)
+    if (g_strcmp0 (category, categories[kind]) == 0)
+      return kind;
+  return EVENT_COMMAND;
+}
+
+/* Reads a list of up to three sizes, and gives their product; 0 if it is anything else. */
+static double
+get_sizes (JsonNode *node, gint64 sizes[3])
+{
+  JsonArray *list =
+      node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
+  guint dims = list != NULL ? json_array_get_length (list) : 0;
+  double product = dims >= 1 && dims <= 3;
+
+  for (guint i = 0; i < 3; i++)
+    {
+      JsonNode *size = i < dims ? json_array_get_element (list, i) : NULL;
+
+      sizes[i] = size == NULL                                      ? 1
+                 : json_node_get_value_type (size) == G_TYPE_INT64 ? json_node_get_int (size)
+                                                                   : 0;
+      product *= (double) MAX (sizes[i], 0);
+    }
+  return product;
+}
+
+static Groups
+judge_groups (JsonObject *args)
+{
+  JsonNode *given = args != NULL ? json_object_get_member (args, "local") : NULL;
+  gint64 global[3], local[3];
+
+  if (given == NULL || get_sizes (json_object_get_member (args, "global"), global) <= LARGEST_GROUP)
+    return GROUPS_FINE;
+  if (!JSON_NODE_HOLDS_NULL (given))
+    return get_sizes (given, local) == 1 ? GROUPS_OF_ONE : GROUPS_FINE;
+
+  for (gint64 size = 2; size <= LARGEST_GROUP; size++)
+    if (global[0] % size == 0 || global[1] % size == 0 || global[2] % size == 0)
+      return GROUPS_FINE;
+  return GROUPS_INDIVISIBLE;
+}
+
 /* Takes a whole event ('X'), or its beginning ('B') or end ('E'). Gives what is wrong, or NULL. */
 static const char *
 read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
@@ -92,7 +149,9 @@ read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
   Row *row = get_row (reader, object);
   const char *name = get_text (object, "name");
   double bytes = get_number (args, "bytes");
-  Event event = { .bytes = bytes > 0 && bytes < (double) MAX_TIME ? (gint64) bytes : 0 };
+  Event event = { .bytes = bytes > 0 && bytes < (double) MAX_TIME ? (gint64) bytes : 0,
+                  .kind = get_kind (object),
+                  .groups = judge_groups (args) };
   gint64 time, duration = 0;
 
   if (!get_time (object, "ts", &time))
@@ -117,6 +176,8 @@ read_span (Reader *reader, JsonObject *object, JsonObject *args, char phase)
 
       event.name = timeline_obtain_name (reader->timeline, valid);
       event.start = time;
+      if (event.groups != GROUPS_FINE)
+        event.site = g_intern_string (get_text (args, "site"));
     }
 
   event.end = MIN (time + duration, MAX_TIME);

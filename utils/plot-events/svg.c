@@ -28,34 +28,6 @@ typedef struct
   int left, top, bottom; /* of the plot */
 } Canvas;
 
-typedef struct
-{
-  const char *symbol;
-  double size;
-} Unit;
-
-static const Unit *
-choose_unit (double time)
-{
-  static const Unit units[] = { { "s", 1e9 }, { "ms", 1e6 }, { "µs", 1e3 }, { "ns", 1 } };
-  const Unit *unit = units;
-
-  while (unit->size > 1 && time < unit->size)
-    unit++;
-  return unit;
-}
-
-/* Three digits or so, in a unit of its own. */
-static char *
-format_duration (double time)
-{
-  const Unit *unit = choose_unit (time);
-  double value = time / unit->size;
-  int decimals = unit->size == 1 || value >= 100 ? 0 : value >= 10 ? 1 : 2;
-
-  return g_strdup_printf ("%.*f %s", decimals, value, unit->symbol);
-}
-
 /* XML cannot hold most control characters, even escaped. */
 static void
 append_text (GString *svg, const char *text, int max_chars)

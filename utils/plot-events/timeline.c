@@ -213,3 +213,24 @@ timeline_select (Timeline *self, char **patterns, gint64 from, gint64 to)
   for (guint i = 0; i < self->names->len; i++)
     ((Name *) self->names->pdata[i])->rank = i;
 }
+
+const Unit *
+choose_unit (double time)
+{
+  static const Unit units[] = { { "s", 1e9 }, { "ms", 1e6 }, { "µs", 1e3 }, { "ns", 1 } };
+  const Unit *unit = units;
+
+  while (unit->size > 1 && time < unit->size)
+    unit++;
+  return unit;
+}
+
+char *
+format_duration (double time)
+{
+  const Unit *unit = choose_unit (time);
+  double value = time / unit->size;
+  int decimals = unit->size == 1 || value >= 100 ? 0 : value >= 10 ? 1 : 2;
+
+  return g_strdup_printf ("%.*f %s", decimals, value, unit->symbol);
+}

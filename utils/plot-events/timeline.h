@@ -17,11 +17,31 @@ typedef struct
   guint rank; /* 0 for the name with the most time */
 } Name;
 
+typedef enum
+{
+  EVENT_COMMAND, /* any that is not known to be one of the next two */
+  EVENT_KERNEL,
+  EVENT_TRANSFER,
+  EVENT_BUILD, /* this and the next are the host's */
+  EVENT_WAIT,
+} EventKind;
+
+/* What a launch's sizes say of its work-groups. */
+typedef enum
+{
+  GROUPS_FINE,
+  GROUPS_OF_ONE,     /* many work-items, each in a group of its own */
+  GROUPS_INDIVISIBLE /* left to the driver, with a range that no useful size divides */
+} Groups;
+
 typedef struct
 {
   gint64 start, end;
   gint64 bytes; /* of a transfer, or 0 */
   Name *name;
+  EventKind kind;
+  Groups groups;
+  const char *site; /* interned; of a launch whose groups are not fine, or NULL */
 } Event;
 
 /* The events of one queue, or of one thread of a trace. */
@@ -66,3 +86,18 @@ gboolean fail_at (GError **err, const char *path, guint line, const char *format
 
 /* @title may be NULL. */
 GString *timeline_draw (Timeline *self, const char *title);
+
+/* Where the time went, and what to look at, as text. */
+GString *timeline_summarize (Timeline *self);
+
+typedef struct
+{
+  const char *symbol;
+  double size; /* in nanoseconds */
+} Unit;
+
+/* The largest unit that @time has at least one of. */
+const Unit *choose_unit (double time);
+
+/* Three digits or so, in a unit of its own; for g_free(). */
+char *format_duration (double time);
