@@ -39,6 +39,7 @@ subdir('drivers')
 #   internal   true to link the library's objects, and reach its private headers
 #   driver     false if it needs no OpenCL driver, and so runs once
 #   threads    true to run it under ThreadSanitizer too, as the suite `threads`
+#   debug      true to run it again with CCL_DEBUG=all, on each driver but the simulator
 #   env        more variables
 #   depends    targets to build first
 #   deps       more dependencies
@@ -95,6 +96,17 @@ foreach t : tests
       depends: t.get('depends', []),
       timeout: 300,
     )
+    if t.get('debug', false) and driver != 'oclgrind'
+      test(
+        t['name'] + '+debug', exe,
+        args: '--tap',
+        protocol: 'tap',
+        suite: driver,
+        env: driver_env + t.get('env', {}) + {'CCL_DEBUG': 'all'},
+        depends: t.get('depends', []),
+        timeout: 300,
+      )
+    endif
   endforeach
 endforeach
 

@@ -216,6 +216,7 @@ CCLArray *
 ccl_array_new_for_buffer_typed (CCLQueue *queue, const char *type, size_t element_size,
                                 CCLBuffer *buffer, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   CCLElementType element;
 
   if (!ccl_array_check_queue (queue, err)

@@ -159,6 +159,7 @@ explain (const CCLListing *self, const CCLDiagnostic *diagnostic, GError **err)
 CCLProgram *
 ccl_listing_build (const CCLListing *self, CCLContext *ctx, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (CCLLoader) loader = ccl_loader_new (ctx);
   g_autoptr (GBytes) bytes = g_bytes_new (self->source->str, self->source->len);
   g_autoptr (GError) error = NULL;

@@ -68,6 +68,7 @@ choose_family (CCLDevice *device, cl_device_type type)
 static CCLWorkspace *
 workspace_new (CCLQueue *queue, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   CCLDevice *device = queue->device;
   GError *error = NULL;
   cl_device_type type = ccl_device_get_info_scalar (device, CL_DEVICE_TYPE, cl_device_type, &error);

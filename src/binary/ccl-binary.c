@@ -106,6 +106,8 @@ ccl_parser_read_inner (CCLParser *self, CCLByteView binary, const char *name)
 CCLBinaryInfo *
 ccl_binary_parse (const void *data, gsize size, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return NULL;
 

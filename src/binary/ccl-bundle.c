@@ -398,6 +398,8 @@ read_bundle (CCLParser *parser, CCLByteView file)
 CCLBundle *
 ccl_bundle_decode (const void *data, gsize size, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return NULL;
 

@@ -6,6 +6,7 @@
 
 #include "core/ccl-entry-points-private.h"
 #include "core/ccl-fork-private.h"
+#include "core/ccl-debug-private.h"
 
 const char *ccl_gettext (const char *msgid) G_GNUC_FORMAT (1);
 
@@ -57,3 +58,33 @@ gboolean ccl_error_is_fault (const GError *error);
 
 /* Adds lines of detail below the message. */
 void ccl_error_append (GError **err, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* CCL_DEBUG=fatal-errors must stop only at errors that reach the program. So a function that has a
+ * GError of its own starts with this. Until it returns, no error stops the program; then one in its
+ * caller's @err does, which may be NULL. */
+#define CCL_HANDLES_ERRORS(err)                                                                    \
+  G_GNUC_UNUSED g_auto (CCLErrorScope) error_scope = ccl_error_scope_begin (err)
+
+typedef struct
+{
+  gboolean is_open;
+  GError **err; /* NULL unless it was clear at the start */
+} CCLErrorScope;
+
+CCLErrorScope ccl_error_scope_open (GError **err);
+void ccl_error_scope_close (CCLErrorScope *self);
+
+static inline CCLErrorScope
+ccl_error_scope_begin (GError **err)
+{
+  return ccl_debug_has (CCL_DEBUG_FATAL_ERRORS) ? ccl_error_scope_open (err) : (CCLErrorScope){ 0 };
+}
+
+static inline void
+ccl_error_scope_end (CCLErrorScope *self)
+{
+  if (G_UNLIKELY (self->is_open))
+    ccl_error_scope_close (self);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLErrorScope, ccl_error_scope_end)

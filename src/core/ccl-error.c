@@ -150,10 +150,51 @@ format_text (const char *format, va_list args)
   return g_utf8_make_valid (text, -1);
 }
 
+/* How many calls of this thread are within CCL_HANDLES_ERRORS(). */
+static GPrivate scope_depth;
+
+static gboolean
+errors_are_fatal (void)
+{
+  return ccl_debug_has (CCL_DEBUG_FATAL_ERRORS) && g_private_get (&scope_depth) == NULL;
+}
+
+static void
+stop_if_fatal (const GError *error)
+{
+  if (error != NULL && errors_are_fatal ())
+    g_error ("%s\nCCL_DEBUG=fatal-errors stops the program here.", error->message);
+}
+
+CCLErrorScope
+ccl_error_scope_open (GError **err)
+{
+  g_private_set (&scope_depth,
+                 GUINT_TO_POINTER (GPOINTER_TO_UINT (g_private_get (&scope_depth)) + 1));
+  return (CCLErrorScope){ TRUE, err != NULL && *err == NULL ? err : NULL };
+}
+
+void
+ccl_error_scope_close (CCLErrorScope *self)
+{
+  g_private_set (&scope_depth,
+                 GUINT_TO_POINTER (GPOINTER_TO_UINT (g_private_get (&scope_depth)) - 1));
+  stop_if_fatal (self->err != NULL ? *self->err : NULL);
+}
+
+/* Takes @error. */
+static void
+report (GError **err, GError *error)
+{
+  stop_if_fatal (error);
+  g_propagate_error (err, error);
+}
+
 void
 ccl_set_error (GError **err, CCLErrorCode code, const char *format, ...)
 {
-  if (err == NULL || *err != NULL)
+  /* With no @err, the library itself asks whether there is a feature, a file or an answer. */
+  if (err != NULL ? *err != NULL : code != CCL_ERROR_ARGS || !errors_are_fatal ())
     return;
 
   va_list args;
@@ -161,13 +202,13 @@ ccl_set_error (GError **err, CCLErrorCode code, const char *format, ...)
   g_autofree char *text = format_text (format, args);
   va_end (args);
 
-  g_set_error_literal (err, CCL_ERROR, code, text);
+  report (err, g_error_new_literal (CCL_ERROR, code, text));
 }
 
 void
 ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
 {
-  if (err == NULL || *err != NULL)
+  if (err != NULL ? *err != NULL : !errors_are_fatal ())
     return;
 
   va_list args;
@@ -176,8 +217,8 @@ ccl_set_status_error (GError **err, cl_int status, const char *format, ...)
   va_end (args);
 
   /* Scripts match the end of the first line, so it is not translated, and stays on that line. */
-  g_set_error (err, CCL_OCL_ERROR, status, "%s (OpenCL error %d: %s).",
-               g_strdelimit (text, "\r\n", ' '), status, ccl_err (status));
+  report (err, g_error_new (CCL_OCL_ERROR, status, "%s (OpenCL error %d: %s).",
+                            g_strdelimit (text, "\r\n", ' '), status, ccl_err (status)));
 }
 
 gboolean

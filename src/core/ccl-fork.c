@@ -46,6 +46,7 @@ ccl_fork_explain (GError **err)
 gboolean
 ccl_fork_refuse_task (GTask *task)
 {
+  CCL_HANDLES_ERRORS (NULL);
   GError *error = NULL;
 
   if (ccl_failed (&error))

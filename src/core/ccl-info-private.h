@@ -36,6 +36,9 @@ guint64 ccl_info_probe_number (gpointer object, CCLQuery query, GError **err);
 /* Returns a copy of @data that lasts as long as @self. Equal contents share one copy. */
 CCLWrapperInfo *ccl_info_keep (CCLWrapper *self, gconstpointer data, size_t size);
 
+/* Makes @self answer @query, whose value cannot change, with @data and not as the driver would. */
+void ccl_info_override (CCLWrapper *self, CCLQuery query, gconstpointer data, size_t size);
+
 void ccl_info_cache_free (CCLInfoCache *cache);
 
 /* Reads the first "major.minor" in @text as 100 * major + 10 * minor; 0 if there is none. */

@@ -198,6 +198,10 @@ ccl_info_ask (gpointer handle, CCLQuery query, GError **err)
       record = record_new (size, PADDING);
       status = call_driver (handle, query, size, record->value, NULL);
     }
+
+  /* With no @err the query is optional, and CCL_DEBUG=fatal-errors must not stop at it. */
+  if (status != CL_SUCCESS && err == NULL)
+    return NULL;
   if (!ccl_check_status (status, err, _ ("Cannot answer query 0x%04X of %s"), query.param,
                          families[query.kind].call))
     return NULL;
@@ -218,6 +222,7 @@ pass_fault (GError *error, GError **err)
 CCLWrapperInfo *
 ccl_info_probe (gpointer handle, CCLQuery query, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   GError *error = NULL;
   CCLWrapperInfo *record = ccl_info_ask (handle, query, err != NULL ? &error : NULL);
 
@@ -236,6 +241,7 @@ ccl_info_probe_string (gpointer handle, CCLQuery query, GError **err)
 guint64
 ccl_info_probe_number (gpointer object, CCLQuery query, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   GError *error = NULL;
   const CCLWrapperInfo *record = ccl_info_get (object, query, FALSE, &error);
 
@@ -320,13 +326,10 @@ ccl_info_keep (CCLWrapper *self, gconstpointer data, size_t size)
   return intern_locked (cache, record);
 }
 
+/* Takes @record. */
 static CCLWrapperInfo *
-refresh (CCLWrapper *self, CCLQuery query, GError **err)
+store (CCLWrapper *self, CCLQuery query, CCLWrapperInfo *record)
 {
-  CCLWrapperInfo *record = ccl_info_ask (self->handle, query, err);
-  if (record == NULL)
-    return NULL;
-
   CCLInfoCache *cache = ensure_cache (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
   Entry *entry = find_entry (cache, query);
@@ -345,6 +348,15 @@ refresh (CCLWrapper *self, CCLQuery query, GError **err)
   return record;
 }
 
+void
+ccl_info_override (CCLWrapper *self, CCLQuery query, gconstpointer data, size_t size)
+{
+  CCLWrapperInfo *record = record_new (size, PADDING);
+
+  memcpy (record->value, data, size);
+  store (self, query, record);
+}
+
 CCLWrapperInfo *
 ccl_info_get (CCLWrapper *self, CCLQuery query, gboolean use_cache, GError **err)
 {
@@ -352,7 +364,10 @@ ccl_info_get (CCLWrapper *self, CCLQuery query, gboolean use_cache, GError **err
 
   if (entry != NULL && (entry->fixed || use_cache))
     return g_atomic_pointer_get (&entry->latest);
-  return refresh (self, query, err);
+
+  CCLWrapperInfo *record = ccl_info_ask (self->handle, query, err);
+
+  return record != NULL ? store (self, query, record) : NULL;
 }
 
 /* The zeros that stand in for a failed query. They belong to no wrapper, as there may be none. */

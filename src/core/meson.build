@@ -2,6 +2,7 @@ sources += files(
   'ccl-cache.c',
   'ccl-caller.c',
   'ccl-common.c',
+  'ccl-debug.c',
   'ccl-entry-points.c',
   'ccl-enum-types.c',
   'ccl-error.c',

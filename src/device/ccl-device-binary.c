@@ -362,6 +362,8 @@ check_fallback (CCLDevice *device, const CCLBundleFallback *fallback, GError **e
 gboolean
 ccl_device_check_bundle (CCLDevice *device, const CCLBundle *bundle, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return FALSE;
 

@@ -83,6 +83,7 @@ explain (GPtrArray *devices, const char *spec, gboolean from_environment, GError
 CCLDevice *
 ccl_device_new_matching (const char *spec, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GPtrArray) devices = ccl_devsel_devices_new (err);
   if (devices == NULL)
     return NULL;

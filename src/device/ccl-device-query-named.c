@@ -83,6 +83,8 @@ is_supported (CCLWrapper *object, CCLInfo kind, const char *needs)
 static GVariant *
 ask (CCLWrapper *object, CCLInfo kind, const char *name, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (!ccl_check_handle (ccl_handle (object), err))
     return NULL;
 

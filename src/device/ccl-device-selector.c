@@ -19,6 +19,7 @@ typedef struct
 static cl_uint
 count_devices (CCLPlatform *platform, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) error = NULL;
   cl_uint count = ccl_platform_get_num_devices (platform, &error);
 
@@ -32,6 +33,7 @@ count_devices (CCLPlatform *platform, GError **err)
 static gboolean
 responds (CCLDevice *device, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   static const cl_device_info params[] = { CL_DEVICE_TYPE, CL_DEVICE_NAME, CL_DEVICE_VENDOR };
   g_autoptr (GError) error = NULL;
   g_autoptr (CCLPlatform) platform = ccl_platform_new_from_device (device, &error);
@@ -75,6 +77,7 @@ ccl_devsel_can_pass_over (CCLDevSelDevices devices, CCLDevice *device, const GEr
 CCLDevSelDevices
 ccl_devsel_devices_new (GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (CCLPlatforms) platforms = ccl_platforms_new (err);
   if (platforms == NULL)
     return NULL;
@@ -100,6 +103,8 @@ ccl_devsel_devices_new (GError **err)
 void
 ccl_devsel_append_failures (GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (err == NULL || *err == NULL)
     return;
 
@@ -136,6 +141,7 @@ ccl_devsel_devices_destroy (CCLDevSelDevices devices)
 GStrv
 ccl_devsel_describe (CCLDevSelDevices devices, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_auto (GStrv) lines = g_new0 (char *, devices->len + 1);
 
   for (guint i = 0; i < devices->len; i++)
@@ -238,6 +244,7 @@ ccl_devsel_add_dep_filter (CCLDevSelFilters *filters, ccl_devsel_dep filter, voi
 static CCLDevSelDevices
 keep_if (CCLDevSelDevices devices, ccl_devsel_indep filter, void *data, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GPtrArray) list = devices;
   g_autofree gboolean *keep = g_new (gboolean, list->len);
 
@@ -278,6 +285,7 @@ keep_if (CCLDevSelDevices devices, ccl_devsel_indep filter, void *data, GError *
 CCLDevSelDevices
 ccl_devsel_select (CCLDevSelFilters *filters, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GPtrArray) set = filters != NULL ? g_steal_pointer (filters) : NULL;
 
   if (ccl_failed (err))

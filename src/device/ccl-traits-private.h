@@ -62,6 +62,8 @@ typedef enum
   CCL_TRAIT_DOUBLES_LOCAL_SIZE = 1 << 25,
   /* Its CL_KERNEL_LOCAL_MEM_SIZE has a few bytes more than count against the device's limit. */
   CCL_TRAIT_PADS_LOCAL_SIZE = 1 << 26,
+  /* Some of its commands crash on a sub-buffer, refuse it, or miss its offset. */
+  CCL_TRAIT_FRAGILE_SUB_BUFFERS = 1 << 27,
 } CCLTraitFlags;
 
 /* A driver's version, as a number that can be compared. */

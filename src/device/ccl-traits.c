@@ -36,7 +36,8 @@
                           .bitcode_triple = "spir*",                                               \
                           .bitcode_extension = "cl_khr_spir" }
 
-#define POCL_FLAGS (CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES)
+#define POCL_FLAGS                                                                                 \
+  (CCL_TRAIT_FRAGILE_SUB_BUFFERS | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES)
 #define OLD_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS)
 
 /* Until 24, it aborts on any binary that is not in its first format. */
@@ -48,7 +49,7 @@
                               { 0, RELEASE (25, 0), 2, 2 } } }
 
 #define RUSTICL_FLAGS                                                                              \
-  (CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS | CCL_TRAIT_DOUBLES_LOCAL_SIZE           \
+  (CCL_TRAIT_FINISH_SKIPS_FLUSHED | CCL_TRAIT_SHORT_LOOPS | CCL_TRAIT_FRAGILE_SUB_BUFFERS          \
    | CCL_TRAIT_ABORTS_ON_VARIABLES)
 
 /* The first row that matches is used. A workaround also covers the releases that were not tried, up
@@ -103,7 +104,8 @@ static const CCLTraits rows[] = {
                     .releases = { { 0, RELEASE (21, 10), 0, 0 } },
                     .bitcode_triple = "spir*" },
   },
-  { "rusticl", "*", ALL_OF (22), ANY_RUSTICL, .flags = RUSTICL_FLAGS },
+  { "rusticl", "*", ALL_OF (22), ANY_RUSTICL,
+    .flags = RUSTICL_FLAGS | CCL_TRAIT_DOUBLES_LOCAL_SIZE },
   { "rusticl", "*", ANY_RUSTICL, .flags = RUSTICL_FLAGS | CCL_TRAIT_SCALES_COPY_OFFSET },
 };
 

@@ -89,8 +89,9 @@ CCLEvent *ccl_kernel_enqueue (CCLKernel *self, CCLQueue *queue, const CCLWorkSiz
 void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
                                 cl_int status, GError **err);
 
-/* Refuses a range that drivers would take for another: one with sizes in dimensions that it lacks,
- * or with more work-items than can be counted. */
+/* Drivers would take an invalid range for another. It has sizes in dimensions that it lacks, or more
+ * work-items than can be counted. */
+gboolean ccl_range_is_valid (const CCLRange *range);
 gboolean ccl_kernel_check_range (CCLKernel *self, const CCLRange *range, GError **err);
 
 /* "64 x 64", for a message. */

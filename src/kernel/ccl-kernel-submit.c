@@ -2,7 +2,7 @@
 
 /* What some launches need besides the call to the driver. */
 
-#include "kernel/ccl-kernel-private.h"
+#include "kernel/ccl-watch-private.h"
 #include "core/ccl-caller-private.h"
 
 static gboolean
@@ -44,6 +44,29 @@ describe_launch (const CCLCommand *command, const CCLWorkSizes *sizes)
   return launch;
 }
 
+/* Ends a launch under CCL_TRACE or CCL_DEBUG. */
+static gboolean
+observe_and_unlock (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes, GError **err)
+{
+  /* @sizes may be the kernel's own, and so are valid only under the lock. */
+  const CCLTraceLaunch launch =
+      command->began != 0 ? describe_launch (command, sizes) : (CCLTraceLaunch){ 0 };
+  g_autoptr (GPtrArray) guards =
+      ccl_debug_has (CCL_DEBUG_WAITS) ? ccl_kernel_dup_guards_locked (self) : NULL;
+
+  ccl_kernel_unlock (self);
+
+  gboolean is_sound = guards == NULL || ccl_kernel_watch (self, command, guards, err);
+
+  command->name = ccl_kernel_get_name (self);
+  if (!is_sound)
+    command->event_out = NULL;
+  ccl_command_hand_out_event (command, &launch);
+  if (!is_sound)
+    command->event = NULL;
+  return is_sound;
+}
+
 gboolean
 ccl_kernel_submit_special (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
                            GError **err)
@@ -54,18 +77,10 @@ ccl_kernel_submit_special (CCLKernel *self, CCLCommand *command, const CCLWorkSi
       ccl_kernel_unlock (self);
       return FALSE;
     }
-
-  /* @sizes may be the kernel's own, and so are valid only under the lock. */
-  const CCLTraceLaunch launch =
-      command->began != 0 ? describe_launch (command, sizes) : (CCLTraceLaunch){ 0 };
+  if (command->began != 0 || (command->has_event && ccl_debug_has (CCL_DEBUG_WAITS)))
+    return observe_and_unlock (self, command, sizes, err);
 
   ccl_kernel_unlock (self);
-  if (command->began != 0)
-    {
-      command->name = ccl_kernel_get_name (self);
-      ccl_command_hand_out_event (command, &launch);
-    }
-  else
-    ccl_command_submitted (command);
+  ccl_command_submitted (command);
   return TRUE;
 }

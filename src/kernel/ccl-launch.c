@@ -85,15 +85,15 @@ ccl_kernel_find_tuned_size (CCLKernel *self, const CCLLaunchPlan *plan, const CC
 
 /* Fills in what out->range leaves open. @tuned may be NULL. */
 static G_GNUC_NO_INLINE void
-resolve (CCLKernel *self, const GArray *tuned, CCLResolvedRange *out)
+resolve (const CCLLaunchPlan *plan, const GArray *tuned, CCLResolvedRange *out)
 {
   const CCLRange *range = &out->range;
   gboolean has_offset = (range->offset[0] | range->offset[1] | range->offset[2]) != 0;
 
   out->sizes = (CCLWorkSizes){ range->dims, has_offset ? range->offset : NULL,
                                range->padded ? out->global : range->global,
-                               find_local (&self->plan, range, tuned, out->local) };
-  out->is_ordinary = ccl_kernel_check_range (self, range, NULL);
+                               find_local (plan, range, tuned, out->local) };
+  out->is_ordinary = ccl_range_is_valid (range);
   for (guint i = 0; i < range->dims; i++)
     {
       out->is_ordinary &=
@@ -167,7 +167,7 @@ resolve_locked (CCLKernel *self, const CCLRange *range, CCLResolvedRange *untune
   if (untuned != NULL)
     {
       untuned->range = *range;
-      resolve (self, NULL, untuned);
+      resolve (&self->plan, NULL, untuned);
       return untuned;
     }
 
@@ -175,7 +175,7 @@ resolve_locked (CCLKernel *self, const CCLRange *range, CCLResolvedRange *untune
   if (G_UNLIKELY (memcmp (&self->last.range, range, sizeof *range) != 0))
     {
       self->last.range = *range;
-      resolve (self, get_tuned_locked (self, self->plan.device), &self->last);
+      resolve (&self->plan, get_tuned_locked (self, self->plan.device), &self->last);
     }
   return &self->last;
 }

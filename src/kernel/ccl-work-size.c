@@ -27,6 +27,11 @@ is_countable (const CCLRange *range)
 {
   guint64 in_range = 1, in_group = 1;
 
+  /* A launch refuses a negative number with the status that a driver would give. */
+  for (guint i = 0; i < range->dims; i++)
+    if ((gssize) range->global[i] < 0)
+      return TRUE;
+
   for (guint i = 0; i < range->dims; i++)
     {
       size_t step = range->local[0] != 0 ? MAX (range->local[i], 1) : 1, size = range->global[i];
@@ -39,17 +44,26 @@ is_countable (const CCLRange *range)
   return TRUE;
 }
 
+static guint
+count_local_dims (const CCLRange *range)
+{
+  return range->local[0] != 0 ? count_dims (range->local, 1) : 1;
+}
+
+gboolean
+ccl_range_is_valid (const CCLRange *range)
+{
+  return count_local_dims (range) <= range->dims && count_dims (range->offset, 0) <= range->dims
+         && is_countable (range);
+}
+
 gboolean
 ccl_kernel_check_range (CCLKernel *self, const CCLRange *range, GError **err)
 {
-  guint local_dims = range->local[0] != 0 ? count_dims (range->local, 1) : 1;
-  guint offset_dims = count_dims (range->offset, 0);
-
-  if (G_LIKELY (MAX (local_dims, offset_dims) <= range->dims && is_countable (range)))
+  if (ccl_range_is_valid (range))
     return TRUE;
-  if (err == NULL)
-    return FALSE;
 
+  guint local_dims = count_local_dims (range), offset_dims = count_dims (range->offset, 0);
   const char *name = ccl_kernel_get_name (self);
   g_autofree char *global = ccl_format_sizes (range->dims, range->global);
   g_autofree char *local = ccl_format_sizes (MAX (local_dims, range->dims), range->local);

@@ -12,5 +12,6 @@ sources += files(
   'ccl-shared-kernel.c',
   'ccl-tuned-sizes.c',
   'ccl-value.c',
+  'ccl-watch.c',
   'ccl-work-size.c',
 )

@@ -227,6 +227,7 @@ static CCLProgram *
 build_source (const CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadReport *report,
               GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   gboolean needs_params =
       (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS) != 0;
 

@@ -168,6 +168,7 @@ build_apart (const Job *job, GError **err)
 static CCLProgram *
 build_together (const Job *job, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   CCLBuildTarget target = *job->all;
 
   target.options = job->options[0];

@@ -46,6 +46,8 @@ choose_limit (const char *start, gsize size, gpointer data)
 static gboolean
 read_input (Load *load, CCLInputFile *file, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (file->bytes != NULL)
     return TRUE;
 
@@ -211,6 +213,7 @@ learn_name (const GError *error, GPtrArray *computed)
 static CCLProgram *
 load_source (const Load *load, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   const char *options = load->request->options->str;
   g_autoptr (GPtrArray) computed = g_ptr_array_new_with_free_func (g_free);
 
@@ -393,6 +396,8 @@ load_bundle (const Load *load, GError **err)
 static CCLProgram *
 load_unknown (const Load *load, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_traits_find_release (load->all.devices[0]) != NULL)
     return load_source (load, err);
 

@@ -258,6 +258,8 @@ load_now (CCLLoader *self, gboolean compile_only, GError **err)
 CCLProgram *
 ccl_loader_load (CCLLoader *loader, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   return load_now (loader, FALSE, err);
 }
 
@@ -414,6 +416,7 @@ static void
 load_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                 GCancellable *cancellable)
 {
+  CCL_HANDLES_ERRORS (NULL);
   Job *job = data;
   GError *error = NULL;
   CCLProgram *program = g_cancellable_set_error_if_cancelled (cancellable, &error)

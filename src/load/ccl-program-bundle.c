@@ -435,6 +435,8 @@ list_built_devices (CCLProgram *self, GError **err)
 GBytes *
 ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   /* Some calls below report a driver fault only through @err, so there must always be one. */
   g_autoptr (GError) ignored = NULL;
 
@@ -472,6 +474,7 @@ ccl_program_pack_bundle (CCLProgram *program, GBytes *base, CCLBundleFlags flags
 gboolean
 ccl_program_save_bundle (CCLProgram *program, const char *path, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GBytes) bytes = ccl_program_pack_bundle (program, NULL, CCL_BUNDLE_DEFAULT, err);
   if (bytes == NULL)
     return FALSE;

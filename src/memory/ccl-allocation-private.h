@@ -2,7 +2,9 @@
 
 /* An allocation is one piece of a buffer pool's memory. Its owners are the buffer that the pool gave
  * out, the sub-buffers and images made from that, and the kernels that keep one of them as an
- * argument. With the last owner, it goes back to the pool. */
+ * argument. With the last owner, it goes back to the pool.
+ *
+ * A guarded buffer lies in an allocation too, whether or not it has a pool. */
 
 #pragma once
 
@@ -15,11 +17,14 @@ struct CCLAllocation
   /* These never change. */
   cl_mem memory;
   size_t capacity;
+  gboolean is_guarded;
+  size_t margin;       /* the bytes of a guard that @memory has on each side, or 0 */
+  cl_mem_flags origin; /* if guarded, the CCL_MEM_ORIGIN flags that the program gave */
   CCLUsage *usage;
   GWeakRef pool;
 
   /* These change only while there is no owner. */
-  cl_mem view; /* a sub-buffer of the start of @memory, or NULL */
+  cl_mem view; /* a sub-buffer that starts at @margin, or NULL */
   size_t view_size;
 
   /* Under the pool's lock. */
@@ -32,6 +37,11 @@ struct CCLAllocation
 /* Takes @memory. */
 CCLAllocation *ccl_allocation_new (CCLBufferPool *pool, cl_mem memory, size_t capacity);
 
+/* One with guards, for buffers of exactly @size bytes and the given flags. @pool and @contents may be
+ * NULL. Gives NULL if ccl_guard_new() does. */
+CCLAllocation *ccl_allocation_new_guarded (CCLBufferPool *pool, CCLContext *ctx, cl_mem_flags flags,
+                                           size_t size, const void *contents);
+
 /* Releases the memory, which the driver frees when its commands are done. It may wait. */
 void ccl_allocation_free (CCLAllocation *self);
 
@@ -42,9 +52,14 @@ CCLBuffer *ccl_allocation_make_buffer (CCLAllocation *self, size_t size, cl_int 
 CCLAllocation *ccl_allocation_add_owner (CCLAllocation *self);
 void ccl_allocation_remove_owner (CCLAllocation *self);
 
-/* The handle from which to make a sub-buffer or an image of @buffer. It differs from the buffer's own
- * if that is a view, since sub-buffers do not nest. */
+/* The handle from which to make an image of @buffer. If the buffer is a view at offset 0, that is
+ * the memory under it. */
 cl_mem ccl_allocation_get_base (gpointer buffer);
+
+/* Makes a sub-buffer of any buffer. Sub-buffers do not nest, so that of a view is made from the memory
+ * under it. */
+CCLBuffer *ccl_allocation_make_part (CCLBuffer *buffer, cl_mem_flags flags, cl_buffer_region region,
+                                     cl_int *status);
 
 /* Makes @child an owner of the allocation of @parent, which may be NULL or have none. Gives @child. */
 gpointer ccl_allocation_share (gpointer parent, gpointer child);

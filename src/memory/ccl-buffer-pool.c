@@ -5,6 +5,7 @@
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-poison-private.h"
 
 /**
  * CCLBufferPool:
@@ -94,8 +95,8 @@ ccl_buffer_pool_new (CCLContext *ctx, size_t limit, GError **err)
   self->context = g_object_ref (ctx);
   self->limit = limit;
 
-  /* Without sub-buffers, an allocation can serve only its own size. */
-  self->largest = version >= 110 ? G_MAXSSIZE : 0;
+  /* Without sub-buffers, an allocation can serve only its own size. With guards, it must. */
+  self->largest = version >= 110 && !ccl_debug_has (CCL_DEBUG_BOUNDS) ? G_MAXSSIZE : 0;
   for (cl_uint i = 0; i < n_devices; i++)
     {
       CCLDevice *device = ccl_context_get_device (ctx, i, err);
@@ -289,6 +290,11 @@ force_allocation (CCLBufferPool *self, CCLQueue *queue, cl_mem memory)
 static CCLBuffer *
 allocate (CCLBufferPool *self, CCLQueue *queue, size_t size, size_t capacity, cl_int *status)
 {
+  CCLAllocation *guarded =
+      ccl_allocation_new_guarded (self, self->context, CL_MEM_READ_WRITE, size, NULL);
+  if (guarded != NULL)
+    return ccl_allocation_make_buffer (guarded, size, status);
+
   cl_mem memory = CCL_CREATE (status, clCreateBuffer, ccl_handle (self->context), CL_MEM_READ_WRITE,
                               capacity, NULL);
   if (*status != CL_SUCCESS)
@@ -344,7 +350,10 @@ ccl_buffer_pool_acquire (CCLBufferPool *pool, CCLQueue *queue, size_t size, GErr
     }
 
   size_t capacity = round_to_class (pool, size);
-  CCLAllocation *allocation = take_ready (pool, queue, capacity);
+
+  /* Poison cannot follow the commands that an earlier owner has on @queue. */
+  CCLAllocation *allocation =
+      take_ready (pool, ccl_debug_has (CCL_DEBUG_POISON) ? NULL : queue, capacity);
   cl_int status;
   CCLBuffer *buffer = allocation != NULL ? ccl_allocation_make_buffer (allocation, size, &status)
                                          : allocate (pool, queue, size, capacity, &status);
@@ -367,7 +376,7 @@ ccl_buffer_pool_acquire (CCLBufferPool *pool, CCLQueue *queue, size_t size, GErr
     }
 
   ((CCLWrapper *) buffer)->context = ccl_handle (pool->context);
-  return buffer;
+  return ccl_poison (pool->context, buffer);
 }
 
 /**

@@ -5,6 +5,7 @@
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-limits-private.h"
 #include "memory/ccl-transfer-private.h"
+#include "memory/ccl-poison-private.h"
 
 /**
  * CCLBuffer:
@@ -88,6 +89,40 @@ ccl_buffer_new (CCLContext *ctx, cl_mem_flags flags, size_t size, void *host_ptr
   return ccl_buffer_new_with_properties (ctx, NULL, flags, size, host_ptr, err);
 }
 
+/* Gives NULL unless CCL_DEBUG=bounds is on and the request allows guards. */
+static CCLWrapper *
+new_guarded (CCLContext *ctx, cl_mem_flags flags, size_t size, const void *host_ptr)
+{
+  if ((flags & CL_MEM_USE_HOST_PTR) || (host_ptr != NULL) != ((flags & CL_MEM_COPY_HOST_PTR) != 0))
+    return NULL;
+
+  CCLAllocation *allocation = ccl_allocation_new_guarded (NULL, ctx, flags, size, host_ptr);
+  cl_int status;
+
+  return allocation != NULL ? (CCLWrapper *) ccl_allocation_make_buffer (allocation, size, &status)
+                            : NULL;
+}
+
+static CCLWrapper *
+new_plain (CCLContext *ctx, const cl_mem_properties *props, cl_mem_flags flags, size_t size,
+           void *host_ptr, GError **err)
+{
+  cl_int status;
+  cl_mem handle =
+      props != NULL ? CCL_CREATE (&status, clCreateBufferWithProperties, ccl_handle (ctx), props,
+                                  flags, size, host_ptr)
+                    : CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx), flags, size, host_ptr);
+
+  if (status == CL_SUCCESS)
+    return ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);
+
+  g_autofree char *cause = ccl_explain_size (ctx, size);
+
+  ccl_set_status_error (err, status, _ ("Cannot create a buffer of %zu bytes with flags 0x%X%s"),
+                        size, (guint) flags, cause);
+  return NULL;
+}
+
 /**
  * ccl_buffer_new_with_properties: (skip)
  * @ctx: a context
@@ -113,25 +148,15 @@ ccl_buffer_new_with_properties (CCLContext *ctx, const cl_mem_properties *props,
   if (props != NULL && !ccl_require_version (ctx, 300, N_ ("memory properties"), err))
     return NULL;
 
-  cl_int status;
-  cl_mem handle =
-      props != NULL ? CCL_CREATE (&status, clCreateBufferWithProperties, ccl_handle (ctx), props,
-                                  flags, size, host_ptr)
-                    : CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx), flags, size, host_ptr);
+  CCLWrapper *self = props == NULL ? new_guarded (ctx, flags, size, host_ptr) : NULL;
 
-  if (status != CL_SUCCESS)
-    {
-      g_autofree char *cause = ccl_explain_size (ctx, size);
-
-      ccl_set_status_error (err, status,
-                            _ ("Cannot create a buffer of %zu bytes with flags 0x%X%s"), size,
-                            (guint) flags, cause);
-      return NULL;
-    }
-
-  CCLWrapper *self = ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);
+  if (self == NULL && (self = new_plain (ctx, props, flags, size, host_ptr, err)) == NULL)
+    return NULL;
   self->context = ccl_handle (ctx);
-  return (CCLBuffer *) self;
+
+  /* A property may bring in memory that has contents. */
+  return host_ptr == NULL && (props == NULL || props[0] == 0) ? ccl_poison (ctx, self)
+                                                              : (gpointer) self;
 }
 
 /**
@@ -176,10 +201,9 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
 
   /* NVIDIA would make one that reaches past the end. */
   cl_int status = CL_INVALID_VALUE;
-  cl_mem handle = origin <= whole && size <= whole - origin
-                      ? CCL_CREATE (&status, clCreateSubBuffer, ccl_allocation_get_base (buffer),
-                                    flags, CL_BUFFER_CREATE_TYPE_REGION, &region)
-                      : NULL;
+  CCLBuffer *part = origin <= whole && size <= whole - origin
+                        ? ccl_allocation_make_part (buffer, flags, region, &status)
+                        : NULL;
   g_autofree char *cause =
       status == CL_MISALIGNED_SUB_BUFFER_OFFSET ? ccl_explain_alignment (buffer) : NULL;
 
@@ -189,7 +213,7 @@ ccl_buffer_new_from_region (CCLBuffer *buffer, cl_mem_flags flags, size_t origin
           origin, whole, cause != NULL ? cause : ""))
     return NULL;
 
-  return ccl_allocation_share (buffer, ccl_buffer_new_wrap (handle));
+  return part;
 }
 
 void *

@@ -6,6 +6,7 @@
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-transfer-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-poison-private.h"
 
 /**
  * CCLImage:
@@ -179,7 +180,12 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
       ccl_explain_image (ctx, flags, format, desc, status, err);
       return NULL;
     }
-  return ccl_allocation_share (desc->memobj, ccl_image_new_wrap (handle));
+
+  CCLImage *self = ccl_allocation_share (desc->memobj, ccl_image_new_wrap (handle));
+
+  return host_ptr == NULL && desc->memobj == NULL && (props == NULL || props[0] == 0)
+             ? ccl_poison (ctx, self)
+             : self;
 }
 
 static CCLImage *
@@ -320,6 +326,8 @@ ccl_image_new (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *forma
 size_t
 ccl_image_measure (CCLImage *image, size_t region[3], GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return 0;
   g_return_val_if_fail (CCL_IS_MEMOBJ (image), 0);

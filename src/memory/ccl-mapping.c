@@ -50,6 +50,7 @@ unmap_and_wait (CCLMapping *self, GError **err)
 static void
 ccl_mapping_finalize (GObject *object)
 {
+  CCL_HANDLES_ERRORS (NULL);
   CCLMapping *self = (CCLMapping *) object;
   g_autoptr (GError) error = NULL;
 

@@ -3,9 +3,11 @@
 #include "memory/ccl-pinned-private.h"
 
 #include <coracle/ccl-buffer.h>
+#include <string.h>
 
 #include "memory/ccl-memobj-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-poison-private.h"
 
 /**
  * CCLPinned:
@@ -116,6 +118,8 @@ ccl_pinned_new (CCLContext *ctx, size_t size, GError **err)
       return NULL;
     }
 
+  if (ccl_debug_has (CCL_DEBUG_POISON))
+    memset (self->data, CCL_POISON, size);
   self->size = size;
   g_mutex_lock (&all_pinned_lock);
   all_pinned = g_slist_prepend (all_pinned, self);

@@ -83,6 +83,7 @@ job_check (Job *job, GError *error)
 static gboolean
 send_chunk (Job *job, Chunk *chunk)
 {
+  CCL_HANDLES_ERRORS (NULL);
   const CCLTransfer *transfer = job->transfer;
 
   chunk->start = (gsize) g_atomic_pointer_add (&job->next, CHUNK_SIZE);
@@ -106,6 +107,7 @@ send_chunk (Job *job, Chunk *chunk)
 static void
 collect_chunk (Job *job, Chunk *chunk)
 {
+  CCL_HANDLES_ERRORS (NULL);
   g_autoptr (CCLEvent) event = g_steal_pointer (&chunk->event);
   GError *error = NULL;
 
@@ -170,6 +172,8 @@ stage (Stager *self, const CCLTransfer *transfer, size_t start, GError **err)
 static gboolean
 prepare (Stager *self, const CCLTransfer *transfer)
 {
+  CCL_HANDLES_ERRORS (NULL);
+
   if (self->threads != NULL)
     return TRUE;
 

@@ -2,6 +2,7 @@
 
 #include "memory/ccl-svm-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-poison-private.h"
 
 /**
  * CCLSvm:
@@ -134,7 +135,7 @@ ccl_svm_new (CCLContext *ctx, cl_mem_flags flags, size_t size, cl_uint alignment
 
   CCLSvm *self = wrap (ctx, NULL, address, size);
   self->allocated = TRUE;
-  return self;
+  return ccl_poison (ctx, self);
 }
 
 /**

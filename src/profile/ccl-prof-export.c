@@ -119,6 +119,7 @@ format_trace (CCLResults *results, const GArray *queues)
 static cl_bool
 save (const char *path, const GString *text, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) error = NULL;
 
   if (ccl_file_write (path, text->str, text->len, &error))

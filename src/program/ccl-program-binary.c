@@ -133,6 +133,8 @@ ccl_program_fetch_binaries (CCLProgram *self, cl_uint n_devices, CCLDevice *cons
 static GBytes *
 fetch_binary (CCLProgram *self, CCLDevice *device, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return NULL;
   g_return_val_if_fail (CCL_IS_PROGRAM (self), NULL);
@@ -188,6 +190,8 @@ check_not_empty (GBytes *binary, const char *path, GError **err)
 static gboolean
 write_binary (GBytes *binary, const char *path, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   return ccl_file_write (path, g_bytes_get_data (binary, NULL), g_bytes_get_size (binary), err);
 }
 
@@ -276,6 +280,7 @@ ccl_program_save_all_binaries (CCLProgram *program, const char *prefix, const ch
 static cl_int
 check_binary (const CCLDeviceBinary *binary, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) reason = NULL;
   gsize size;
   const void *data = g_bytes_get_data (binary->bytes, &size);
@@ -426,6 +431,8 @@ CCLProgram *
 ccl_program_new_from_binary_files (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices,
                                    const char **paths, cl_int *status_out, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return NULL;
   g_return_val_if_fail (CCL_IS_CONTEXT (ctx), NULL);

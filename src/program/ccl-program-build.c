@@ -219,6 +219,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
                         const char *options, ccl_program_callback callback, void *data,
                         GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return CL_FALSE;
   g_return_val_if_fail (CCL_IS_PROGRAM (program), CL_FALSE);
@@ -426,6 +428,7 @@ ccl_program_get_device_build_log (CCLProgram *program, CCLDevice *device, GError
 const char *
 ccl_program_get_build_log (CCLProgram *program, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   cl_uint n_devices = ccl_program_get_num_devices (program, err);
   if (n_devices == 0)
     return NULL;
@@ -463,6 +466,7 @@ ccl_program_get_build_log (CCLProgram *program, GError **err)
 static void
 build_in_thread (GTask *task, gpointer program, gpointer options, GCancellable *cancellable)
 {
+  CCL_HANDLES_ERRORS (NULL);
   GError *error = NULL;
 
   if (!g_cancellable_set_error_if_cancelled (cancellable, &error)

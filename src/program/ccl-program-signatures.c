@@ -195,6 +195,7 @@ ask_arg_info (cl_kernel kernel, cl_uint index, cl_uint version, GPtrArray *strin
 CCLSignature *
 ccl_signature_ask (cl_kernel kernel, cl_uint version, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autofree CCLWrapperInfo *count =
       ccl_info_ask (kernel, (CCLQuery){ CCL_INFO_KERNEL, CL_KERNEL_NUM_ARGS, 0 }, err);
   if (count == NULL)

@@ -475,6 +475,7 @@ find_il_function (CCLContext *ctx, GError **err)
 CCLBinaryInfo *
 ccl_program_check_il (CCLContext *ctx, GBytes *il, const char *path, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   gsize size;
   const void *data = g_bytes_get_data (il, &size);
   GError *error = NULL;

@@ -42,6 +42,7 @@ get_state (cl_event handle)
 static gboolean
 deliver (gpointer data)
 {
+  CCL_HANDLES_ERRORS (NULL);
   GTask *task = data;
   cl_int status = GPOINTER_TO_INT (g_task_get_task_data (task));
   GError *error = NULL;

@@ -26,3 +26,10 @@ gboolean ccl_event_recycle (CCLEvent *self);
 /* Atomic. FALSE as long as no command can be waiting for a user event: the program has made none,
  * and has brought in no event and taken out no queue, with which it could have done so unseen. */
 G_GNUC_INTERNAL extern gboolean ccl_user_events_may_exist;
+
+/* To be called for each event that the program brings in, which may be a user event. */
+void ccl_user_event_note (CCLEvent *self);
+
+/* Whether @context has a user event that is not set, so that a wait might never end. It knows of them
+ * only while CCL_DEBUG makes launches wait. */
+gboolean ccl_user_event_is_pending (cl_context context);

@@ -23,8 +23,6 @@ CCL_DEFINE_HANDLE_FUNCS (Event)
 
 static guint notify_signal;
 
-gboolean ccl_user_events_may_exist;
-
 static void
 ccl_event_finalize (GObject *object)
 {
@@ -83,8 +81,11 @@ ccl_event_recycle (CCLEvent *self)
 CCLEvent *
 ccl_event_new_wrap (cl_event handle)
 {
-  g_atomic_int_set (&ccl_user_events_may_exist, TRUE);
-  return ccl_wrapper_adopt (CCL_TYPE_EVENT, handle);
+  CCLEvent *self = ccl_wrapper_adopt (CCL_TYPE_EVENT, handle);
+
+  if (self != NULL)
+    ccl_user_event_note (self);
+  return self;
 }
 
 /**
@@ -190,6 +191,7 @@ ccl_command_type_name (cl_command_type type)
 const char *
 ccl_event_get_final_name (CCLEvent *event)
 {
+  CCL_HANDLES_ERRORS (NULL);
   const char *name = ccl_event_get_name (event);
   if (name != NULL || event == NULL)
     return name;
@@ -244,6 +246,8 @@ ccl_event_get_command_type (CCLEvent *event, GError **err)
 cl_uint
 ccl_event_get_opencl_version (CCLEvent *event, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
+
   if (ccl_failed (err))
     return 0;
   g_return_val_if_fail (CCL_IS_EVENT (event), 0);
@@ -282,57 +286,4 @@ ccl_event_set_callback (CCLEvent *event, cl_int status, ccl_event_callback callb
 
   cl_int result = clSetEventCallback (ccl_event_unwrap (event), status, callback, data);
   return ccl_check_status (result, err, _ ("Cannot set an event callback for status %d"), status);
-}
-
-/**
- * ccl_user_event_new:
- * @ctx: a context
- * @err: return location for an error
- *
- * Makes an event whose status the host sets. Needs OpenCL 1.1.
- *
- * Returns: (transfer full): the event, or %NULL on error
- */
-CCLEvent *
-ccl_user_event_new (CCLContext *ctx, GError **err)
-{
-  if (!ccl_require_version (ctx, 110, N_ ("user events"), err))
-    return NULL;
-
-  cl_int status;
-  cl_event handle = CCL_CREATE (&status, clCreateUserEvent, ccl_handle (ctx));
-  return ccl_check_status (status, err, _ ("Cannot create a user event"))
-             ? ccl_event_new_wrap (handle)
-             : NULL;
-}
-
-/**
- * ccl_user_event_set_status:
- * @event: an event
- * @status: `CL_COMPLETE`, or a negative number for a failure
- * @err: return location for an error
- *
- * Ends a user event.
- *
- * It does so even if @err is already set, so that the commands which wait for @event can end and a
- * later ccl_queue_finish() returns. The first error is kept.
- *
- * Returns: whether there is no error
- */
-cl_bool
-ccl_user_event_set_status (CCLEvent *event, cl_int status, GError **err)
-{
-  if (ccl_failed (err) && (event == NULL || ccl_forked))
-    return CL_FALSE;
-  g_return_val_if_fail (CCL_IS_EVENT (event), CL_FALSE);
-
-  /* If the driver fails to tell its version, giving up would leave the commands waiting. */
-  cl_uint version = ccl_event_get_opencl_version (event, NULL);
-  if (!ccl_check_handle (ccl_handle (event), err)
-      || (version > 0 && !ccl_check_version (version, 110, N_ ("user events"), err)))
-    return CL_FALSE;
-
-  cl_int result = clSetUserEventStatus (ccl_handle (event), status);
-  return ccl_check_status (result, err, _ ("Cannot set a user event's status to %d"), status)
-         && !ccl_failed (err);
 }

@@ -11,7 +11,7 @@ typedef enum
 {
   CCL_QUEUE_UNPREPARED = 1 << 0,  /* its device, its context and the next two are not known yet */
   CCL_QUEUE_PROFILES = 1 << 1,    /* the program profiles it, so it keeps every command's event */
-  CCL_QUEUE_OBSERVED = 1 << 2,    /* CCL_TRACE is on */
+  CCL_QUEUE_OBSERVED = 1 << 2,    /* CCL_TRACE is on, or CCL_DEBUG makes launches wait */
   CCL_QUEUE_FOR_KERNELS = 1 << 3, /* ccl_queue_new_full() made it as an on-device queue */
   /* Its commands may wait for a user event, and its driver has CCL_TRAIT_FREES_WAITING_KERNEL. */
   CCL_QUEUE_KEEP_KERNELS = 1 << 4,
@@ -54,6 +54,9 @@ void ccl_queue_note_wait (CCLQueue *self);
 /* An in-order queue for the library's own commands, which wait for none of the user's. It holds no
  * other wrapper, and no trace shows it. */
 CCLQueue *ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status);
+
+/* The same, on the first device of @ctx; or NULL. */
+CCLQueue *ccl_queue_new_internal_for (CCLContext *ctx);
 
 /* Wraps a handle that the driver has just made, and gives the reference to @self. */
 CCLEvent *ccl_queue_add_event (CCLQueue *self, cl_event handle);

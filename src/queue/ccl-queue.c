@@ -132,7 +132,7 @@ set_prepared (CCLQueue *self, gboolean profiles)
 {
   if (profiles)
     g_atomic_int_or (&self->flags, CCL_QUEUE_PROFILES);
-  if (ccl_trace_now () != 0)
+  if (ccl_trace_now () != 0 || ccl_debug_has (CCL_DEBUG_WAITS))
     g_atomic_int_or (&self->flags, CCL_QUEUE_OBSERVED);
   g_atomic_int_and (&self->flags, ~CCL_QUEUE_UNPREPARED);
 }
@@ -259,6 +259,17 @@ ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
   self->parent.context = context;
   self->flags = 0;
   return self;
+}
+
+CCLQueue *
+ccl_queue_new_internal_for (CCLContext *ctx)
+{
+  const CCLWrapperInfo *ids = ccl_context_get_info (ctx, CL_CONTEXT_DEVICES, NULL);
+  cl_int status;
+
+  return ids != NULL
+             ? ccl_queue_new_internal (ccl_handle (ctx), *(cl_device_id *) ids->value, &status)
+             : NULL;
 }
 
 /* Gives the wrapper in @slot, filling it first with the queue's answer to @param. */

@@ -65,6 +65,7 @@ move_user (GArray *from, guint index, GArray *to)
 static gboolean
 describe_queue (CCLQueue *queue, User *user, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) error = NULL;
   CCLDevice *device = ccl_queue_get_device (queue, &error);
   cl_command_queue_properties props =

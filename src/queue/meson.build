@@ -10,5 +10,6 @@ sources += files(
   'ccl-queue.c',
   'ccl-trace.c',
   'ccl-usage.c',
+  'ccl-user-event.c',
   'ccl-wait-list.c',
 )

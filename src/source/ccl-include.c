@@ -84,6 +84,7 @@ add_unusable (Gatherer *self, GError *error)
 static CCLSourceText *
 obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autofree char *identity = input->is_file ? identify (input->name) : NULL;
   CCLSourceText *text = identity != NULL ? g_hash_table_lookup (self->texts, identity) : NULL;
   if (text != NULL)

@@ -84,6 +84,7 @@ ccl_source_check_size (guint64 total, const char *name, GError **err)
 GBytes *
 ccl_source_read (const char *path, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GBytes) bytes = ccl_file_read (path, CCL_MAX_SOURCE_SIZE, err);
 
   return bytes != NULL ? ccl_source_check_text (bytes, path, err) : NULL;

@@ -35,6 +35,7 @@ static gboolean
 run_accessor (CCLSymbol *self, CCLProgram *program, CCLQueue *queue, CCLAccess access,
               size_t offset, void *data, size_t size, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autofree char *name = g_strconcat (CCL_ACCESSOR_PREFIX, self->name, NULL);
   GError *error = NULL;
   g_autoptr (CCLKernel) kernel = ccl_kernel_new (program, name, &error);

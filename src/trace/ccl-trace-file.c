@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "core/ccl-error-private.h"
 #include "core/ccl-file-private.h"
 #include "trace/ccl-trace-writer-private.h"
 
@@ -24,6 +25,7 @@ give_up (CCLTraceFile *self, const char *cause)
 gboolean
 ccl_trace_file_open (CCLTraceFile *self, const char *path, GString *text)
 {
+  CCL_HANDLES_ERRORS (NULL);
   g_autoptr (GError) error = NULL;
 
   self->path = g_strdup (path);

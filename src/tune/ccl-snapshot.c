@@ -114,6 +114,7 @@ save (CCLSnapshot *self, CCLWrapper *object, GError **err)
 CCLSnapshot *
 ccl_snapshot_new (CCLQueue *queue, GPtrArray *objects, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (CCLSnapshot) self = g_new (CCLSnapshot, 1);
   GError *failure = NULL;
 
@@ -134,6 +135,7 @@ ccl_snapshot_new (CCLQueue *queue, GPtrArray *objects, GError **err)
 gboolean
 ccl_snapshot_restore (CCLSnapshot *self, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) failure = NULL;
 
   for (guint i = 0; i < self->saved->len; i++)

@@ -398,6 +398,7 @@ gboolean
 ccl_tune_v (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, const CCLValue *args,
             guint n_args, CCLTuneFlags flags, guint budget_ms, size_t *local_out, GError **err)
 {
+  CCL_HANDLES_ERRORS (err);
   size_t room[3];
   size_t *local = memset (local_out != NULL ? local_out : room, 0, sizeof room);
   CCLLaunchPlan plan;

@@ -1,5 +1,6 @@
 tests += {
   'name': 'examples/programs',
+  'debug': true,
   'deps': test_tool_dep,
   'depends': [examples['vector_add'], examples['nbody'], examples['stream']],
 }
@@ -7,6 +8,7 @@ tests += {
 if 'image_filter' in examples
   tests += {
     'name': 'examples/image-filter',
+    'debug': true,
     'deps': [test_tool_dep, pixbuf_dep],
     'depends': examples['image_filter'],
   }

@@ -1,11 +1,12 @@
 tests += [
-  {'name': 'kernel/enqueue'},
-  {'name': 'kernel/keep-alive', 'internal': true},
-  {'name': 'kernel/limits'},
+  {'name': 'kernel/debug'},
+  {'name': 'kernel/enqueue', 'debug': true},
+  {'name': 'kernel/keep-alive', 'debug': true, 'internal': true},
+  {'name': 'kernel/limits', 'debug': true},
   {'name': 'kernel/work-size'},
 ]
 
-tests += {'name': 'kernel/launch', 'threads': true}
+tests += {'name': 'kernel/launch', 'debug': true, 'threads': true}
 
 # It stands in for clBuildProgram(), which only an ELF program can.
 if host_machine.system() not in ['darwin', 'windows', 'cygwin']

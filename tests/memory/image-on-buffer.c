@@ -7,6 +7,10 @@ static const cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT8 };
 static void
 test_storage (Fixture *f)
 {
+  if (test_skip_unless (g_getenv ("CCL_DEBUG") == NULL || !test_driver_is (f, "rusticl"),
+                        "images on guarded buffers"))
+    return;
+
   g_autoptr (CCLBuffer) buffer = buffer_of (f, 1, 2, 3, 4);
   g_autoptr (CCLImage) image = ccl_image_new (f->ctx, 0, &format, NULL, &f->err, "image_type",
                                               (cl_mem_object_type) CL_MEM_OBJECT_IMAGE1D_BUFFER,

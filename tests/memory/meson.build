@@ -1,15 +1,15 @@
 tests += [
-  {'name': 'memory/buffer', 'threads': true},
-  {'name': 'memory/image'},
+  {'name': 'memory/buffer', 'debug': true, 'threads': true},
+  {'name': 'memory/image', 'debug': true},
   # PoCL 3.1 never frees such an image's context.
-  {'name': 'memory/image-on-buffer', 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
-  {'name': 'memory/limits'},
-  {'name': 'memory/pool', 'threads': true},
-  {'name': 'memory/short-calls'},
-  {'name': 'memory/staging', 'threads': true, 'internal': true},
+  {'name': 'memory/image-on-buffer', 'debug': true, 'env': {'LSAN_OPTIONS': 'detect_leaks=0'}},
+  {'name': 'memory/limits', 'debug': true},
+  {'name': 'memory/pool', 'debug': true, 'threads': true},
+  {'name': 'memory/short-calls', 'debug': true},
+  {'name': 'memory/staging', 'debug': true, 'threads': true, 'internal': true},
 ]
 
-tests += [{'name': 'memory/properties'}, {'name': 'memory/svm'}]
+tests += [{'name': 'memory/properties', 'debug': true}, {'name': 'memory/svm', 'debug': true}]
 
 # Only an ELF program can stand in for the functions that its libraries call.
 if host_machine.system() not in ['darwin', 'windows', 'cygwin'] and get_option('default_library') != 'static'

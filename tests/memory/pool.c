@@ -4,7 +4,10 @@
 
 #define N 250 /* its bytes are no size class */
 #define SIZE (N * sizeof (cl_int))
-#define CAPACITY 1024
+#define CAPACITY (is_debugging () ? SIZE : 1024)
+
+/* Under CCL_DEBUG=all the pool does not round sizes, and reuses only memory that is idle. */
+#define is_debugging() (g_getenv ("CCL_DEBUG") != NULL)
 
 static const char source[] = "kernel void set (global int *x, int value)\n"
                              "{ x[get_global_id (0)] = value; }\n";
@@ -78,6 +81,9 @@ test_sizes (Fixture *f)
 static void
 test_loop (Fixture *f)
 {
+  if (test_skip_unless (!is_debugging (), "reuse of busy memory under CCL_DEBUG"))
+    return;
+
   g_autoptr (CCLBufferPool) pool = pool_new (f);
   g_autoptr (CCLKernel) set = ccl_kernel_new_from_source (f->ctx, source, "set", &f->err);
   g_autoptr (CCLEvent) gate = close_gate (f, f->queue);
@@ -191,6 +197,9 @@ test_other_queue (Fixture *f)
       if (way == BY_IMAGE && test_driver_is (f, "Portable"))
         continue;
 #endif
+      /* It makes no image from a buffer in host memory, which a guarded one is. */
+      if (way == BY_IMAGE && is_debugging () && test_driver_is (f, "rusticl"))
+        continue;
 
       g_autoptr (CCLBufferPool) pool = pool_new (f);
       g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func (g_object_unref);
@@ -240,6 +249,9 @@ test_out_of_order (Fixture *f)
 static void
 test_change_of_queue (Fixture *f)
 {
+  if (test_skip_unless (!is_debugging (), "reuse of busy memory under CCL_DEBUG"))
+    return;
+
   g_autoptr (CCLBufferPool) pool = pool_new (f);
   g_autoptr (CCLQueue) other = ccl_queue_new (f->ctx, f->device, 0, &f->err);
   g_autoptr (CCLEvent) gate = close_gate (f, f->queue);
@@ -260,6 +272,9 @@ test_change_of_queue (Fixture *f)
 static void
 test_raw_handles (Fixture *f)
 {
+  if (test_skip_unless (!is_debugging (), "reuse of busy memory under CCL_DEBUG"))
+    return;
+
   g_autoptr (CCLBufferPool) pool = pool_new (f);
   g_autoptr (CCLKernel) set = ccl_kernel_new_from_source (f->ctx, source, "set", &f->err);
   CCLEvent *fill;

@@ -135,7 +135,7 @@ static void
 run_out_of_room (CCLContext *ctx G_GNUC_UNUSED, CCLQueue *queue, GError **err)
 {
   signal (SIGXFSZ, SIG_IGN);
-  setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 50000, 50000 });
+  setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 100000, 100000 });
   read_bytes (queue, N_ROUNDS, err);
 }
 
