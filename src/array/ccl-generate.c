@@ -99,6 +99,20 @@ name_variable (Generator *self, guint index, GError **err)
   return TRUE;
 }
 
+static gboolean
+check_index (const CCLCall *call, const char *text, const char *name, const char *index,
+             GError **err)
+{
+  const char *place = text != NULL ? ccl_text_find_other_use (text, name, index) : NULL;
+  if (place == NULL)
+    return TRUE;
+
+  ccl_call_refuse (call, err, _ ("'%s' is also the output, so only %s[%s] can be used"), name, name,
+                   index);
+  ccl_error_show_place (err, (CCLUserText){ NULL, text }, place);
+  return FALSE;
+}
+
 /* Work-items would read elements that others are replacing. */
 static gboolean
 check_scan_in_place (const Generator *self, GError **err)
@@ -106,19 +120,10 @@ check_scan_in_place (const Generator *self, GError **err)
   const CCLCall *call = self->call;
 
   for (guint k = 0; call->operation == CCL_OPERATION_SCAN && k < call->n_args; k++)
-    if (call->args[k].array != NULL && ccl_arrays_overlap (call->args[k].array, call->out))
-      {
-        const char *name = self->variables[k].name;
-        const char *place = ccl_text_find_free_index (call->text, name);
-
-        if (place != NULL)
-          {
-            ccl_call_refuse (call, err, _ ("'%s' is also the output, so only %s[i] can be used"),
-                             name, name);
-            ccl_error_show_place (err, (CCLUserText){ NULL, call->text }, place);
-            return FALSE;
-          }
-      }
+    if (call->args[k].array != NULL && ccl_arrays_overlap (call->args[k].array, call->out)
+        && !(check_index (call, call->text, self->variables[k].name, "i", err)
+             && check_index (call, call->initial, self->variables[k].name, "0", err)))
+      return FALSE;
   return TRUE;
 }
 
@@ -195,7 +200,7 @@ define_sort (Generator *self)
   define_number (self, "KEY_INFINITY", ccl_element_type_is_floating (&call->key) ? infinity : 0);
   define_number (self, "DIGIT_BITS", ccl_workspace_get_digit_bits (call->workspace));
   define_number (self, "HAS_VALUES", has_values);
-  define_number (self, "VALUE_IS_SMALL", call->value.width > 0);
+  define_number (self, "VALUE_IS_SMALL", call->value.width > 0 || !has_values);
   if (!has_values)
     g_string_append (self->out, "#define CCL_VALUE CCL_KEY\n");
 }

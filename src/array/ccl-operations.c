@@ -16,11 +16,15 @@
 #define CPU_TILE 4096
 #define CPU_RUN 65536
 
+/* A scan on a CPU takes so many tiles for each compute unit at a time, so that they are still in the
+ * cache for its second pass. */
+#define CPU_SCAN_TILES 32
+
 /* On a GPU: the bytes of values that a work-item takes from a tile, and the most tiles that a
  * work-group adds or counts. */
 #define GPU_ITEM_BYTES 64
-#define ONE_PASS_ITEM_BYTES 96
-#define GPU_SUM_TILES 4
+#define ONE_PASS_ITEM_BYTES 128
+#define GPU_SUM_TILES 2
 #define GPU_HISTOGRAM_TILES 64
 
 /* The largest element of OpenCL, a double16. */
@@ -78,14 +82,14 @@ get_scratch (const CCLCall *call, CCLScratchKind kind, size_t count, size_t size
 #define launch_texts(call, kernel, n_groups, err, ...)                                             \
   ccl_call_launch ((call), (kernel), (n_groups), CCL_VALUE_LIST (__VA_ARGS__), (err))
 
-/* Turns the totals of @n_tiles into running totals. */
+/* Turns the totals of the tiles from @first to before @end into running totals. */
 static gboolean
-scan_totals (const CCLCall *call, const CCLKernelSet *set, CCLBuffer *totals, size_t n_tiles,
-             GError **err)
+scan_totals (const CCLCall *call, const CCLKernelSet *set, CCLBuffer *totals, size_t first,
+             size_t end, GError **err)
 {
-  return n_tiles == 1
+  return end - first == 1
          || launch_plain (call, set->kernels[1], 1, err, CCL_BUFFER_ARG (totals),
-                          CCL_UINT_ARG (n_tiles));
+                          CCL_UINT_ARG (first), CCL_UINT_ARG (end - first));
 }
 
 static gboolean
@@ -203,7 +207,7 @@ reduce (CCLCall *call, void *result, GError **err)
                         CCL_UINT_ARG (out != NULL),
                         CCL_BUFFER_ARG (out != NULL ? out->view.buffer : totals),
                         CCL_ULONG_ARG (out != NULL ? out->view.first : 0))
-      || !scan_totals (call, set, totals, n_tiles, err))
+      || !scan_totals (call, set, totals, 0, n_tiles, err))
     return FALSE;
 
   return out != NULL ? ccl_submit_copy (call->workspace->queue, totals, (n_tiles - 1) * size,
@@ -282,6 +286,23 @@ ccl_reduce_v (void *result, const char *result_type, const char *combine, const 
   return FALSE;
 }
 
+/* Scans the tiles from @first to before @end, once those before them are done. */
+static gboolean
+scan_batch (const CCLCall *call, const CCLKernelSet *set, gboolean is_exclusive, CCLBuffer *totals,
+            size_t first, size_t end, GError **err)
+{
+  size_t first_carried = MAX (first, 1);
+
+  return launch_texts (call, set->kernels[0], end - first, err, CCL_ARRAY_ARGS (call->out),
+                       CCL_UINT_ARG (is_exclusive), CCL_BUFFER_ARG (totals), CCL_UINT_ARG (first))
+         && scan_totals (call, set, totals, first_carried - 1, end, err)
+         && (first_carried == end
+             || launch_plain (call, set->kernels[2], end - first_carried, err,
+                              CCL_UINT_ARG (call->length), CCL_ARRAY_ARGS (call->out),
+                              CCL_UINT_ARG (is_exclusive), CCL_BUFFER_ARG (totals),
+                              CCL_UINT_ARG (first_carried)));
+}
+
 static gboolean
 scan (CCLCall *call, gboolean is_exclusive, GError **err)
 {
@@ -309,15 +330,14 @@ scan (CCLCall *call, gboolean is_exclusive, GError **err)
     }
 
   CCLBuffer *totals = get_scratch (call, CCL_SCRATCH_TOTALS, n_tiles, size, err);
+  size_t batch = is_cpu (call) ? (size_t) call->workspace->n_units * CPU_SCAN_TILES : n_tiles;
 
-  return totals != NULL
-         && launch_texts (call, set->kernels[0], n_tiles, err, CCL_ARRAY_ARGS (call->out),
-                          CCL_UINT_ARG (is_exclusive), CCL_BUFFER_ARG (totals))
-         && scan_totals (call, set, totals, n_tiles, err)
-         && (n_tiles == 1
-             || launch_plain (call, set->kernels[2], n_tiles - 1, err, CCL_UINT_ARG (call->length),
-                              CCL_ARRAY_ARGS (call->out), CCL_UINT_ARG (is_exclusive),
-                              CCL_BUFFER_ARG (totals)));
+  if (totals == NULL)
+    return FALSE;
+  for (size_t first = 0; first < n_tiles; first += batch)
+    if (!scan_batch (call, set, is_exclusive, totals, first, MIN (first + batch, n_tiles), err))
+      return FALSE;
+  return TRUE;
 }
 
 /**
@@ -400,7 +420,7 @@ select_values (CCLCall *call, cl_uint *count, GError **err)
   return packed != NULL
          && launch_texts (call, set->kernels[0], n_tiles, err, CCL_BUFFER_ARG (packed),
                           CCL_BUFFER_ARG (totals))
-         && scan_totals (call, set, totals, n_tiles, err)
+         && scan_totals (call, set, totals, 0, n_tiles, err)
          && launch_plain (call, set->kernels[2], n_tiles, err, CCL_BUFFER_ARG (packed),
                           CCL_BUFFER_ARG (totals), CCL_ARRAY_ARGS (call->out),
                           CCL_UINT_ARG (capacity))

@@ -6,15 +6,11 @@
 
 #include <string.h>
 
-/* On a CPU a tile is long, so that each digit's keys fill whole cache lines. */
-#define CPU_TILE 131072
+/* On a CPU a tile is long, so that each digit's keys fill several cache lines. */
+#define CPU_TILE 32768
 
-/* The bytes of keys that a work-item takes in one pass on NVIDIA, without and with values. Few keys
- * get smaller tiles, so that they reach more compute units. */
-#define ONE_PASS_BYTES 128
-#define ONE_PASS_PAIR_BYTES 88
-#define ONE_PASS_FEW_ITEMS 8
-#define ONE_PASS_FEW_PER_UNIT 8192
+/* On NVIDIA, so few keys for each compute unit get small tiles, so that they reach more units. */
+#define FEW_PER_UNIT 4096
 
 #define HISTOGRAM_GROUPS_PER_UNIT 4
 
@@ -58,20 +54,24 @@ choose_shape (const CCLCall *call)
   CCLWorkspace *workspace = call->workspace;
   gboolean has_values = call->value.size > 0;
 
+  /* A struct stays where it is, and its index of 2 bytes is carried through local memory. */
+  size_t carried_size = call->value.width > 0 ? call->value.size : has_values ? 2 : 0;
+
   if (workspace->family == CCL_FAMILY_CPU)
-    return ccl_workspace_fit_tile (workspace, CPU_TILE, 0, 0);
+    return ccl_workspace_fit_tile (workspace, CPU_TILE, call->key.size + carried_size, 0);
 
   /* Besides its keys and their origins, a work-item has 18 counts of 2 bytes and one of 4. */
   if (!call->is_one_pass)
     return ccl_workspace_fit_tile (workspace, call->key.size <= 4 ? 15 : 7,
                                    MAX (call->key.size + 2 * has_values, 4), 40);
 
-  size_t size = MAX (MAX (call->key.size, call->value.width > 0 ? call->value.size : 0), 4);
-  size_t items = (has_values ? ONE_PASS_PAIR_BYTES : ONE_PASS_BYTES) / size;
-
-  if (call->length < (size_t) workspace->n_units * ONE_PASS_FEW_PER_UNIT)
-    items = ONE_PASS_FEW_ITEMS;
-  return ccl_workspace_fit_tile (workspace, (guint) items, 0, 0);
+  /* These were the fastest on an H100. A few more items would take the registers of a whole
+   * work-group from each compute unit. */
+  if (call->length < (size_t) workspace->n_units * FEW_PER_UNIT)
+    return (CCLTileShape){ 256, 8 };
+  if (call->key.size == 8 || carried_size == 8)
+    return (CCLTileShape){ 256, 16 };
+  return has_values ? (CCLTileShape){ 384, 18 } : (CCLTileShape){ 512, 15 };
 }
 
 #define launch(self, index, n_groups, err, ...)                                                    \
@@ -121,7 +121,7 @@ run_pass (Sort *self, size_t radix, guint shift, GError **err)
   return launch (self, 0, self->n_tiles, err, KEY_ARGS (self), CCL_UINT_ARG (shift),
                  PLACE_ARGS (self->keys[0]), CCL_BUFFER_ARG (self->counts))
          && (self->n_tiles == 1
-             || launch (self, 1, radix, err, CCL_BUFFER_ARG (self->counts),
+             || launch (self, 1, radix, err, CCL_BUFFER_ARG (self->counts), CCL_UINT_ARG (0),
                         CCL_UINT_ARG (self->n_tiles)))
          && launch (self, 2, self->n_tiles, err, PASS_ARGS (self, shift));
 }

@@ -14,8 +14,8 @@ char *ccl_text_dup_last_identifier (const char *text);
 
 gboolean ccl_text_mentions (const char *text, const char *identifier);
 
-/* The first place where @text uses @name other than as `name[i]`, or NULL. */
-const char *ccl_text_find_free_index (const char *text, const char *name);
+/* The first place where @text uses @name other than as `name[index]`, or NULL. */
+const char *ccl_text_find_other_use (const char *text, const char *name, const char *index);
 
 /* Whether a text cannot have a variable called @name. */
 gboolean ccl_text_is_reserved (const char *name);
@@ -28,6 +28,6 @@ typedef struct
   const char *place;   /* of the problem */
 } CCLTextOutline;
 
-/* Checks that brackets, quotes and comments are closed, so that no error can show after the text.
- * With @needs_value, it must also end with an expression. */
+/* Checks that brackets, quotes and comments are closed, so that no error can show after the text,
+ * and that it does not ask about work-items. With @needs_value, it must also end with an expression. */
 CCLTextOutline ccl_text_outline (const char *text, gboolean needs_value);

@@ -125,7 +125,7 @@ ccl_text_mentions (const char *text, const char *identifier)
 }
 
 const char *
-ccl_text_find_free_index (const char *text, const char *name)
+ccl_text_find_other_use (const char *text, const char *name, const char *index)
 {
   gboolean is_member = FALSE;
 
@@ -133,9 +133,9 @@ ccl_text_find_free_index (const char *text, const char *name)
   {
     if (!is_member && is (token, name))
       {
-        Token open = next_token (token.end), index = next_token (open.end);
+        Token open = next_token (token.end), inside = next_token (open.end);
 
-        if (!is (open, "[") || !is (index, "i") || !is (next_token (index.end), "]"))
+        if (!is (open, "[") || !is (inside, index) || !is (next_token (inside.end), "]"))
           return token.start;
       }
     is_member = is (token, ".");
@@ -170,6 +170,22 @@ takes_block (Token token)
          || is (token, "else") || is (token, "do");
 }
 
+/* A work-item runs a text for several i, and not in step with the others. */
+static gboolean
+is_for_work_items (Token token)
+{
+  static const char *const names[] = {
+    "get_global_id",  "get_global_size", "get_global_linear_id",
+    "get_local_id",   "get_local_size",  "get_group_id",
+    "get_num_groups", "barrier",         "work_group_barrier",
+  };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (names); k++)
+    if (is (token, names[k]))
+      return is (next_token (token.end), "(");
+  return FALSE;
+}
+
 CCLTextOutline
 ccl_text_outline (const char *text, gboolean needs_value)
 {
@@ -186,6 +202,8 @@ ccl_text_outline (const char *text, gboolean needs_value)
   {
     if (token.kind == UNCLOSED)
       return fail (token.start, _ ("this comment or quote is never closed"));
+    if (is_for_work_items (token))
+      return fail (token.start, _ ("a text has the index i, and no work-items or work-groups"));
     if (needs_value && is (token, "return"))
       return fail (token.start, _ ("a text gives its value by ending with it, with no 'return'"));
 

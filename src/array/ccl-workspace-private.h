@@ -81,7 +81,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLWorkspace, ccl_workspace_unlock)
 void ccl_workspace_force (CCLQueue *queue, CCLKernelFamily family, CCLTileShape shape);
 
 /* The shape to use: @items, with as large a work-group as the device allows if each work-item needs
- * @local_per_item bytes of local memory for each element and @local_per_work_item more. */
+ * @local_per_item bytes of local memory for each element and @local_per_work_item more. On a
+ * CPU, where a work-group has one work-item, it is @items that shrinks to fit. */
 CCLTileShape ccl_workspace_fit_tile (CCLWorkspace *self, guint items, size_t local_per_item,
                                      size_t local_per_work_item);
 

@@ -151,8 +151,13 @@ ccl_workspace_fit_tile (CCLWorkspace *self, guint items, size_t local_per_item,
 {
   if (self->forced.group != 0)
     return self->forced;
+
   if (self->family == CCL_FAMILY_CPU)
-    return (CCLTileShape){ 1, items };
+    {
+      while (items > 1 && items * local_per_item + LOCAL_RESERVE > self->local_size)
+        items /= 2;
+      return (CCLTileShape){ 1, items };
+    }
 
   size_t each = items * local_per_item + local_per_work_item;
   guint group = GPU_GROUP;

@@ -53,6 +53,8 @@ test_text (Fixture *f)
 
   assert_not_compiled (ccl_each ("y[i] = (x[i] + 1", &f->err, x, y), "never closed",
                        "\n  y[i] = (x[i] + 1\n         ^");
+  assert_not_compiled (ccl_each ("y[get_global_id (0)] = 1", &f->err, y), "no work-items",
+                       "\n  y[get_global_id (0)] = 1\n    ^");
   assert_not_compiled (ccl_each ("} y[i]", &f->err, x, y), "closes nothing");
   assert_not_compiled (ccl_sum (&sum, "if (x[i]) { y[i] = 1; }", &f->err, x, y), "with a value");
   g_assert_cmpint (sum, ==, 0);
@@ -163,6 +165,8 @@ test_outputs (Fixture *f)
   assert_refused (ccl_scan (head, 0, "tail[i]", &f->err, tail), "'tail' overlaps the output");
   assert_refused (ccl_scan (x, 0, "x[i] + x[i / 2]", &f->err, x), "only x[i] can be used",
                   "\n  x[i] + x[i / 2]\n         ^");
+  assert_refused (ccl_scan_full (x, 0, NULL, "x[0] + x[3]", "x[i]", &f->err, x),
+                  "only x[0] can be used", "\n  x[0] + x[3]\n         ^");
   assert_refused (ccl_scan_full (x, CCL_SCAN_EXCLUSIVE, "a * b", NULL, "1", &f->err, x),
                   "needs an initial value");
   assert_refused (ccl_select (x, &count, "x[i]", "1", &f->err, x), "'x' overlaps the output");

@@ -399,12 +399,12 @@ typedef struct
   CCLTileShape shape;
 } Kernels;
 
-/* Tiny tiles reach every level of a scan with few elements. */
+/* Tiny tiles reach every level of a scan, and its second batch on a CPU, with few elements. */
 static const Kernels all_kernels[] = {
   { "default", FALSE, CCL_FAMILY_GPU, { 0, 0 } },
   { "gpu", TRUE, CCL_FAMILY_GPU, { 0, 0 } },
   { "gpu-tiny", TRUE, CCL_FAMILY_GPU, { 4, 3 } },
-  { "cpu-tiny", TRUE, CCL_FAMILY_CPU, { 1, 11 } },
+  { "cpu-tiny", TRUE, CCL_FAMILY_CPU, { 1, 19 } },
 };
 
 typedef struct
@@ -436,6 +436,13 @@ static void
 try_lengths (const Case *c, CCLQueue *queue)
 {
   static const size_t few[] = { 0, 1, 2, 7, 97 };
+
+  /* Oclgrind is slow with whole tiles. One short length shows that they fit its local memory. */
+  if (is_simulated && !c->kernels->is_forced && !g_test_thorough ())
+    {
+      try_length (c, queue, 7);
+      return;
+    }
 
   for (gsize k = 0; k < G_N_ELEMENTS (few); k++)
     try_length (c, queue, few[k]);

@@ -44,6 +44,11 @@
 #define CCL_FOR_ITEMS(k) _Pragma ("unroll") for (uint k = 0; k < CCL_ITEMS; k++)
 #endif
 
+/* Where the order is free, a CPU takes so many parts of a run by turns, a step at a time. A core
+ * fetches several streams from memory faster than one. */
+#define CCL_STREAMS 4
+#define CCL_STEP 64
+
 /* The index of the first element of this work-group's tile. */
 #define CCL_TILE_START ((long) CCL_GROUP_ID * CCL_TILE)
 

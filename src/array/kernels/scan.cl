@@ -13,9 +13,9 @@ CCL_INLINE CCL_T ccl_text (CCL_TEXT_PARAMS, const long i);
 
 #if CCL_HAS_INITIAL
 CCL_INLINE CCL_T ccl_initial (CCL_TEXT_PARAMS);
-#define CCL_INITIAL (CCL_GROUP_ID == 0 ? ccl_initial (CCL_ARGS) : (CCL_T) 0)
+#define CCL_INITIAL(is_first) ((is_first) ? ccl_initial (CCL_ARGS) : (CCL_T) 0)
 #else
-#define CCL_INITIAL ((CCL_T) 0)
+#define CCL_INITIAL(is_first) ((CCL_T) 0)
 #endif
 
 #if !CCL_CPU
@@ -71,10 +71,12 @@ ccl_reduce (CCL_PARAMS, global CCL_T *totals, CCL_T initial, uint from_result,
 
 /* An exclusive scan leaves the first element of each tile but the first to ccl_scan_carry(). */
 CCL_KERNEL
-ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusive, global CCL_T *totals)
+ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusive,
+                global CCL_T *totals, uint first_tile)
 {
-  long start = CCL_TILE_START, end = start + CCL_TILE_LENGTH (ccl_n);
-  CCL_T initial = CCL_INITIAL, total = ccl_text (CCL_ARGS, start);
+  long start = (long) (first_tile + CCL_GROUP_ID) * CCL_TILE;
+  long end = min (start + CCL_TILE, (long) ccl_n);
+  CCL_T initial = CCL_INITIAL (start == 0), total = ccl_text (CCL_ARGS, start);
 
   if (CCL_HAS_INITIAL && start == 0)
     total = ccl_combine (initial, total);
@@ -92,7 +94,7 @@ ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusiv
   else
     for (long i = start + 1; i < end; i++)
       out[i] = total = ccl_combine (total, ccl_text (CCL_ARGS, i));
-  totals[CCL_GROUP_ID] = total;
+  totals[first_tile + CCL_GROUP_ID] = total;
 }
 
 #else
@@ -100,9 +102,9 @@ ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusiv
 CCL_KERNEL
 ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusive,
 #if CCL_ONE_PASS
-          volatile global ulong *states, uint epoch
+                volatile global ulong *states, uint epoch
 #else
-          global CCL_T *totals
+                global CCL_T *totals, uint first_tile /* always 0 */
 #endif
 )
 {
@@ -112,7 +114,7 @@ ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusiv
   CCL_T total;
 
   if (CCL_LOCAL_ID == 0)
-    shared_before = CCL_INITIAL;
+    shared_before = CCL_INITIAL (CCL_GROUP_ID == 0);
   ccl_fill_tile (CCL_ARGS, tile);
 
   CCL_T earlier = ccl_total_tile (tile, room, &total);
@@ -149,16 +151,16 @@ ccl_scan_tiles (CCL_PARAMS, global CCL_T *out, ulong out_first, uint is_exclusiv
 #endif
 
 #if !CCL_REDUCES && !CCL_ONE_PASS
-/* Work-group g finishes tile g + 1. */
+/* Finishes the tiles from @first_tile on, which is not 0. */
 CCL_KERNEL
 ccl_scan_carry (uint n, global CCL_T *out, ulong out_first, uint is_exclusive,
-                global const CCL_T *totals)
+                global const CCL_T *totals, uint first_tile)
 {
-  CCL_T before = totals[CCL_GROUP_ID];
-  uint length = CCL_TILE_LENGTH (n - CCL_TILE);
+  CCL_T before = totals[first_tile + CCL_GROUP_ID - 1];
+  uint length = CCL_TILE_LENGTH (n - first_tile * CCL_TILE);
 
-  out += out_first + CCL_TILE_START + CCL_TILE;
-  if (is_exclusive && CCL_LOCAL_ID == 0)
+  out += out_first + first_tile * CCL_TILE + CCL_TILE_START;
+  if (CCL_LOCAL_ID == 0 && is_exclusive)
     out[0] = before;
 
 #if CCL_CPU

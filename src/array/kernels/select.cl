@@ -31,7 +31,8 @@ ccl_select_tiles (CCL_PARAMS, global CCL_VALUE *out, ulong out_first, uint capac
       kept |= (uint) ccl_text (CCL_ARGS, first + k * 32, &values[k]) << k;
   else
     CCL_FOR_ITEMS (k)
-      kept |= (uint) (first + k * 32 < ccl_n && ccl_text (CCL_ARGS, first + k * 32, &values[k])) << k;
+      if (first + k * 32 < ccl_n)
+        kept |= (uint) ccl_text (CCL_ARGS, first + k * 32, &values[k]) << k;
 
   uint n_kept = 0;
   CCL_FOR_ITEMS (k)

@@ -3,11 +3,12 @@
 /* What the radix sorts share. Each pass orders the keys by one digit, the lowest first, and keeps
  * the order of equal digits.
  *
- *   CCL_KEY           the unsigned integer of a key's size
- *   CCL_KEY_INFINITY  the bits of infinity, for a floating key; else 0
- *   CCL_DIGIT_BITS    the size of a digit
- *   CCL_HAS_VALUES    1 if values of the type CCL_VALUE move with the keys
- *   CCL_T             uint, for counts
+ *   CCL_KEY             the unsigned integer of a key's size
+ *   CCL_KEY_INFINITY    the bits of infinity, for a floating key; else 0
+ *   CCL_DIGIT_BITS      the size of a digit
+ *   CCL_HAS_VALUES      1 if values of the type CCL_VALUE move with the keys
+ *   CCL_VALUE_IS_SMALL  1 if that is an integer, and 0 if it is a struct
+ *   CCL_T               uint, for counts
  *
  * @flip has the bits to invert in a key so that its order is the one wanted. */
 
@@ -45,3 +46,14 @@ ccl_digit (CCL_KEY key, CCL_KEY flip, uint shift)
 
 /* A key that comes after all others, to fill the last tile. */
 #define CCL_LAST_KEY(flip) ((CCL_KEY) ~(flip))
+
+/* A small value follows its key through local memory. For a large one, its index in the tile does. */
+#if CCL_VALUE_IS_SMALL
+#define CCL_CARRIED CCL_VALUE
+#define CCL_PICK_UP(values, index) (values)[index]
+#define CCL_PUT_DOWN(values, carried) (carried)
+#else
+#define CCL_CARRIED ushort
+#define CCL_PICK_UP(values, index) (ushort) (index)
+#define CCL_PUT_DOWN(values, carried) (values)[carried]
+#endif

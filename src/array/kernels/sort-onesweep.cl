@@ -72,17 +72,6 @@ ccl_sum_earlier (uint value, local uint *room)
   return CCL_LOCAL_ID > 0 ? earlier : 0;
 }
 
-/* A small value follows its key through local memory. For a large one, its index in the tile does. */
-#if CCL_VALUE_IS_SMALL
-#define CCL_CARRIED CCL_VALUE
-#define CCL_PICK_UP(values, index) (values)[index]
-#define CCL_PUT_DOWN(values, carried) (carried)
-#else
-#define CCL_CARRIED ushort
-#define CCL_PICK_UP(values, index) (ushort) (index)
-#define CCL_PUT_DOWN(values, carried) (values)[carried]
-#endif
-
 /* @states has one for each digit of each tile. */
 CCL_KERNEL
 ccl_sort_pass (CCL_PASS_PARAMS, global const uint *histogram, volatile global ulong *states,

@@ -36,30 +36,43 @@ ccl_sort_count (uint n, CCL_KEY flip, uint shift, global const CCL_KEY *keys, ul
     table[digit * CCL_N_GROUPS + CCL_GROUP_ID] = counts[digit];
 }
 
+/* The tile is ordered in local memory first, which stays in the cache. Writing to all the digits'
+ * places by turns would take twice as long. */
 CCL_KERNEL
 ccl_sort_scatter (CCL_PASS_PARAMS, global const uint *table)
 {
-  uint places[CCL_RADIX];
+  local CCL_KEY keys[CCL_TILE];
+  local CCL_CARRIED carried[CCL_HAS_VALUES ? CCL_TILE : 1];
+  uint next[CCL_RADIX]; /* where in the tile the next key with each digit goes */
 
-  for (uint digit = 0, n_smaller = 0; digit < CCL_RADIX; digit++)
+  for (uint digit = 0, start = 0; digit < CCL_RADIX; digit++)
     {
-      places[digit] = n_smaller + ccl_place_in_digit (table, digit);
-      n_smaller += ccl_count_of_digit (table, digit);
+      next[digit] = start;
+      start += table[digit * CCL_N_GROUPS + CCL_GROUP_ID] - ccl_place_in_digit (table, digit);
     }
 
   keys_in += keys_in_first + CCL_TILE_START;
-  keys_out += keys_out_first;
   values_in += values_in_first + CCL_TILE_START;
-  values_out += values_out_first;
-
   for (size_t at = 0, length = CCL_TILE_LENGTH (n); at < length; at++)
     {
       CCL_KEY key = keys_in[at];
-      uint place = places[ccl_digit (key, flip, shift)]++;
+      uint place = next[ccl_digit (key, flip, shift)]++;
 
-      keys_out[place] = key;
+      keys[place] = key;
       if (CCL_HAS_VALUES)
-        values_out[place] = values_in[at];
+        carried[place] = CCL_PICK_UP (values_in, at);
+    }
+
+  for (uint digit = 0, n_smaller = 0; digit < CCL_RADIX; digit++)
+    {
+      size_t start = digit > 0 ? next[digit - 1] : 0, count = next[digit] - start;
+      size_t place = n_smaller + ccl_place_in_digit (table, digit);
+
+      for (size_t k = 0; k < count; k++)
+        keys_out[keys_out_first + place + k] = keys[start + k];
+      for (size_t k = 0; CCL_HAS_VALUES && k < count; k++)
+        values_out[values_out_first + place + k] = CCL_PUT_DOWN (values_in, carried[start + k]);
+      n_smaller += ccl_count_of_digit (table, digit);
     }
 }
 

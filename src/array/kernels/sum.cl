@@ -21,9 +21,10 @@ ccl_sum_block (CCL_TEXT_PARAMS, long start, long end)
   for (uint k = 0; k < CCL_COLUMNS; k++)
     columns[k] = (CCL_T) 0;
 
-  for (long row = start; row < end; row += CCL_COLUMNS)
-    for (long k = 0, width = min (end - row, (long) CCL_COLUMNS); k < width; k++)
-      columns[k] += ccl_text (CCL_ARGS, row + k);
+  for (long at = 0; at < CCL_BLOCK / CCL_STREAMS; at += CCL_STEP)
+    for (long first = start + at; first < end; first += CCL_BLOCK / CCL_STREAMS)
+      for (long k = 0, width = min (end - first, (long) CCL_STEP); k < width; k++)
+        columns[at % CCL_COLUMNS + k] += ccl_text (CCL_ARGS, first + k);
 
   for (uint width = CCL_COLUMNS / 2; width > 0; width /= 2)
     for (uint k = 0; k < width; k++)

@@ -5,11 +5,12 @@
 
 #if CCL_CPU
 
-/* Each work-group replaces a row of @length values by their inclusive running totals. */
+/* Each work-group replaces a row of @length values by their inclusive running totals. The rows start
+ * at index @first. */
 CCL_KERNEL
-ccl_scan_totals (global CCL_T *rows, uint length)
+ccl_scan_totals (global CCL_T *rows, uint first, uint length)
 {
-  global CCL_T *row = rows + (size_t) CCL_GROUP_ID * length;
+  global CCL_T *row = rows + first + (size_t) CCL_GROUP_ID * length;
   CCL_T total = row[0], error = (CCL_T) 0;
 
   for (uint k = 1; k < length; k++)
@@ -56,12 +57,13 @@ ccl_finish_tile (local CCL_T *tile, CCL_T earlier, bool has_before, CCL_T before
   barrier (CLK_LOCAL_MEM_FENCE);
 }
 
-/* Each work-group replaces a row of @length values by their inclusive running totals. */
+/* Each work-group replaces a row of @length values by their inclusive running totals. The rows start
+ * at index @first. */
 CCL_KERNEL
-ccl_scan_totals (global CCL_T *rows, uint length)
+ccl_scan_totals (global CCL_T *rows, uint first, uint length)
 {
   local CCL_T tile[CCL_TILE], room[CCL_GROUP_ROOM];
-  global CCL_T *row = rows + (size_t) CCL_GROUP_ID * length;
+  global CCL_T *row = rows + first + (size_t) CCL_GROUP_ID * length;
   CCL_T before = (CCL_T) 0, total;
 
   for (uint start = 0; start < length; start += CCL_TILE)
