@@ -5,3 +5,7 @@ tests += [
   {'name': 'array/mistakes', 'internal': true},
   {'name': 'array/queue', 'internal': true, 'threads': true},
 ]
+
+if add_languages('cpp', required: false, native: false)
+  tests += {'name': 'array/macros', 'main': files('macros.cpp')}
+endif

@@ -232,6 +232,19 @@ def test_async(f):
     check.assertIsInstance(loaded[0].get_kernel("saxpy"), CCL.Kernel)
 
 
+def test_arrays(f):
+    def read(of):
+        return array("i", of.read_bytes().get_data()).tolist()
+
+    x = CCL.Array.new_copy_typed(f.queue, "int", 0, array("i", [3, 1, 2]).tobytes())
+    y = CCL.Array.new_typed(f.queue, "int", 0, 3)
+    CCL.Array.each("y[i] = a * x[2 - i]", ["y", "a", "x[]"], [y, 10, x])
+    check.assertEqual(read(y), [20, 10, 30])
+    check.assertEqual(x.select("y[i]", "y[i] > 10", ["y"], [y]), (True, 2))
+    check.assertEqual(read(x), [20, 30, 2])
+    fails(CCL.ErrorCode.ARGS, "'x' is not an array", CCL.Array.each, "", ["y", "x"], [y, None])
+
+
 def check_example(command, no_device):
     check.assertEqual(subprocess.check_output(command), b"12.5 25 37.5 50\n")
     run = subprocess.run([*command, "abacus"], capture_output=True)
