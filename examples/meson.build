@@ -3,6 +3,9 @@ example_args = '-DEXAMPLES_DIR="@0@"'.format(meson.current_source_dir())
 
 examples = {
   'vector_add': executable('vector_add', 'vector_add.c', dependencies: coracle_dep),
+  'own_kernel': executable('own_kernel', 'own_kernel.c', dependencies: coracle_dep),
+  'conjugate_gradient': executable('conjugate_gradient', 'conjugate_gradient.c', dependencies: coracle_dep),
+  'particles': executable('particles', 'particles.c', dependencies: coracle_dep),
   'stream': executable('stream', 'stream.c', dependencies: coracle_dep),
   'mandelbrot': executable('mandelbrot', 'mandelbrot.c', dependencies: coracle_dep),
   'nbody': executable(

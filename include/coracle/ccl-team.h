@@ -125,11 +125,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLTeam, g_object_unref)
 
 /**
  * CCL_WHOLE:
- * @memory: a buffer, an image, or CCL_HOST()
+ * @memory: a buffer, an image, CCL_HOST(), or an array
  *
  * Marks memory that every device reads whole. The kernel must not write it. An image, or a buffer
  * made with `CL_MEM_READ_ONLY`, is left to the driver, which can keep it on the devices. Remote
  * devices cannot share images.
+ *
+ * For ccl_each() and its like, it marks a #CCLArray that may have any length, and that the text
+ * indexes freely, to read or to write.
  *
  * Returns: a #CCLValue
  */

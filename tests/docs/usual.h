@@ -14,6 +14,7 @@ extern CCLEvent *event;
 extern CCLProgram *prg, *program;
 extern CCLKernel *kernel, *first, *second, *scale, *transpose;
 extern CCLBuffer *buffer, *data, *dx, *dy, *in, *out;
+extern CCLArray *a, *b;
 extern float x[4], y[4], input[4], weights[25];
 extern size_t n, size, width, height;
 extern int n_steps;

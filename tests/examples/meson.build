@@ -2,7 +2,14 @@ tests += {
   'name': 'examples/programs',
   'debug': true,
   'deps': test_tool_dep,
-  'depends': [examples['vector_add'], examples['nbody'], examples['stream']],
+  'depends': [
+    examples['vector_add'],
+    examples['own_kernel'],
+    examples['conjugate_gradient'],
+    examples['particles'],
+    examples['nbody'],
+    examples['stream'],
+  ],
 }
 
 if 'image_filter' in examples
