@@ -108,6 +108,57 @@ fills (Rig *rig, GError **err)
 }
 
 static void
+short_calls (Rig *rig, GError **err)
+{
+  g_autoptr (CCLBuffer) buffer = buffer_new (rig, err);
+  g_autoptr (CCLImage) flat =
+      ccl_image_new_2d (rig->ctx, CL_RGBA, CL_UNSIGNED_INT8, 2, 2, data, err);
+  g_autoptr (CCLImage) deep =
+      ccl_image_new_3d (rig->ctx, CL_RGBA, CL_UNSIGNED_INT8, 2, 1, 2, NULL, err);
+  char got[SIZE];
+
+  ccl_buffer_fill (buffer, rig->queue, "ab", 2, err);
+  ccl_buffer_write_at (buffer, rig->queue, 3, "xy", 2, err);
+  ccl_buffer_read_at (buffer, rig->queue, 2, got, 4, err);
+  expect (err, memcmp (got, "axyb", 4) == 0);
+
+  ccl_image_read (flat, rig->queue, got, SIZE, err);
+  ccl_image_write (deep, rig->queue, got, SIZE, err);
+  expect (err, memcmp (got, data, SIZE) == 0);
+}
+
+/* Takes the place of the warning that a mapping logs if it cannot end. */
+static void
+note_warning (const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
+              const char *message, gpointer err)
+{
+  if (*(GError **) err == NULL)
+    g_set_error_literal (err, CCL_OCL_ERROR, FAKE_FAULT, message);
+}
+
+static gboolean
+is_fatal (const char *domain G_GNUC_UNUSED, GLogLevelFlags level, const char *message G_GNUC_UNUSED,
+          gpointer unused G_GNUC_UNUSED)
+{
+  return !(level & G_LOG_LEVEL_WARNING);
+}
+
+static void
+mapping (Rig *rig, GError **err)
+{
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (rig->ctx, data, SIZE, err);
+  CCLMapping *mapped = ccl_buffer_map (buffer, rig->queue, CL_MAP_READ, err);
+  guint handler =
+      g_log_set_handler ("cf4ocl2", G_LOG_LEVEL_WARNING | G_LOG_FLAG_FATAL, note_warning, err);
+
+  expect (err, memcmp (ccl_mapping_get_data (mapped, NULL), data, SIZE) == 0);
+  g_test_log_set_fatal_handler (is_fatal, NULL);
+  g_clear_object (&mapped);
+  g_test_log_set_fatal_handler (NULL, NULL);
+  g_log_remove_handler ("cf4ocl2", handler);
+}
+
+static void
 images (Rig *rig, GError **err)
 {
   cl_uint n_formats;
@@ -302,6 +353,8 @@ const Scenario memory_scenarios[] = {
   { "regions", regions, 110, SCENARIO_PLAIN },
   { "orphan", orphan, 100, SCENARIO_PLAIN },
   { "fills", fills, 120, SCENARIO_PLAIN },
+  { "short-calls", short_calls, 100, SCENARIO_PLAIN },
+  { "mapping", mapping, 100, SCENARIO_PLAIN },
   { "images", images, 100, SCENARIO_PLAIN },
   { "sampler", sampler, 100, SCENARIO_PLAIN },
   { "foreign-sampler", foreign_sampler, 100, SCENARIO_PLAIN },

@@ -131,6 +131,24 @@ test_buffer_pitches (Fixture *f)
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_VALUE, "row pitch of 4");
 }
 
+/* Only a GPU fails by itself after a faulty kernel, so a user event takes the kernel's place. */
+static void
+test_blame (Fixture *f)
+{
+  static const cl_int statuses[] = { CL_OUT_OF_RESOURCES, CL_INVALID_VALUE };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
+    {
+      g_autoptr (CCLEvent) event = ccl_user_event_new (f->ctx, &f->err);
+
+      ccl_user_event_set_status (event, statuses[i], &f->err);
+      g_assert_false (ccl_event_wait_sync (event, &f->err));
+      g_assert_cmpint (g_pattern_match_simple ("*earlier kernel*CCL_DEBUG=sync*", f->err->message),
+                       ==, i == 0);
+      assert_says (f, "Cannot wait");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -140,5 +158,6 @@ main (int argc, char **argv)
   test_add ("/limits/image", test_image);
   test_add ("/limits/image-pitches", test_image_pitches);
   test_add ("/limits/buffer-pitches", test_buffer_pitches);
+  test_add ("/limits/blame", test_blame);
   return g_test_run ();
 }
