@@ -15,6 +15,9 @@ typedef struct
  * driver may crash on NULL, or take it for its default platform. */
 gboolean ccl_check_handle (gconstpointer handle, GError **err);
 
+/* The same for each of @objects that is not NULL. Not every driver looks at a list's items. */
+gboolean ccl_check_handles (gconstpointer objects, guint n_objects, GError **err);
+
 /* Answers from the cache of @self if the value cannot change or @use_cache is set, and otherwise
  * asks the driver. The record lasts as long as @self. */
 CCLWrapperInfo *ccl_info_get (CCLWrapper *self, CCLQuery query, gboolean use_cache, GError **err);

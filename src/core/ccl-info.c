@@ -176,6 +176,17 @@ ccl_check_handle (gconstpointer handle, GError **err)
   return handle != NULL;
 }
 
+gboolean
+ccl_check_handles (gconstpointer objects, guint n_objects, GError **err)
+{
+  CCLWrapper *const *wrappers = objects;
+
+  for (guint i = 0; i < n_objects; i++)
+    if (wrappers[i] != NULL && !ccl_check_handle (wrappers[i]->handle, err))
+      return FALSE;
+  return TRUE;
+}
+
 CCLWrapperInfo *
 ccl_info_ask (gpointer handle, CCLQuery query, GError **err)
 {

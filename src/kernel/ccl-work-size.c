@@ -2,6 +2,7 @@
 
 /* Checking and suggesting work sizes, and explaining those that a driver refused. */
 
+#include "core/ccl-info-private.h"
 #include "kernel/ccl-kernel-private.h"
 
 char *
@@ -130,6 +131,22 @@ find_broken_rule (const CCLGroupLimits *limits, const CCLWorkSizes *sizes)
   return NULL;
 }
 
+/* A driver may keep a little local memory for itself, so a launch can fail just within the limit. */
+static char *
+explain_resources (CCLKernel *self, CCLDevice *device)
+{
+  cl_ulong used = 0;
+  guint64 limit = ccl_info_probe_number (
+      device, (CCLQuery){ CCL_INFO_DEVICE, CL_DEVICE_LOCAL_MEM_SIZE, 0 }, NULL);
+
+  clGetKernelWorkGroupInfo (ccl_handle (self), ccl_handle (device), CL_KERNEL_LOCAL_MEM_SIZE,
+                            sizeof used, &used, NULL);
+  return used > limit ? g_strdup_printf (_ ("the driver needs %llu bytes of local memory for it, "
+                                            "and the device has %llu"),
+                                         (unsigned long long) used, (unsigned long long) limit)
+                      : NULL;
+}
+
 void
 ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes *sizes,
                            cl_int status, GError **err)
@@ -157,6 +174,8 @@ ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkSizes 
 
   if (known && (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE))
     cause = find_broken_rule (&limits, sizes);
+  else if (known && status == CL_OUT_OF_RESOURCES)
+    cause = explain_resources (self, device);
   else if (status == CL_INVALID_KERNEL_ARGS)
     cause = g_strdup_printf (_ ("not all of its %u arguments are set"),
                              ccl_kernel_get_info_scalar (self, CL_KERNEL_NUM_ARGS, cl_uint, NULL));

@@ -107,11 +107,15 @@ static CCLWrapper *
 new_plain (CCLContext *ctx, const cl_mem_properties *props, cl_mem_flags flags, size_t size,
            void *host_ptr, GError **err)
 {
-  cl_int status;
-  cl_mem handle =
-      props != NULL ? CCL_CREATE (&status, clCreateBufferWithProperties, ccl_handle (ctx), props,
-                                  flags, size, host_ptr)
-                    : CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx), flags, size, host_ptr);
+  gboolean is_on_host = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0;
+  cl_int status = CL_INVALID_BUFFER_SIZE;
+  cl_mem handle = NULL;
+
+  if (is_on_host || !ccl_exceeds_device_memory (ctx, size))
+    handle = props != NULL
+                 ? CCL_CREATE (&status, clCreateBufferWithProperties, ccl_handle (ctx), props,
+                               flags, size, host_ptr)
+                 : CCL_CREATE (&status, clCreateBuffer, ccl_handle (ctx), flags, size, host_ptr);
 
   if (status == CL_SUCCESS)
     return ccl_wrapper_adopt (CCL_TYPE_BUFFER, handle);

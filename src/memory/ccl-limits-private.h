@@ -6,6 +6,10 @@
 
 #include <coracle/ccl-image.h>
 
+/* Whether no device of @ctx has room for @size bytes. NVIDIA's driver would make such a buffer, and
+ * fail at its first use. It also allows more than CL_DEVICE_MAX_MEM_ALLOC_SIZE, which programs use. */
+gboolean ccl_exceeds_device_memory (CCLContext *ctx, size_t size);
+
 /* These give the cause of a failed request for a message, as ": ...", or "" if they find none. The
  * result is for g_free(). */
 char *ccl_explain_size (CCLContext *ctx, size_t size);

@@ -116,6 +116,18 @@ find_limit (CCLContext *ctx, cl_device_info param, gboolean largest)
   return limit;
 }
 
+gboolean
+ccl_exceeds_device_memory (CCLContext *ctx, size_t size)
+{
+  /* Ordinary sizes are spared the questions. */
+  if (size < (size_t) 1 << 30)
+    return FALSE;
+
+  guint64 total = find_limit (ctx, CL_DEVICE_GLOBAL_MEM_SIZE, TRUE);
+
+  return total != 0 && size > MAX (total, find_limit (ctx, CL_DEVICE_MAX_MEM_ALLOC_SIZE, TRUE));
+}
+
 char *
 ccl_explain_size (CCLContext *ctx, size_t size)
 {

@@ -114,7 +114,9 @@ ccl_pinned_new (CCLContext *ctx, size_t size, GError **err)
                                        CL_MAP_READ | CL_MAP_WRITE, 0, size, NULL, NULL, err);
   if (self->data == NULL)
     {
-      g_prefix_error (err, _ ("Cannot pin %zu bytes of host memory: "), size);
+      g_autofree char *cause = ccl_explain_size (ctx, size);
+
+      g_prefix_error (err, _ ("Cannot pin %zu bytes of host memory%s: "), size, cause);
       return NULL;
     }
 

@@ -226,6 +226,9 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
   g_return_val_if_fail (CCL_IS_PROGRAM (program), CL_FALSE);
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
 
+  if (!ccl_check_handles (devices, n_devices, err))
+    return CL_FALSE;
+
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   return build (program, &(Attempt){ n_devices, handles, options, options, FALSE, FALSE }, callback,
                 data, err);
@@ -281,7 +284,7 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   g_return_val_if_fail (n_devices == 0 || devices != NULL, CL_FALSE);
   g_return_val_if_fail (n_headers == 0 || (headers != NULL && header_names != NULL), CL_FALSE);
 
-  if (!ccl_scratch_open (program->scratch, err))
+  if (!ccl_check_handles (devices, n_devices, err))
     return CL_FALSE;
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
@@ -289,6 +292,8 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   for (cl_uint i = 0; i < n_headers; i++)
     if (!ccl_check_handle (header_handles[i], err))
       return CL_FALSE;
+  if (!ccl_scratch_open (program->scratch, err))
+    return CL_FALSE;
 
   const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program), FALSE };
   gint64 began = ccl_trace_now ();
@@ -312,9 +317,8 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
   g_return_val_if_fail (n_devices == 0 || devices != NULL, NULL);
   g_return_val_if_fail (n_inputs > 0 && inputs != NULL, NULL);
 
-  for (cl_uint i = 0; i < n_inputs; i++)
-    if (inputs[i] != NULL && !ccl_check_handle (ccl_handle (inputs[i]), err))
-      return NULL;
+  if (!ccl_check_handles (devices, n_devices, err) || !ccl_check_handles (inputs, n_inputs, err))
+    return NULL;
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
   g_autofree cl_program *input_handles = ccl_handles (inputs, n_inputs);

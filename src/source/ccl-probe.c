@@ -121,7 +121,7 @@ define_pointee_size (GString *text, guint index, const char *type)
 {
   g_string_append_printf (
       text,
-      "#if __clang_major__ >= 14\n"
+      "#if __clang_major__ >= 7\n"
       "extern __typeof__ (*__builtin_choose_expr (__builtin_types_compatible_p (%s, half),\n"
       "  (__constant char *) 0, (__constant %s *) 0)) ccl_probed_%u_;\n"
       "#define CCL_SIZE_ (__builtin_constant_p (__builtin_object_size (&ccl_probed_%u_, 2)) \\\n"

@@ -81,12 +81,22 @@ test_own_and_given (Fixture *f)
   g_autofree char *own = g_strdup_printf ("%zu for its own arrays", limit / 4 * 3);
   g_autoptr (CCLKernel) kernel = new_kernel (f, "own_and_given", limit / 4 * 3);
   g_autoptr (CCLBuffer) out = new_zeros (f);
-  int last = (int) n_left - 1;
+
+  /* NVIDIA keeps a few bytes for itself, and refuses the launch that leaves it none. */
+  size_t n_given = n_left;
+  if (test_driver_is (f, "NVIDIA"))
+    {
+      ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, out, CCL_LOCAL (n_left, int), 0);
+      assert_fails (&f->err, CCL_OCL_ERROR, CL_OUT_OF_RESOURCES, "the driver needs");
+      n_given -= 4;
+    }
+
+  int last = (int) n_given - 1;
 
   /* Twice, since a kernel remembers the last verdict. */
   for (int i = 0; i < 2; i++)
     {
-      ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, out, CCL_LOCAL (n_left, int), last);
+      ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, out, CCL_LOCAL (n_given, int), last);
       g_assert_cmpint (take_int (f, out), ==, 12);
       assert_refused (f,
                       ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, out,
@@ -97,7 +107,7 @@ test_own_and_given (Fixture *f)
   for (int i = 0; i < 2; i++)
     {
       ccl_kernel_set_args_and_enqueue_ndrange (kernel, f->queue, 1, NULL, &one, NULL, NULL, &f->err,
-                                               out, ccl_arg_local (n_left, int),
+                                               out, ccl_arg_local (n_given, int),
                                                ccl_arg_priv (last, int), NULL);
       g_assert_cmpint (take_int (f, out), ==, 12);
       ccl_kernel_set_arg (kernel, 1, ccl_arg_local (2 * n_left, int));
