@@ -26,6 +26,13 @@ if pixbuf_dep.found()
   }
 endif
 
+clblast_dep = dependency('clblast', method: 'pkg-config', required: false)
+if clblast_dep.found()
+  examples += {
+    'with_clblast': executable('with_clblast', 'with_clblast.c', dependencies: [coracle_dep, clblast_dep]),
+  }
+endif
+
 if is_variable('vapi') and add_languages('vala', required: get_option('vapi'), native: false)
   examples += {
     'saxpy-vala': executable(

@@ -20,3 +20,12 @@ if 'image_filter' in examples
     'depends': examples['image_filter'],
   }
 endif
+
+if 'with_clblast' in examples
+  tests += {
+    'name': 'examples/with-clblast',
+    'debug': true,
+    'deps': test_tool_dep,
+    'depends': examples['with_clblast'],
+  }
+endif
