@@ -4,6 +4,7 @@
 
 #include <coracle/ccl-version.h>
 
+#include <coracle/ccl-address.h>
 #include <coracle/ccl-arg.h>
 #include <coracle/ccl-array.h>
 #include <coracle/ccl-binary.h>

@@ -39,6 +39,14 @@ CCL_EXPORT CCLPart *ccl_part_new (CCLMemObj *memory, CCLPartKind kind, size_t ro
                                   size_t halo);
 CCL_EXPORT void ccl_part_free (CCLPart *part);
 
+typedef struct ccl_vector CCLVector;
+
+#define CCL_TYPE_VECTOR (ccl_vector_get_type ())
+
+CCL_AVAILABLE_IN_3_1 GType ccl_vector_get_type (void) G_GNUC_CONST;
+CCL_AVAILABLE_IN_3_1 CCLVector *ccl_vector_new (const char *type, const void *data, size_t size);
+CCL_AVAILABLE_IN_3_1 void ccl_vector_free (CCLVector *vector);
+
 CCL_EXPORT gboolean ccl_kernel_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range,
                                        GList *args, GError **err);
 CCL_EXPORT CCLEvent *ccl_kernel_launch_full (CCLKernel *kernel, CCLQueue *queue,
@@ -55,6 +63,9 @@ CCL_AVAILABLE_IN_3_1 gboolean ccl_array_each (const char *text, const char *cons
 CCL_AVAILABLE_IN_3_1 gboolean ccl_array_reduce (CCLArray *result, const char *combine,
                                                 const char *text, const char *const *names,
                                                 GList *args, GError **err);
+CCL_AVAILABLE_IN_3_1 GBytes *ccl_array_reduce_to_bytes (const CCLVector *first, const char *combine,
+                                                        const char *text, const char *const *names,
+                                                        GList *args, GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_array_scan (CCLArray *out, CCLScanFlags flags,
                                               const char *combine, const char *initial,
                                               const char *text, const char *const *names,
@@ -69,5 +80,6 @@ CCL_AVAILABLE_IN_3_1 gboolean ccl_array_histogram (CCLArray *counts, const char 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLRange, ccl_range_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLLocalMemory, ccl_local_memory_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLPart, ccl_part_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLVector, ccl_vector_free)
 
 G_END_DECLS

@@ -12,6 +12,7 @@ version_header = configure_file(
 )
 
 public_headers = files(
+  'ccl-address.h',
   'ccl-arg.h',
   'ccl-array-macros.h',
   'ccl-array.h',

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "core/ccl-error-private.h"
+#include "array/ccl-array-private.h"
 
 #define WHOLE_SUFFIX "[]"
 
@@ -117,8 +117,9 @@ arguments_init (Arguments *self, const char *const *names, GList *args, GError *
  *
  * Runs @text for each `i`: ccl_each() for bindings.
  *
- * An argument is a #CCLArray, a #CCLQueue, a number, which keeps the type of its `GValue`, or a
- * `GBytes`, whose name follows its type as in `float4 origin`. Names stand in for C's macros:
+ * An argument is a #CCLArray, a #CCLQueue, a number, which keeps the type of its `GValue`, a
+ * #CCLVector, or a `GBytes`, whose name follows its type as in `Body first`. Names stand in for C's
+ * macros:
  *
  * - `table[]` is `CCL_WHOLE (table)`;
  * - `CCL_COUNT` names an integer, the range of `i`;
@@ -160,6 +161,44 @@ ccl_array_reduce (CCLArray *result, const char *combine, const char *text, const
 
   return arguments_init (&all, names, args, err)
          && ccl_reduce_v (result, "CCLArray", combine, text, NULL, all.values, all.count, err);
+}
+
+/**
+ * ccl_array_reduce_to_bytes:
+ * @first: the value that precedes all others, which gives the type of the result; a sum uses only
+ *   its type
+ * @combine: (nullable): an associative expression in `a` and `b`, or %NULL for a sum from 0
+ * @text: the value for each `i`
+ * @names: (array zero-terminated=1): the name of each argument
+ * @args: (element-type GValue): the arguments, as for ccl_array_each()
+ * @err: return location for an error
+ *
+ * Like ccl_array_reduce(), but it waits for the device and gives the result to the host.
+ *
+ * Returns: (transfer full): the number or vector, or %NULL on error
+ *
+ * Since: 3.1
+ */
+GBytes *
+ccl_array_reduce_to_bytes (const CCLVector *first, const char *combine, const char *text,
+                           const char *const *names, GList *args, GError **err)
+{
+  g_auto (Arguments) all = { 0 };
+  CCLElementType type;
+
+  if (!arguments_init (&all, names, args, err))
+    return NULL;
+  g_return_val_if_fail (first != NULL, NULL);
+
+  if (!ccl_element_type_init (&type, first->host_type + strlen ("cl_"), first->size, err))
+    return NULL;
+
+  g_autofree void *result = g_memdup2 (first->data, first->size);
+
+  return ccl_reduce_v (result, type.width > 0 ? type.name : NULL, combine, text, NULL, all.values,
+                       all.count, err)
+             ? g_bytes_new_take (g_steal_pointer (&result), first->size)
+             : NULL;
 }
 
 /**

@@ -4,6 +4,14 @@
 
 #include <coracle/ccl-gvalue.h>
 
+/* It never changes, and copies share it. */
+struct ccl_vector
+{
+  const char *host_type; /* interned, such as "cl_float4" */
+  size_t size;
+  guint8 data[];
+};
+
 /* Fails unless @dims is 1 to 3. This is an error and not a guard, because `CCL.Range()` in Python
  * makes a range of 0 dimensions. */
 gboolean ccl_range_check_dims (guint dims, GError **err);

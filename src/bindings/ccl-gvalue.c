@@ -5,6 +5,7 @@
 #include "bindings/ccl-gvalue-private.h"
 
 #include <coracle/ccl-array.h>
+#include <string.h>
 
 #include "kernel/ccl-kernel-private.h"
 
@@ -123,6 +124,66 @@ ccl_part_free (CCLPart *part)
   g_free (part);
 }
 
+/**
+ * CCLVector:
+ *
+ * An OpenCL vector together with its type, as an argument of ccl_kernel_launch() or
+ * ccl_array_each(). Make one with ccl_vector_new().
+ *
+ * This is for bindings. In C, pass a `cl_float4` or its like.
+ *
+ * Since: 3.1
+ */
+
+G_DEFINE_BOXED_TYPE (CCLVector, ccl_vector, g_atomic_rc_box_acquire, ccl_vector_free)
+
+/**
+ * ccl_vector_new:
+ * @type: OpenCL C's name for the type, such as `float4`; the operations on arrays also take that of
+ *   a number, such as `short`
+ * @data: (array length=size) (element-type guint8): the elements
+ * @size: the size of @data in bytes
+ *
+ * Makes an argument from a copy of @data. A launch checks its type against the parameter's, while
+ * of a `GBytes` it can check only the size.
+ *
+ * This is for bindings. In C, pass a `cl_float4` or its like.
+ *
+ * Returns: (transfer full): the argument
+ *
+ * Since: 3.1
+ */
+CCLVector *
+ccl_vector_new (const char *type, const void *data, size_t size)
+{
+  g_return_val_if_fail (type != NULL, NULL);
+  g_return_val_if_fail (data != NULL && size > 0, NULL);
+
+  g_autofree char *host_type = g_strconcat ("cl_", type, NULL);
+  CCLVector *self = g_atomic_rc_box_alloc (sizeof *self + size);
+
+  self->host_type = g_intern_string (host_type);
+  self->size = size;
+  memcpy (self->data, data, size);
+  return self;
+}
+
+/**
+ * ccl_vector_free: (skip)
+ * @vector: (transfer full) (nullable): an argument from ccl_vector_new()
+ *
+ * Frees @vector.
+ *
+ * This is for bindings. In C, pass a `cl_float4` or its like, which needs no freeing.
+ *
+ * Since: 3.1
+ */
+void
+ccl_vector_free (CCLVector *vector)
+{
+  g_clear_pointer (&vector, g_atomic_rc_box_release);
+}
+
 static CCLValue
 convert_number (const GValue *value, GType type)
 {
@@ -149,6 +210,11 @@ convert_pointer (const GValue *value, CCLValue *out)
     *out = (CCLValue){ .kind = CCL_VALUE_BYTES,
                        .size = g_bytes_get_size (pointer),
                        .data.v_bytes = g_bytes_get_data (pointer, NULL) };
+  else if (G_VALUE_HOLDS (value, CCL_TYPE_VECTOR))
+    *out = (CCLValue){ .kind = CCL_VALUE_VECTOR,
+                       .size = ((CCLVector *) pointer)->size,
+                       .type_name = ((CCLVector *) pointer)->host_type,
+                       .data.v_bytes = ((CCLVector *) pointer)->data };
   else if (G_VALUE_HOLDS (value, CCL_TYPE_LOCAL_MEMORY))
     *out = (CCLValue){ .kind = CCL_VALUE_LOCAL, .size = ((CCLLocalMemory *) pointer)->size };
   else if (G_VALUE_HOLDS (value, CCL_TYPE_PART))
@@ -239,8 +305,8 @@ convert_args (CCLKernel *kernel, const CCLRange *range, GList *args, GError **er
  * Checks @args against the kernel's parameters and launches it, by the rules of ccl_launch_v().
  *
  * An argument is a number of any type, a wrapper such as a #CCLBuffer, a #CCLArray, a
- * #CCLLocalMemory, or a `GBytes` with the bytes of a vector, a struct or a typedef. A value that is
- * unset or contains %NULL is a null buffer. Anything else fails with %CCL_ERROR_ARGS.
+ * #CCLLocalMemory, a #CCLVector, or a `GBytes` with the bytes of any value. A value that is unset
+ * or contains %NULL is a null buffer. Anything else fails with %CCL_ERROR_ARGS.
  *
  * Only Python should put %NULL itself in @args, as `None`. It is replaced by an unset value from
  * `g_slice_new0()`, which the caller frees.

@@ -1,4 +1,5 @@
 sources += files(
+  'ccl-address.c',
   'ccl-array-gvalue.c',
   'ccl-gvalue.c',
   'ccl-range.c',

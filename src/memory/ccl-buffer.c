@@ -256,7 +256,8 @@ ccl_buffer_submit_map (CCLBuffer *buffer, CCLCommand *command, cl_bool blocking,
  *
  * To map all of it and wait, prefer ccl_buffer_map(), which cannot be left mapped.
  *
- * Returns: (transfer none): the address, to give to ccl_buffer_enqueue_unmap(), or %NULL on error
+ * Returns: (type guintptr) (transfer none): the address, to give to ccl_buffer_enqueue_unmap(), or
+ *   %NULL on error
  */
 void *
 ccl_buffer_enqueue_map (CCLBuffer *buffer, CCLQueue *queue, cl_bool blocking,

@@ -332,7 +332,8 @@ ccl_buffer_enqueue_copy_to_image (CCLBuffer *src, CCLImage *dst, CCLQueue *queue
  *
  * Maps pixels into host memory, as `clEnqueueMapImage()` does.
  *
- * Returns: (transfer none): the address, to give to ccl_image_enqueue_unmap(), or %NULL on error
+ * Returns: (type guintptr) (transfer none): the address, to give to ccl_image_enqueue_unmap(), or
+ *   %NULL on error
  */
 void *
 ccl_image_enqueue_map (CCLImage *image, CCLQueue *queue, cl_bool blocking, cl_map_flags map_flags,

@@ -111,13 +111,14 @@ ccl_buffer_map (CCLBuffer *buffer, CCLQueue *queue, cl_map_flags flags, GError *
 }
 
 /**
- * ccl_mapping_get_data: (skip)
+ * ccl_mapping_get_data:
  * @mapping: (nullable): a mapping
  * @size_out: (out) (optional): the size in bytes
  *
  * Gives the mapped bytes.
  *
- * Returns: (transfer none) (nullable): their address, valid as long as @mapping; %NULL for %NULL
+ * Returns: (type guintptr) (transfer none): their address, valid as long as @mapping; %NULL for
+ *   %NULL
  *
  * Since: 3.1
  */

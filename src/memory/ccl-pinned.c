@@ -148,7 +148,7 @@ ccl_pinned_destroy (CCLPinned *pinned)
  *
  * Gives the memory's address, which any transfer takes.
  *
- * Returns: (transfer none) (nullable): the address, valid as long as @pinned
+ * Returns: (type guintptr) (transfer none): the address, valid as long as @pinned
  */
 void *
 ccl_pinned_get_data (CCLPinned *pinned, size_t *size_out)

@@ -46,7 +46,8 @@ copy (CCLCommand *command, cl_bool blocking, void *to, const void *from, size_t 
  *
  * Lets the host touch a part of @svm, as `clEnqueueSVMMap()` does.
  *
- * Returns: (transfer none): the address, to give to ccl_svm_enqueue_unmap(), or %NULL on error
+ * Returns: (type guintptr) (transfer none): the address, to give to ccl_svm_enqueue_unmap(), or
+ *   %NULL on error
  */
 void *
 ccl_svm_enqueue_map (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, cl_map_flags map_flags,

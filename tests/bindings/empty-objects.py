@@ -121,6 +121,7 @@ class Caller:
             "utf8": "saxpy", "filename": "kernels.cl", "gpointer": None, "Gio.Cancellable": None,
             "GLib.Bytes": GLib.Bytes.new(bytes(16)), "Range": CCL.Range.new([1]),
             "ImageDesc": image_desc(), "Gio.AsyncResult": Gio.Task(),
+            "GObject.Object": self.working[0], "Vector": CCL.Vector.new("int", bytes(4)),
             "GLib.List": [1, self.working[0], self.working[0]],
         }
         if name in values:

@@ -106,6 +106,16 @@ test_values (Fixture *f)
   g_assert_true (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
   assert_bytes (ccl_buffer_read_bytes (out, f->queue, &f->err), expected, sizeof expected);
 
+  g_value_take_boxed (reset (args, 7, CCL_TYPE_VECTOR),
+                      ccl_vector_new ("float4", &vector, sizeof vector));
+  g_assert_false (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "argument 7", "float4");
+
+  g_autoptr (CCLVector) typed = ccl_vector_new ("int4", &vector, sizeof vector);
+  g_value_set_boxed (reset (args, 7, CCL_TYPE_VECTOR), typed);
+  g_assert_true (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
+  assert_bytes (ccl_buffer_read_bytes (out, f->queue, &f->err), expected, sizeof expected);
+
   g_value_set_int (reset (args, 1, G_TYPE_INT), -1);
   g_assert_false (ccl_kernel_launch (echo, f->queue, &one, args, &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "argument 1", "int -1");
@@ -200,6 +210,63 @@ test_buffer (Fixture *f)
 }
 
 static void
+test_addresses (Fixture *f)
+{
+  char host[5] = "";
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new_copy (f->ctx, "abcd", 4, &f->err);
+  g_autoptr (CCLArray) array = ccl_array_new_for_buffer (f->queue, cl_short, buffer, &f->err);
+
+  g_assert_true (ccl_write_from_address (G_OBJECT (buffer), f->queue, 3, "z", 1, &f->err));
+  g_assert_true (ccl_write_from_address (G_OBJECT (array), f->queue, 0, "xy", 2, &f->err));
+  g_assert_true (ccl_read_to_address (G_OBJECT (array), f->queue, 0, host, 4, &f->err));
+  g_assert_cmpstr (host, ==, "xycz");
+  g_assert_true (ccl_read_to_address (G_OBJECT (buffer), f->queue, 2, host, 2, &f->err));
+  g_assert_cmpstr (host, ==, "czcz");
+
+  g_assert_false (ccl_read_to_address (G_OBJECT (buffer), f->queue, 1, host, 4, &f->err));
+  g_assert_false (ccl_write_from_address (NULL, NULL, 0, NULL, 1, &f->err));
+  g_assert_null (ccl_memobj_watch_release (NULL, &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_VALUE, "4 bytes at offset 1");
+}
+
+static void
+test_release (Fixture *f)
+{
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new (f->ctx, 0, 4, NULL, &f->err);
+  g_autoptr (GCancellable) released = ccl_memobj_watch_release (CCL_MEMOBJ (buffer), &f->err);
+
+  g_assert_no_error (f->err);
+  g_assert_false (g_cancellable_is_cancelled (released));
+  g_clear_object (&buffer);
+
+  /* A driver may release it in a thread of its own. */
+  for (int i = 0; i < 10000 && !g_cancellable_is_cancelled (released); i++)
+    g_usleep (1000);
+  g_assert_true (g_cancellable_is_cancelled (released));
+}
+
+static void
+test_reduce_to_bytes (Fixture *f)
+{
+  const char *const names[] = { "x", NULL };
+  const cl_int numbers[] = { 2, 3, 4 };
+  const cl_long five = 5, sum = 9, product = 120;
+  g_autoptr (CCLArray) x = ccl_array_new_copy (f->queue, numbers, 3, &f->err);
+  g_autoptr (CCLVector) first = ccl_vector_new ("long", &five, sizeof five);
+  g_autoptr (CCLVector) too_short = ccl_vector_new ("long", &five, 4);
+  g_autolist (Arg) args = new_args (1);
+
+  g_value_set_object (reset (args, 0, CCL_TYPE_ARRAY), x);
+  assert_bytes (ccl_array_reduce_to_bytes (first, NULL, "x[i]", names, args, &f->err), &sum,
+                sizeof sum);
+  assert_bytes (ccl_array_reduce_to_bytes (first, "a * b", "x[i]", names, args, &f->err), &product,
+                sizeof product);
+
+  g_assert_null (ccl_array_reduce_to_bytes (too_short, NULL, "x[i]", names, args, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "long", "4 bytes");
+}
+
+static void
 test_svm (Fixture *f)
 {
   if (test_skip_unless (ccl_device_get_opencl_version (f->device, &f->err) >= 200
@@ -271,6 +338,9 @@ main (int argc, char **argv)
   test_add ("/bindings/events", test_events);
   test_add ("/bindings/team", test_team);
   test_add ("/bindings/buffer", test_buffer);
+  test_add ("/bindings/addresses", test_addresses);
+  test_add ("/bindings/release", test_release);
+  test_add ("/bindings/reduce-to-bytes", test_reduce_to_bytes);
   test_add ("/bindings/svm", test_svm);
   test_add ("/bindings/images", test_images);
   test_add_bare ("/bindings/error-codes", test_error_codes);
