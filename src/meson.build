@@ -91,3 +91,4 @@ if get_option('cf4ocl')
 endif
 
 subdir('gir')
+subdir('python')

@@ -21,10 +21,10 @@ def saxpy(wanted: str | None) -> list[float]:
     queue = CCL.Queue.new(ctx, device, 0)
     program = CCL.Program.load(ctx, str(Path(__file__).with_name("saxpy.cl")), None)
 
-    x = CCL.Buffer.new_copy(ctx, array("f", [1, 2, 3, 4]).tobytes())
-    y = CCL.Buffer.new_copy(ctx, array("f", [10, 20, 30, 40]).tobytes())
-    program.get_kernel("saxpy").launch(queue, CCL.Range.new([4]), [2.5, x, y])
-    return array("f", y.read_bytes(queue).get_data()).tolist()
+    x = CCL.Buffer.new_copy(ctx, array("f", [1, 2, 3, 4]))
+    y = CCL.Buffer.new_copy(ctx, array("f", [10, 20, 30, 40]))
+    program.get_kernel("saxpy")(queue, 4, 2.5, x, y)
+    return y.read(queue, array("f", [0] * 4)).tolist()
 
 
 if __name__ == "__main__":

@@ -1,53 +1,25 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-3.0-or-later
-"""Uses the library through PyGObject, with no overrides. Prints TAP."""
+"""Usage: python.py [VALA_EXAMPLE]
 
-import gc
-import os
+Uses the library as PyGObject gives it by itself, and as programs for 3.0 do. It runs both without
+and with the overrides. Prints TAP.
+"""
+
+import ctypes
 import struct
-import subprocess
 import sys
-import traceback
 import unittest
 from array import array
-from pathlib import Path
 
-import gi
+from gi.repository import GLib, GObject
+from support import CCL, EXAMPLES, HERE, check, check_example, fails, run_tests
 
-gi.require_version("CCL", "3")
-from gi.repository import CCL, GLib, GObject  # noqa: E402
-
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-EXAMPLES = ROOT / "examples" / "bindings"
-check = unittest.TestCase()
-
-
-class Fixture:
-    def __init__(self):
-        self.device = CCL.Device.new_matching(None)
-        self.ctx = CCL.Context.new_for_devices([self.device])
-        self.queue = CCL.Queue.new(self.ctx, self.device, 0)
-        self.program = CCL.Program.load(self.ctx, str(HERE / "kernels.cl"), None)
-        self.saxpy = self.program.get_kernel("saxpy")
-
-    def buffer(self, code, values):
-        return CCL.Buffer.new_copy(self.ctx, array(code, values).tobytes())
-
-    def read(self, code, memory):
-        return array(code, memory.read_bytes(self.queue).get_data()).tolist()
+OVERRIDDEN = hasattr(CCL, "each")
 
 
 def pack(layout, *values):
     return GLib.Bytes.new(struct.pack(layout, *values))
-
-
-def fails(code, text, function, *args):
-    domain = CCL.error_quark() if isinstance(code, CCL.ErrorCode) else CCL.ocl_error_quark()
-    with check.assertRaises(GLib.Error) as caught:
-        function(*args)
-    check.assertIn(text, caught.exception.message)
-    check.assertTrue(caught.exception.matches(domain, code), caught.exception)
 
 
 def test_select(f):
@@ -91,7 +63,7 @@ def test_every_kind_of_argument(f):
 
     # PyGObject makes every bare integer a gint. A larger one must never arrive cut short.
     with check.assertRaises(OverflowError):
-        echo.launch(f.queue, one, [GObject.Object(), 2**31])
+        echo.launch(f.queue, one, [GObject.Object(), 2**64 if OVERRIDDEN else 2**31])
 
 
 def test_wrong_arguments(f):
@@ -105,7 +77,7 @@ def test_wrong_arguments(f):
         ([pack("d", 1), x, x], "has 4 bytes"),
         ([2.5, 7, x], "cannot be int 7"),
         ([2.5, "x", x], "argument 1 cannot be a gchararray"),
-        ([2.5, b"1234", x], "GBytes"),
+        ([2.5, b"1234", x], "of 4 bytes" if OVERRIDDEN else "GBytes"),
         ([2.5, [1.0], x], "argument 1 cannot be a PyObject"),
         ([2.5, GObject.Object(), x], "argument 1 cannot be a GObject"),
         ([2.5, f.device, x], "the types do not match"),
@@ -149,6 +121,26 @@ def test_bytes(f):
     buffer.write_bytes(f.queue, GLib.Bytes.new(b"x"))
     check.assertEqual(buffer.read_bytes(f.queue).get_data(), b"x\0cd")
     fails(CCL.INVALID_VALUE, "5 bytes", buffer.write, f.queue, b"12345")
+
+
+def test_sequences_of_bytes(f):
+    for data in ([1, 2, 255], (1, b"\2", 255), bytearray([1, 2, 255]), array("B", [1, 2, 255])):
+        buffer = CCL.Buffer.new_copy(ctx=f.ctx, data=data)
+        check.assertEqual(f.read("B", buffer), [1, 2, 255])
+        check.assertIs(buffer.write(queue=f.queue, data=range(2)), True)
+        check.assertEqual(f.read("B", buffer), [0, 1, 255])
+
+
+def test_addresses(f):
+    host = array("i", [0, 0])
+    buffer = CCL.Buffer.new_copy(f.ctx, array("i", [5, 6]).tobytes())
+    buffer.enqueue_read(f.queue, True, 0, 8, host.buffer_info()[0], None)
+    check.assertEqual(host.tolist(), [5, 6])
+
+    address, event = buffer.enqueue_map(f.queue, True, CCL.MAP_READ, 4, 4, None)
+    check.assertIsInstance(event, CCL.Event)
+    check.assertEqual(ctypes.c_int32.from_address(address).value, 6)
+    buffer.enqueue_unmap(f.queue, address, None).wait_sync()
 
 
 def test_image(f):
@@ -245,42 +237,10 @@ def test_arrays(f):
     fails(CCL.ErrorCode.ARGS, "'x' is not an array", CCL.Array.each, "", ["y", "x"], [y, None])
 
 
-def check_example(command, no_device):
-    check.assertEqual(subprocess.check_output(command), b"12.5 25 37.5 50\n")
-    run = subprocess.run([*command, "abacus"], capture_output=True)
-    check.assertEqual(run.returncode, no_device)
-    check.assertRegex(run.stderr, b"^No .*'abacus'")
-
-
-def test_python_example(_f):
-    check_example([sys.executable, EXAMPLES / "saxpy.py"], 1)
-
-
-def main():
-    tests = {name[5:]: test for name, test in globals().items() if name.startswith("test_")}
-    if sys.argv[1:]:
-        tests["vala_example"] = lambda _f: check_example([sys.argv[1], EXAMPLES / "saxpy.cl"], 3)
-    fixture = [Fixture()]
-
-    def nothing_is_left():
-        fixture.clear()
-        gc.collect()
-        check.assertTrue(CCL.Wrapper.memcheck())
-
-    steps = [(name, lambda test=test: test(fixture[0])) for name, test in tests.items()]
-    steps.append(("nothing_is_left", nothing_is_left))
-    print(f"1..{len(steps)}")
-    for number, (name, step) in enumerate(steps, 1):
-        try:
-            step()
-            print(f"ok {number} /python/{name}", flush=True)
-        except unittest.SkipTest as reason:
-            print(f"ok {number} /python/{name} # SKIP {reason}", flush=True)
-        except Exception:
-            traceback.print_exc()
-            print(f"not ok {number} /python/{name}", flush=True)
+if sys.argv[1:]:
+    def test_vala_example(_f):
+        check_example([sys.argv[1], EXAMPLES / "saxpy.cl"], 3)
 
 
 if __name__ == "__main__":
-    os.environ["LANGUAGE"] = "C"
-    main()
+    run_tests("python", globals())
