@@ -96,3 +96,9 @@ foreach b : benchmarks
     endif
   endforeach
 endforeach
+
+if is_variable('gi_python') and run_command(gi_python, '-c', 'import pyopencl', check: false).returncode() == 0
+  env = gi_env
+  env.prepend('PYTHONPATH', overrides_path)
+  benchmark('python', gi_python, args: files('python.py'), suite: 'default', env: env, depends: gir, timeout: 900)
+endif
