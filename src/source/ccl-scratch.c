@@ -80,18 +80,32 @@ ccl_scratch_unref (CCLScratch *self)
   g_atomic_rc_box_release_full (self, scratch_clear);
 }
 
+/* g_file_set_contents() would reserve space on the disk, and freeing that can take milliseconds for
+ * each file. This way, a file that is soon removed never reaches the disk. */
+static gboolean
+write_file (const char *path, const GString *text, GError **err)
+{
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+
+  /* Two spellings of a computed name may lead here, or a mirror may have a link of this name. */
+  g_remove (path);
+
+  g_autoptr (GOutputStream) stream =
+      (GOutputStream *) g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, err);
+  if (stream != NULL && g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, err)
+      && g_output_stream_close (stream, NULL, err))
+    return TRUE;
+
+  g_clear_object (&stream);
+  g_remove (path);
+  return FALSE;
+}
+
 static gboolean
 make_item (const Item *item, GError **err)
 {
   if (item->source != NULL)
-    {
-      if (g_file_set_contents_full (item->path, item->source->text->str,
-                                    (gssize) item->source->text->len, G_FILE_SET_CONTENTS_NONE,
-                                    0600, err))
-        return TRUE;
-      g_remove (item->path);
-      return FALSE;
-    }
+    return write_file (item->path, item->source->text, err);
 
   if (item->target != NULL)
     {
@@ -109,11 +123,11 @@ make_item (const Item *item, GError **err)
   if (g_mkdir (item->path, 0700) == 0)
     return TRUE;
 
-  int code = errno;
+  int errnum = errno;
   g_autofree char *name = g_filename_display_name (item->path);
 
-  g_set_error (err, G_FILE_ERROR, g_file_error_from_errno (code), _ ("Cannot write '%s': %s"), name,
-               g_strerror (code));
+  g_set_error (err, G_FILE_ERROR, g_file_error_from_errno (errnum), _ ("Cannot write '%s': %s"),
+               name, g_strerror (errnum));
   return FALSE;
 }
 
@@ -288,13 +302,14 @@ ccl_scratch_find_source (const CCLScratch *self, const char *path)
 char *
 ccl_scratch_resolve_link (const CCLScratch *self, const char *path)
 {
-  for (guint i = 0; self != NULL && i < self->items->len; i++)
-    {
-      const Item *item = self->items->pdata[i];
+  for (const char *end = path; self != NULL && *end != '\0'; end++)
+    if (G_IS_DIR_SEPARATOR (*end))
+      {
+        g_autofree char *start = g_strndup (path, end - path);
+        const Item *item = g_hash_table_lookup (self->by_path, start);
 
-      if (item->target != NULL && g_str_has_prefix (path, item->path)
-          && G_IS_DIR_SEPARATOR (path[strlen (item->path)]))
-        return g_build_filename (item->target, path + strlen (item->path), NULL);
-    }
+        if (item != NULL && item->target != NULL)
+          return g_build_filename (item->target, end, NULL);
+      }
   return NULL;
 }

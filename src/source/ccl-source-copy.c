@@ -21,6 +21,8 @@
 
 #include <string.h>
 
+#include "core/ccl-error-private.h"
+
 /* The lines that Coracle adds around a source, at most. */
 #define MAX_ADDED_LINES 16
 
@@ -43,6 +45,18 @@ format_include (const Copier *self, const char *keyword, const char *name)
 {
   return g_strdup_printf (strchr (self->folder, '"') == NULL ? "#%s \"%s/%s\"" : "#%s <%s/%s>",
                           keyword, self->folder, name);
+}
+
+/* Whether an #include can name a file in @folder. Two question marks might start a trigraph. */
+static gboolean
+check_folder_name (const char *folder, GError **err)
+{
+  if (strpbrk (folder, "\r\n") == NULL && strstr (folder, "??") == NULL
+      && (strchr (folder, '"') == NULL || strchr (folder, '>') == NULL))
+    return TRUE;
+
+  ccl_set_error (err, CCL_ERROR_INVALID_DATA, _ ("Cannot name '%s' in an #include"), folder);
+  return FALSE;
 }
 
 static char *
@@ -459,7 +473,8 @@ copy_files (Copier *self, GError **err)
     }
   if (needs_folder && (self->folder = ccl_scratch_get_folder (self->scratch, err)) == NULL)
     return NULL;
-  if ((tree->uses & CCL_USES_OTHER_FILES) && !add_mirrors (self, included, err))
+  if (!check_folder_name (self->folder, err)
+      || ((tree->uses & CCL_USES_OTHER_FILES) && !add_mirrors (self, included, err)))
     return NULL;
 
   for (guint i = 0; i < tree->files->len; i++)

@@ -126,6 +126,42 @@ test_string_argument (Fixture *f)
       NULL, SOURCE, 7);
 }
 
+/* In one text, every header would be at level 0. */
+static void
+test_include_level (Fixture *f)
+{
+  test_write ("a.h", "__INCLUDE_LEVEL__\n");
+
+  g_autoptr (CCLProgram) program = ccl_program_load (
+      f->ctx, test_write ("k.cl", TEST_KERNEL ("\n#include \"a.h\"\n")), NULL, &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 1);
+
+  g_autoptr (CCLSource) pasted = ccl_source_tree_paste (program->tree, &f->err);
+  g_assert_nonnull (strstr (pasted->text->str, "#error"));
+}
+
+/* GLib reads TMPDIR once, so this needs a process of its own. */
+static void
+test_odd_temporary_folder (Fixture *f)
+{
+  if (g_test_subprocess ())
+    {
+      test_write ("a.h", "7\n");
+      assert_loads (f, test_write ("k.cl", TEST_KERNEL ("\n#include \"a.h\"\n")), NULL, SOURCE, 7);
+      return;
+    }
+
+  g_autofree char *before = g_strdup (g_get_tmp_dir ());
+  g_autofree char *odd = g_path_get_dirname (test_write ("what?"
+                                                         "?/file",
+                                                         ""));
+
+  g_setenv ("TMPDIR", odd, TRUE);
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_setenv ("TMPDIR", before, TRUE);
+  g_test_trap_assert_passed ();
+}
+
 static void
 test_apostrophes (Fixture *f)
 {
@@ -363,6 +399,8 @@ main (int argc, char **argv)
   test_add ("/includes/include-next", test_include_next);
   test_add ("/includes/has-include-in-macros", test_has_include_in_macros);
   test_add ("/includes/string-argument", test_string_argument);
+  test_add ("/includes/include-level", test_include_level);
+  test_add ("/includes/odd-temporary-folder", test_odd_temporary_folder);
   test_add ("/includes/apostrophes", test_apostrophes);
   test_add ("/includes/hidden-once-of-link", test_hidden_once_of_link);
   test_add ("/includes/header-options", test_header_options);
