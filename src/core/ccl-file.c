@@ -24,19 +24,19 @@
 #define LOCK_PATIENCE (10 * G_TIME_SPAN_MINUTE)
 
 static void
-set_file_error (GError **err, int code, const char *format, const char *path, const char *cause)
+set_file_error (GError **err, int errnum, const char *format, const char *path, const char *cause)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  g_set_error (err, G_FILE_ERROR, g_file_error_from_errno (code), format, name,
-               cause != NULL ? cause : g_strerror (code));
+  g_set_error (err, G_FILE_ERROR, g_file_error_from_errno (errnum), format, name,
+               cause != NULL ? cause : g_strerror (errnum));
 }
 
-/* Of a folder, Windows says that permission is denied. */
+/* Windows reports "permission denied" when a folder is opened as a file. */
 static int
-explain_open (const char *path, int code)
+explain_open (const char *path, int errnum)
 {
-  return g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : code;
+  return g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR : errnum;
 }
 
 /* The contents of a file, as far as they have been read. */
@@ -71,17 +71,17 @@ read_up_to (const char *path, CCLFileLimitFunc choose, gpointer data, gsize *lim
 
   GStatBuf status;
   guint64 expected = g_stat (path, &status) == 0 ? (guint64) status.st_size : 0;
-  int code = fill (contents, stream, FIRST_READ_SIZE);
+  int errnum = fill (contents, stream, FIRST_READ_SIZE);
 
-  if (code == 0)
+  if (errnum == 0)
     *limit = choose (contents->data, contents->size, data);
-  while (code == 0 && contents->size == contents->capacity
+  while (errnum == 0 && contents->size == contents->capacity
          && MAX (expected, contents->size) <= *limit)
-    code = fill (contents, stream,
-                 MIN (expected >= contents->size ? expected : 2 * contents->size, *limit) + 1);
+    errnum = fill (contents, stream,
+                   MIN (expected >= contents->size ? expected : 2 * contents->size, *limit) + 1);
 
   fclose (stream);
-  return code == 0 && MAX (expected, contents->size) > *limit ? EFBIG : code;
+  return errnum == 0 && MAX (expected, contents->size) > *limit ? EFBIG : errnum;
 }
 
 GBytes *
@@ -89,9 +89,9 @@ ccl_file_read_with (const char *path, CCLFileLimitFunc choose, gpointer data, GE
 {
   Contents contents = { NULL, 0, 0 };
   gsize limit = 0;
-  int code = read_up_to (path, choose, data, &limit, &contents);
+  int errnum = read_up_to (path, choose, data, &limit, &contents);
 
-  if (code == 0 && contents.data != NULL)
+  if (errnum == 0 && contents.data != NULL)
     {
       contents.data[contents.size] = '\0';
       return g_bytes_new_take (g_realloc (contents.data, contents.size + 1), contents.size);
@@ -99,9 +99,9 @@ ccl_file_read_with (const char *path, CCLFileLimitFunc choose, gpointer data, GE
 
   g_free (contents.data);
   g_autofree char *too_large =
-      code == EFBIG ? g_strdup_printf (_ ("it is larger than the limit of %zu MiB"), limit >> 20)
-                    : NULL;
-  set_file_error (err, code, _ ("Cannot read '%s': %s"), path, too_large);
+      errnum == EFBIG ? g_strdup_printf (_ ("it is larger than the limit of %zu MiB"), limit >> 20)
+                      : NULL;
+  set_file_error (err, errnum, _ ("Cannot read '%s': %s"), path, too_large);
   return NULL;
 }
 
@@ -178,10 +178,10 @@ write_stream (FILE *stream, const void *data, gsize size)
   if (stream == NULL)
     return errno;
 
-  int code = size > 0 && fwrite (data, 1, size, stream) != size ? errno : 0;
-  if (fclose (stream) != 0 && code == 0)
-    code = errno;
-  return code;
+  int errnum = size > 0 && fwrite (data, 1, size, stream) != size ? errno : 0;
+  if (fclose (stream) != 0 && errnum == 0)
+    errnum = errno;
+  return errnum;
 }
 
 /* @name is where @path leads, and @old describes the file that is there, if any. */
@@ -217,24 +217,24 @@ ccl_file_write (const char *path, const void *data, gsize size, GError **err)
   GStatBuf status;
   gboolean exists = g_stat (path, &status) == 0;
   g_autofree char *name = follow_links (path);
-  int code;
+  int errnum;
 
   if (name == NULL)
-    code = ELOOP;
+    errnum = ELOOP;
   else if (parse_descriptor (name) >= 0)
-    code = write_stream (open_descriptor (parse_descriptor (name)), data, size);
+    errnum = write_stream (open_descriptor (parse_descriptor (name)), data, size);
   else if (exists && S_ISDIR (status.st_mode))
-    code = EISDIR;
+    errnum = EISDIR;
   else if (exists && !S_ISREG (status.st_mode))
-    code = write_stream (g_fopen (path, "wb"), data, size);
+    errnum = write_stream (g_fopen (path, "wb"), data, size);
   else if (exists && g_access (name, W_OK) != 0)
-    code = errno; /* Renaming over a read-only file would succeed. */
+    errnum = errno; /* Renaming over a read-only file would succeed. */
   else
     return replace (name, path, data, size, exists ? &status : NULL, err);
 
-  if (code != 0)
-    set_file_error (err, code, _ ("Cannot write '%s': %s"), path, NULL);
-  return code == 0;
+  if (errnum != 0)
+    set_file_error (err, errnum, _ ("Cannot write '%s': %s"), path, NULL);
+  return errnum == 0;
 }
 
 gboolean

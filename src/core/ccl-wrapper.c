@@ -119,7 +119,7 @@ ccl_wrapper_release (gpointer object)
   if (self->handle == NULL)
     return;
 
-  /* First, because the driver may give the same address to another object. */
+  /* This comes before the release, after which the driver may give the address to another object. */
   if (self->registered)
     unregister (self);
 

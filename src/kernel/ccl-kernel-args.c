@@ -269,7 +269,7 @@ send_slots_locked (CCLKernel *self, CCLQueue *queue, GError **err)
         {
           explain (self, slot, status, err);
 
-          /* Nothing can ever replace an argument past the last. */
+          /* An argument whose index is past the last parameter can never be replaced by a valid one. */
           if (status == CL_INVALID_ARG_INDEX)
             truncate_slots_locked (self, i);
           return FALSE;

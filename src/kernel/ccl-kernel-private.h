@@ -142,7 +142,7 @@ ccl_arg_get_usage (const CCLWrapper *object)
 
 gboolean ccl_kernel_use_memory_locked (CCLKernel *self, CCLCommand *command, GError **err);
 
-/* The call to the driver, for the next two alone. */
+/* Makes the call to the driver. Only the two functions below use it. */
 static inline gboolean
 ccl_kernel_enqueue_locked (CCLKernel *self, CCLCommand *command, const CCLWorkSizes *sizes,
                            GError **err)

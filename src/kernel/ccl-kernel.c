@@ -317,7 +317,7 @@ find_subgroup_function (CCLKernel *self, CCLDevice *device, cl_uint param, GErro
                ? ccl_get_entry_points ()->clGetKernelSubGroupInfo
                : NULL;
 
-  /* That function belongs to the device's driver, and must not get another's kernel. */
+  /* An extension's function belongs to one driver, and must not be given another driver's kernel. */
   cl_program handle = ccl_kernel_get_info_scalar (self, CL_KERNEL_PROGRAM, cl_program, err);
   g_autoptr (CCLProgram) program =
       handle != NULL ? ccl_wrapper_obtain (CCL_TYPE_PROGRAM, handle) : NULL;

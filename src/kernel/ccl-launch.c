@@ -180,7 +180,8 @@ resolve_locked (CCLKernel *self, const CCLRange *range, CCLResolvedRange *untune
   return &self->last;
 }
 
-/* Submits a command that has begun. To pass over tuned sizes, give room for the range as @untuned. */
+/* Submits a command that has begun. If @untuned is not NULL, tuned sizes are ignored, and the
+ * completed range is stored there. */
 G_ALWAYS_INLINE static inline gboolean
 launch (CCLKernel *self, CCLCommand *command, const CCLRange *range, CCLResolvedRange *untuned,
         const CCLValue *args, guint n_args, GError **err)

@@ -133,7 +133,7 @@ divisor_within (size_t number, size_t most)
   return most;
 }
 
-/* The groups are low enough for each part to have many. The choice is not left to the driver, which
+/* A group spans few rows, so that each part has many groups. The choice is not left to the driver, which
  * would go by the size of each part: PoCL would then compile the kernel again whenever the devices'
  * shares changed. */
 void

@@ -82,7 +82,7 @@ to_integer (const CCLParam *param, const CCLValue *arg, Converted *out)
    : (arg)->kind == CCL_VALUE_INT ? (T) (arg)->data.v_int                                          \
                                   : (T) (arg)->data.v_uint)
 
-/* The verdict on @arg, which has become an infinity. */
+/* Whether @arg may be passed, given that converting it gave an infinity. */
 static inline Verdict
 judge_infinity (const CCLValue *arg)
 {

@@ -24,7 +24,7 @@ const char *ccl_command_type_name (cl_command_type type);
 gboolean ccl_event_recycle (CCLEvent *self);
 
 /* Atomic. FALSE as long as no command can be waiting for a user event: the program has made none,
- * and has brought in no event and taken out no queue, with which it could have done so unseen. */
+ * and has not wrapped an event or unwrapped a queue, either of which could hide one. */
 G_GNUC_INTERNAL extern gboolean ccl_user_events_may_exist;
 
 /* To be called for each event that the program brings in, which may be a user event. */

@@ -9,7 +9,7 @@
 /* Each is a reason why a command needs more than the call to the driver. */
 typedef enum
 {
-  CCL_QUEUE_UNPREPARED = 1 << 0,  /* its device, its context and the next two are not known yet */
+  CCL_QUEUE_UNPREPARED = 1 << 0,  /* its device, context and next two flags are not known yet */
   CCL_QUEUE_PROFILES = 1 << 1,    /* the program profiles it, so it keeps every command's event */
   CCL_QUEUE_OBSERVED = 1 << 2,    /* CCL_TRACE is on, or CCL_DEBUG makes launches wait */
   CCL_QUEUE_FOR_KERNELS = 1 << 3, /* ccl_queue_new_full() made it as an on-device queue */

@@ -279,7 +279,8 @@ add_check (Paster *self, const CCLSourceFile *file)
 
   if (self->style != STYLE_ID)
     add_lines (self, file,
-               "\n#if !defined " CCL_ONCE_MACRO "%s%s\n" CANNOT "a guard did not hold\"\n#endif\n",
+               "\n#if !defined " CCL_ONCE_MACRO "%s%s\n" CANNOT
+               "a guard does not stop a second reading\"\n#endif\n",
                file->text->index, outline->guard != NULL ? " && !defined " : "",
                outline->guard != NULL ? outline->guard : "");
 }
