@@ -131,16 +131,6 @@ parse_pointee (const CCLParam *pointer, gboolean from_spirv)
   return (CCLPointee){ element.size, FALSE, element.scalar, element.signless };
 }
 
-static gboolean
-is_image (const char *type, cl_uint access)
-{
-  /* A typedef hides the name but not the access qualifier, which only images and pipes have. */
-  return !g_str_has_suffix (type, "*")
-         && (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY
-             || access == CL_KERNEL_ARG_ACCESS_READ_WRITE
-             || g_pattern_match_simple ("image?d*_t", type));
-}
-
 /* Those for depth and for several samples have the shape of the type that they start like. */
 static const struct
 {
@@ -175,6 +165,15 @@ parse_image_type (const char *type)
         && g_strv_contains (endings, type + strlen (image_types[i].stem)))
       return image_types[i].type;
   return 0;
+}
+
+static gboolean
+is_image (const char *type, cl_uint access)
+{
+  /* A typedef hides the name but not the access qualifier, which only images and pipes have. */
+  return !g_str_has_suffix (type, "*")
+         && (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+             || access == CL_KERNEL_ARG_ACCESS_READ_WRITE || parse_image_type (type) != 0);
 }
 
 /* Fills in @param from @param->reported. */

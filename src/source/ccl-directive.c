@@ -307,7 +307,8 @@ ccl_find_uses (const char *text)
   if (strstr (text, "_Pragma") != NULL && strstr (text, "once") != NULL)
     uses |= CCL_USES_HIDDEN_ONCE;
   if (strstr (text, "typedef") != NULL || strstr (text, "struct") != NULL
-      || strstr (text, "union") != NULL || strstr (text, "enum") != NULL)
+      || strstr (text, "union") != NULL || strstr (text, "enum") != NULL
+      || strstr (text, "using") != NULL || strstr (text, "class") != NULL)
     uses |= CCL_USES_OWN_TYPES;
   if (strstr (text, "__") == NULL)
     return uses;

@@ -63,6 +63,16 @@ ccl_probe_append_prelude (GString *text)
                          "#ifdef cl_khr_3d_image_writes\n"
                          "#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n"
                          "#endif\n");
+
+  /* C++ for OpenCL has other ways to compare types. */
+  g_string_append (text,
+                   "#ifdef __cplusplus\n"
+                   "template <class ccl_t, bool> struct ccl_holder_ { typedef void ccl_type; };\n"
+                   "template <class ccl_t> struct ccl_holder_<ccl_t, true>\n"
+                   "{ typedef __underlying_type (ccl_t) ccl_type; };\n"
+                   "#define __builtin_types_compatible_p(a, b) (__is_same (a, b) \\\n"
+                   "  || __is_same (ccl_holder_<a, __is_enum (a)>::ccl_type, b))\n"
+                   "#endif\n");
 }
 
 /* Appends a link of a chain of conditional expressions, which gives @code if @type is @other. */
@@ -115,13 +125,14 @@ append_object_tests (GString *text, const char *type, const CCLParam *param)
 }
 
 /* sizeof is an error for an incomplete type, but a variable of one may be declared, and its size is
- * then not a constant. No variable may be a half. Older compilers are left with sizeof. */
+ * then not a constant. No variable may be a half. Older compilers, OpenCL C 1.1 and C++ are left with
+ * sizeof. */
 static void
 define_pointee_size (GString *text, guint index, const char *type)
 {
   g_string_append_printf (
       text,
-      "#if __clang_major__ >= 7\n"
+      "#if __clang_major__ >= 7 && __OPENCL_C_VERSION__ >= 120 && !defined __cplusplus\n"
       "extern __typeof__ (*__builtin_choose_expr (__builtin_types_compatible_p (%s, half),\n"
       "  (__constant char *) 0, (__constant %s *) 0)) ccl_probed_%u_;\n"
       "#define CCL_SIZE_ (__builtin_constant_p (__builtin_object_size (&ccl_probed_%u_, 2)) \\\n"

@@ -277,6 +277,58 @@ test_macros (Fixture *f)
   g_assert_cmpint (test_run (f, program), ==, 1);
 }
 
+static void
+test_names_like_images (Fixture *f)
+{
+  g_autoptr (CCLProgram) program =
+      load_text (f,
+                 "typedef uint image_dim_t; typedef struct { int w, h; } image_desc_t;\n"
+                 "kernel void k (global float *out, image_dim_t n, image_desc_t d)\n"
+                 "{ *out = n * d.h; }",
+                 NULL);
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
+  const cl_int desc[] = { 2, 7 };
+
+  launch (f, program, "k", out, 3, CCL_VALUE (desc));
+  assert_floats (f, out, 21);
+  launch (f, program, "k", out, -1, CCL_VALUE (desc));
+  assert_refused (f, "image_dim_t (uint) n", "exactly");
+}
+
+/* Takes @made, whose kernel is k (global float *out, real_t r, enum mode m, global Pair *p). */
+static void
+check_dialect (Fixture *f, CCLProgram *made)
+{
+  g_autoptr (CCLProgram) program = made;
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
+
+  launch (f, program, "k", out, 2.5, 1, NULL);
+  assert_floats (f, out, 3.5F);
+  launch (f, program, "k", out, 2.5, 1, out);
+  assert_refused (f, "argument 3", "have 8 bytes");
+  g_assert_cmpuint (n_builds, ==, 2);
+}
+
+#define DIALECT_KERNEL                                                                             \
+  "enum mode { SLOW, FAST }; typedef struct { int a, b; } Pair;\n"                                 \
+  "kernel void k (global float *out, real_t r, enum mode m, global Pair *p) { *out = r + m; }"
+
+static void
+test_opencl_c_1_1 (Fixture *f)
+{
+  check_dialect (f, load_text (f, "typedef float real_t; " DIALECT_KERNEL, "-cl-std=CL1.1"));
+}
+
+static void
+test_cpp (Fixture *f)
+{
+  g_autoptr (CCLProgram) plain = ccl_program_load_source (
+      f->ctx, "template <class T> T twice (T x);\n" TEST_KERNEL ("n"), "-cl-std=CLC++", NULL);
+
+  if (!test_skip_unless (plain != NULL, "C++ for OpenCL"))
+    check_dialect (f, load_text (f, "using real_t = float; " DIALECT_KERNEL, "-cl-std=CLC++"));
+}
+
 /* The program still runs, and the cache does not make the loss last. */
 static void
 test_failed_probe (Fixture *f)
@@ -443,6 +495,9 @@ main (int argc, char **argv)
   test_add ("/types/built-by-hand", test_built_by_hand);
   test_add ("/types/plain", test_plain);
   test_add ("/types/macros", test_macros);
+  test_add ("/types/names-like-images", test_names_like_images);
+  test_add ("/types/opencl-c-1.1", test_opencl_c_1_1);
+  test_add ("/types/cpp", test_cpp);
   test_add ("/types/wide-numbers", test_wide_numbers);
   test_add ("/types/devices-disagree", test_devices_disagree);
   test_add ("/types/objects", test_objects);
