@@ -323,6 +323,23 @@ ccl_image_new (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *forma
   return ccl_image_new_v (ctx, flags, format, &desc, host_ptr, err);
 }
 
+/* The answer to @param, or 1 if an image of @type has no such dimension. Rusticl would give whatever
+ * was in that field of the description, which OpenCL says to ignore. */
+static size_t
+ask_extent (CCLImage *image, cl_mem_object_type type, cl_image_info param, GError **err)
+{
+  gboolean has_slices = type == CL_MEM_OBJECT_IMAGE3D;
+  gboolean has_rows =
+      has_slices || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+
+  if ((param == CL_IMAGE_HEIGHT && !has_rows) || (param == CL_IMAGE_DEPTH && !has_slices))
+    return 1;
+
+  size_t extent = ccl_image_get_info_scalar (image, param, size_t, err);
+
+  return MAX (extent, 1);
+}
+
 size_t
 ccl_image_measure (CCLImage *image, size_t region[3], GError **err)
 {
@@ -343,11 +360,7 @@ ccl_image_measure (CCLImage *image, size_t region[3], GError **err)
   };
 
   for (guint i = 0; i < 3; i++)
-    {
-      size_t extent = ccl_image_get_info_scalar (image, queries[i], size_t, &error);
-
-      region[i] = MAX (extent, 1);
-    }
+    region[i] = ask_extent (image, type, queries[i], &error);
 
   if (error == NULL)
     return size * ccl_region_size (region);
@@ -361,9 +374,9 @@ get_extent (CCLImage *image, cl_image_info param)
   if (image == NULL)
     return 0;
 
-  size_t extent = ccl_image_get_info_scalar (image, param, size_t, NULL);
-
-  return MAX (extent, 1);
+  return ask_extent (image,
+                     ccl_memobj_get_info_scalar (image, CL_MEM_TYPE, cl_mem_object_type, NULL),
+                     param, NULL);
 }
 
 /**

@@ -130,6 +130,50 @@ test_images (Fixture *f)
   assert_no_events (f);
 }
 
+/* OpenCL ignores the sizes in a description that its type has no use for. */
+static void
+test_unused_sizes (Fixture *f)
+{
+  if (test_skip_unless (
+          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL), "images"))
+    return;
+
+  static const struct
+  {
+    cl_mem_object_type type;
+    size_t height, n_pixels;
+  } cases[] = {
+    { CL_MEM_OBJECT_IMAGE1D, 1, 5 },
+    { CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, 10 },
+    { CL_MEM_OBJECT_IMAGE2D, 3, 15 },
+    { CL_MEM_OBJECT_IMAGE2D_ARRAY, 3, 30 },
+  };
+  guint32 pixels[30];
+
+  for (guint i = 0; i < G_N_ELEMENTS (pixels); i++)
+    pixels[i] = i + 1;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      const CCLImageDesc desc = { .image_type = cases[i].type,
+                                  .image_width = 5,
+                                  .image_height = 3,
+                                  .image_depth = 7,
+                                  .image_array_size = 2 };
+      g_autoptr (CCLImage) image =
+          ccl_image_new_v (f->ctx, CL_MEM_READ_WRITE,
+                           &(cl_image_format){ CL_RGBA, CL_UNSIGNED_INT8 }, &desc, NULL, &f->err);
+      size_t size = cases[i].n_pixels * sizeof *pixels;
+      guint32 got[30] = { 0 };
+
+      ccl_image_write (image, f->queue, pixels, size, &f->err);
+      ccl_image_read (image, f->queue, got, size, &f->err);
+      g_assert_no_error (f->err);
+      g_assert_cmpmem (got, size, pixels, size);
+      assert_shape (image, 5, cases[i].height, 1);
+    }
+}
+
 static void
 test_default_queue_and_options (void)
 {
@@ -183,6 +227,7 @@ main (int argc, char **argv)
   test_add ("/short-calls/fill", test_fill);
   test_add ("/short-calls/map", test_map);
   test_add ("/short-calls/images", test_images);
+  test_add ("/short-calls/unused-sizes", test_unused_sizes);
   test_add_bare ("/short-calls/default-queue-and-options", test_default_queue_and_options);
   test_add_bare ("/short-calls/sticky", test_sticky);
   return g_test_run ();
