@@ -10,5 +10,6 @@
 /* As "program+0x1234". The text is interned. */
 const char *ccl_caller_get_address (void);
 
-/* As "file:line" if addr2line finds that, which is slow; otherwise the address. For g_free(). */
+/* As "file:line" if addr2line finds that, which is slow; otherwise the address. For g_free(). Gives
+ * NULL for a call through one of Coracle's macros. */
 char *ccl_caller_describe (void);

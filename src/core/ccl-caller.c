@@ -116,6 +116,10 @@ ccl_caller_describe (void)
                     NULL, NULL, &line, NULL, NULL, NULL)
       && g_regex_match_simple ("^[^?].*:[1-9]", line, G_REGEX_RAW, 0))
     {
+      /* The caller is an inline function under a macro, which gives its own place. */
+      if (g_regex_match_simple ("\\bcoracle[/\\\\]ccl-[a-z-]+\\.h:", line, G_REGEX_RAW, 0))
+        return NULL;
+
       const char *note = strstr (line, " (discriminator");
 
       return g_utf8_make_valid (line, note != NULL ? note - line : (gssize) strcspn (line, "\n"));

@@ -22,6 +22,11 @@ G_GNUC_INTERNAL extern guint ccl_debug_may_have;
 
 CCLDebugFlags ccl_debug_read (void);
 
+/* A driver may hang if a thread waits for it in one of its callbacks, so the checks that wait are left
+ * out there. The first gives the value that it replaces. */
+gboolean ccl_debug_set_in_callback (gboolean is_inside);
+gboolean ccl_debug_is_in_callback (void);
+
 /* Whether any of @flags is on. */
 static inline gboolean
 ccl_debug_has (CCLDebugFlags flags)

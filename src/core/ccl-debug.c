@@ -42,3 +42,20 @@ ccl_debug_read (void)
 
   return GPOINTER_TO_UINT (g_once (&once, parse, NULL));
 }
+
+static GPrivate in_callback;
+
+gboolean
+ccl_debug_is_in_callback (void)
+{
+  return GPOINTER_TO_INT (g_private_get (&in_callback));
+}
+
+gboolean
+ccl_debug_set_in_callback (gboolean is_inside)
+{
+  gboolean was_inside = ccl_debug_is_in_callback ();
+
+  g_private_set (&in_callback, GINT_TO_POINTER (is_inside));
+  return was_inside;
+}

@@ -73,8 +73,9 @@ ccl_kernel_watch (CCLKernel *self, const CCLCommand *command, const GPtrArray *g
   CCL_HANDLES_ERRORS (err);
   g_autoptr (GError) error = NULL;
 
-  /* The launch may be waiting for that event, which the program sets only later. */
-  if (ccl_user_event_is_pending (ccl_wrapper_get_context (command->queue, NULL)))
+  /* The launch may be waiting for a user event, which the program sets only later. */
+  if (ccl_debug_is_in_callback ()
+      || ccl_user_event_is_pending (ccl_wrapper_get_context (command->queue, NULL)))
     return TRUE;
 
   if (wait_for (self, command->handle, &error))

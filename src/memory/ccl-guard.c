@@ -144,8 +144,8 @@ ccl_guard_new (CCLContext *ctx, cl_mem_flags flags, size_t size, const void *con
 {
   CCLTraitFlags traits;
 
-  if (!ccl_debug_has (CCL_DEBUG_BOUNDS) || size == 0 || size > G_MAXSSIZE
-      || !look_at_devices (ctx, size + BOTH_SIDES, &traits)
+  if (!ccl_debug_has (CCL_DEBUG_BOUNDS) || ccl_debug_is_in_callback () || size == 0
+      || size > G_MAXSSIZE || !look_at_devices (ctx, size + BOTH_SIDES, &traits)
       || ccl_get_opencl_version (ctx, NULL) < 110)
     return NULL;
 

@@ -45,7 +45,7 @@ poison_plain (CCLWrapper *memory, CCLQueue *queue)
 gpointer
 ccl_poison (CCLContext *ctx, gpointer memory)
 {
-  if (memory == NULL || !ccl_debug_has (CCL_DEBUG_POISON)
+  if (memory == NULL || !ccl_debug_has (CCL_DEBUG_POISON) || ccl_debug_is_in_callback ()
       || ccl_get_opencl_version (ctx, NULL) < 120)
     return memory;
 

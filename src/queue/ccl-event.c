@@ -263,6 +263,23 @@ ccl_event_get_opencl_version (CCLEvent *event, GError **err)
   return version;
 }
 
+typedef struct
+{
+  ccl_event_callback func;
+  void *data;
+} Callback;
+
+/* Takes the Callback @data. */
+static void CL_CALLBACK
+call_for_debug (cl_event handle, cl_int status, void *data)
+{
+  g_autofree Callback *callback = data;
+  gboolean was_inside = ccl_debug_set_in_callback (TRUE);
+
+  callback->func (handle, status, callback->data);
+  ccl_debug_set_in_callback (was_inside);
+}
+
 /**
  * ccl_event_set_callback: (skip)
  * @event: an event
@@ -284,6 +301,14 @@ ccl_event_set_callback (CCLEvent *event, cl_int status, ccl_event_callback callb
                           err))
     return CL_FALSE;
 
-  cl_int result = clSetEventCallback (ccl_event_unwrap (event), status, callback, data);
+  Callback *own = callback != NULL && ccl_debug_has (CCL_DEBUG_WAITS | CCL_DEBUG_POISON)
+                      ? g_memdup2 (&(Callback){ callback, data }, sizeof (Callback))
+                      : NULL;
+  cl_int result =
+      clSetEventCallback (ccl_event_unwrap (event), status, own != NULL ? call_for_debug : callback,
+                          own != NULL ? own : data);
+
+  if (result != CL_SUCCESS)
+    g_free (own);
   return ccl_check_status (result, err, _ ("Cannot set an event callback for status %d"), status);
 }

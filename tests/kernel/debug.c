@@ -120,6 +120,72 @@ test_cf4ocl (Fixture *f)
   g_test_assert_expected_messages ();
 }
 
+/* The place is the program's, not that of a function in one of Coracle's headers. */
+static void
+test_place_of_tuning (Fixture *f)
+{
+  if (lacks_guards (f))
+    return;
+
+  g_autoptr (CCLKernel) put = new_kernel (f, "put");
+  g_autoptr (CCLBuffer) x = new_buffer (f, 4);
+
+  g_assert_false (ccl_tune (put, f->queue, CCL_RANGE (1), &f->err, x, x, 1));
+  g_assert_null (strstr (f->err->message, ".h:"));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "debug.c:", "0 bytes past the end");
+}
+
+typedef struct
+{
+  Fixture *f;
+  CCLKernel *put;
+  CCLBuffer *out;
+  int is_done; /* atomic */
+} Chain;
+
+static void CL_CALLBACK
+launch_next (cl_event event G_GNUC_UNUSED, cl_int status G_GNUC_UNUSED, void *data)
+{
+  Chain *chain = data;
+  Fixture *f = chain->f;
+
+  chain->out = new_buffer (f, sizeof (int[2]));
+  ccl_launch (chain->put, f->queue, CCL_RANGE (1), &f->err, chain->out, chain->out, 1);
+  g_atomic_int_set (&chain->is_done, TRUE);
+}
+
+/* OpenCL lets a callback enqueue, but not wait. */
+static void
+test_launch_in_callback (Fixture *f)
+{
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "commands from a callback"))
+    return;
+
+  g_autoptr (CCLKernel) put = new_kernel (f, "put");
+  g_autoptr (CCLBuffer) first = new_buffer (f, sizeof (int));
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  g_autoptr (CCLEvent) event = NULL;
+  CCLEventWaitList wait = NULL;
+  Chain chain = { .f = f, .put = put };
+  const int expected[2] = { 1, 0 };
+  int got[2];
+
+  ccl_launch_full (put, f->queue, CCL_RANGE (1), ccl_ewl (&wait, gate, NULL), &event, &f->err,
+                   first, first, 0);
+  ccl_event_set_callback (event, CL_COMPLETE, launch_next, &chain, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_true (ccl_user_event_set_status (gate, CL_COMPLETE, NULL));
+  g_assert_true (ccl_queue_finish (f->queue, NULL));
+  while (!g_atomic_int_get (&chain.is_done))
+    g_usleep (1000);
+
+  g_autoptr (CCLBuffer) out = chain.out;
+
+  ccl_buffer_read (out, f->queue, got, sizeof got, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_cmpmem (got, sizeof got, expected, sizeof expected);
+}
+
 #define MEM(buffer, param, T) ccl_memobj_get_info_scalar (buffer, CL_MEM_##param, T, &f->err)
 
 static void
@@ -311,6 +377,8 @@ main (int argc, char **argv)
   test_add ("/debug/bounds", test_bounds);
   test_add ("/debug/subtle-writes", test_subtle_writes);
   test_add ("/debug/cf4ocl", test_cf4ocl);
+  test_add ("/debug/place-of-tuning", test_place_of_tuning);
+  test_add ("/debug/launch-in-callback", test_launch_in_callback);
   test_add ("/debug/guards-are-hidden", test_guards_are_hidden);
   test_add ("/debug/sync", test_sync);
   test_add ("/debug/poison", test_poison);
