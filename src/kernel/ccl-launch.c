@@ -257,9 +257,10 @@ check_and_launch (CCLKernel *kernel, CCLQueue *queue, const CCLRange *range, con
  * Threads may launch one kernel at once.
  *
  * A floating parameter takes any number, rounded, unless it overflows. An integer parameter takes
- * only a value that it holds exactly. Where the type is not known (a typedef, a struct, or a
- * program built without `-cl-kernel-arg-info`), a value must come from CCL_VALUE(). A mismatch
- * fails with %CCL_ERROR_ARGS before anything is enqueued.
+ * only a value that it holds exactly. A typedef or an enum takes what the type that it names does.
+ * A struct must come from CCL_VALUE(), and so must any value whose type is not known, as in a
+ * program built without `-cl-kernel-arg-info`. A mismatch fails with %CCL_ERROR_ARGS before
+ * anything is enqueued.
  *
  * An open local size is the one that the kernel requires, if any, or else one that ccl_tune() has
  * found for this #CCLKernel. An empty range runs nothing.

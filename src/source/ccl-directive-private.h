@@ -54,7 +54,7 @@ typedef enum
   CCL_USES_OTHER_FILES =
       1 << 7,                  /* #embed, or __has_include with macros: only the driver can look */
   CCL_USES_LEVEL = 1 << 8,     /* __INCLUDE_LEVEL__ */
-  CCL_USES_OWN_TYPES = 1 << 8, /* typedef, struct, union or enum */
+  CCL_USES_OWN_TYPES = 1 << 9, /* typedef, struct, union or enum */
 } CCLUses;
 
 /* The directives of one file that affect what it includes. */

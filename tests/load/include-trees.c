@@ -163,8 +163,8 @@ write_header (Generator *self, const char *folder, guint rank)
 static const char *
 write_program (Generator *self, guint first_tree)
 {
-  g_autoptr (GString) text =
-      g_string_new ("#define QUOTE(x) #x\nkernel void k (global uint *out) {\nuint h;\n");
+  g_autoptr (GString) text = g_string_new ("#define QUOTE(x) #x\ntypedef uint hash;\n"
+                                           "kernel void k (global uint *out) {\nhash h;\n");
 
   for (guint i = 0; i < N_TREES; i++)
     {
