@@ -7,20 +7,22 @@
 #include <string.h>
 
 /* Reads one option. Quotes group, and a backslash escapes only a space: elsewhere it is part of a
- * Windows path. An apostrophe is a quote only where a value starts: elsewhere it is part of a name. */
+ * Windows path. An apostrophe after a letter or a digit is part of a name. */
 static const char *
 read_word (const char *text, GString *word)
 {
+  const char *start = text;
   char quote = '\0';
 
   g_string_truncate (word, 0);
   for (; *text != '\0' && (quote != '\0' || !g_ascii_isspace (*text)); text++)
     {
-      gboolean starts_value = word->len == 0 || word->str[word->len - 1] == '=';
+      gboolean is_in_name =
+          text > start && (g_ascii_isalnum (text[-1]) || (guchar) text[-1] >= 0x80);
 
       if (*text == quote)
         quote = '\0';
-      else if (quote == '\0' && (*text == '"' || (*text == '\'' && starts_value))
+      else if (quote == '\0' && (*text == '"' || (*text == '\'' && !is_in_name))
                && strchr (text + 1, *text) != NULL)
         quote = *text;
       else
