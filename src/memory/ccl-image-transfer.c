@@ -270,7 +270,7 @@ ccl_image_enqueue_copy_to_buffer (CCLImage *src, CCLBuffer *dst, CCLQueue *queue
 
   cl_int status =
       dst_offset > 0 && region != NULL
-              && (ccl_traits_get (queue->device)->flags & CCL_TRAIT_SCALES_COPY_OFFSET)
+              && (ccl_queue_get_traits (queue) & CCL_TRAIT_SCALES_COPY_OFFSET)
           ? copy_to_buffer_in_two_steps (&command, src, dst, src_origin, region, dst_offset)
           : clEnqueueCopyImageToBuffer (ccl_handle (queue), ccl_handle (src), ccl_handle (dst),
                                         src_origin, region, dst_offset,

@@ -4,6 +4,7 @@
 
 #include <coracle/ccl-queue.h>
 
+#include "device/ccl-traits-private.h"
 #include "queue/ccl-event-private.h"
 
 /* Each is a reason why a command needs more than the call to the driver. */
@@ -44,6 +45,9 @@ ccl_queue_has_flag (CCLQueue *self, CCLQueueFlags flag)
 /* A new reference to the device. Unlike ccl_queue_get_device(), it does not make a queue that was
  * wrapped hold its device, which would move a count that the program can see. */
 CCLDevice *ccl_queue_ref_device (CCLQueue *self, GError **err);
+
+/* Those of its device; 0 if the driver does not name that. */
+CCLTraitFlags ccl_queue_get_traits (CCLQueue *self);
 
 /* FALSE if it may run commands out of order, or the driver does not say. */
 gboolean ccl_queue_is_in_order (CCLQueue *self);

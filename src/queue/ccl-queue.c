@@ -26,9 +26,8 @@ G_DEFINE_FINAL_TYPE (CCLQueue, ccl_queue, CCL_TYPE_WRAPPER)
 
 CCL_DEFINE_HANDLE_FUNCS (CommandQueue)
 
-/* Gives 0 if the driver does not name the device. */
-static CCLTraitFlags
-get_traits (CCLQueue *self)
+CCLTraitFlags
+ccl_queue_get_traits (CCLQueue *self)
 {
   g_autoptr (CCLDevice) device = ccl_queue_ref_device (self, NULL);
 
@@ -39,7 +38,7 @@ void
 ccl_queue_note_wait (CCLQueue *self)
 {
   if (g_atomic_int_get (&ccl_user_events_may_exist)
-      && (get_traits (self) & CCL_TRAIT_FREES_WAITING_KERNEL))
+      && (ccl_queue_get_traits (self) & CCL_TRAIT_FREES_WAITING_KERNEL))
     g_atomic_int_or (&self->flags, CCL_QUEUE_KEEP_KERNELS);
 }
 
@@ -62,7 +61,7 @@ ccl_queue_finalize (GObject *object)
 
   /* Releasing a queue flushes it, but a usage may keep this one for longer. */
   if (self->parent.handle_ref != NULL && ccl_handle_ref_is_shared (self->parent.handle_ref))
-    ccl_flush (ccl_handle (self), get_traits (self));
+    ccl_flush (ccl_handle (self), ccl_queue_get_traits (self));
 
   ccl_wrapper_release (self);
   ccl_trace_remove_queue (self);
@@ -360,7 +359,7 @@ ccl_queue_flush (CCLQueue *queue, GError **err)
   if (!ccl_queue_check (queue, err))
     return CL_FALSE;
 
-  cl_int status = ccl_flush (ccl_handle (queue), get_traits (queue));
+  cl_int status = ccl_flush (ccl_handle (queue), ccl_queue_get_traits (queue));
   return ccl_check_status (status, err, _ ("Cannot flush the queue"));
 }
 
@@ -385,7 +384,7 @@ ccl_queue_finish (CCLQueue *queue, GError **err)
     return CL_FALSE;
 
   gint64 began = g_atomic_pointer_get (&queue->trace) != NULL ? ccl_trace_now () : 0;
-  cl_int status = ccl_finish (ccl_handle (queue), get_traits (queue));
+  cl_int status = ccl_finish (ccl_handle (queue), ccl_queue_get_traits (queue));
 
   ccl_trace_add_wait (began, "a queue");
   ccl_trace_flush_queue (queue);

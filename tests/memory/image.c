@@ -86,6 +86,20 @@ test_no_keys (Fixture *f)
   g_clear_error (&f->err);
 }
 
+/* Such a queue has no wrapper for its device yet. */
+static void
+test_wrapped_queue (Fixture *f)
+{
+  g_autoptr (CCLImage) image = new_image (f, (cl_int[]){ 1, 2, 3, 4, 5, 6 });
+  g_autoptr (CCLBuffer) buffer = buffer_of (f, 0, 0, 0);
+  g_autoptr (CCLQueue) queue = ccl_queue_new_wrap (
+      clCreateCommandQueue (ccl_context_unwrap (f->ctx), ccl_device_unwrap (f->device), 0, NULL));
+
+  ccl_image_enqueue_copy_to_buffer (image, buffer, queue, zero, column, 4, NULL, &f->err);
+  ccl_queue_finish (queue, &f->err);
+  assert_holds (f, buffer, 0, 1, 4);
+}
+
 /* On Rusticl, some of an image's commands have the type of a buffer's. */
 static void
 assert_image_command (Fixture *f, CCLEvent *event, const char *name)
@@ -183,6 +197,7 @@ main (int argc, char **argv)
   test_add ("/image/refusals", test_refusals);
   test_add ("/image/no-keys", test_no_keys);
   test_add ("/image/transfers", test_transfers);
+  test_add ("/image/wrapped-queue", test_wrapped_queue);
   test_add ("/image/map", test_map);
   test_add ("/image/samplers", test_samplers);
   return g_test_run ();
