@@ -172,8 +172,11 @@ ccl_image_new_with_properties (CCLContext *ctx, const cl_mem_properties *props, 
   if (!check_desc (format, desc, err))
     return NULL;
 
-  cl_int status;
-  cl_mem handle = create (ccl_handle (ctx), version, props, flags, format, desc, host_ptr, &status);
+  cl_int status = CL_IMAGE_FORMAT_NOT_SUPPORTED;
+  cl_mem handle =
+      ccl_image_fails_late (ctx, format)
+          ? NULL
+          : create (ccl_handle (ctx), version, props, flags, format, desc, host_ptr, &status);
 
   if (status != CL_SUCCESS)
     {

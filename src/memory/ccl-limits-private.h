@@ -15,6 +15,10 @@ gboolean ccl_exceeds_device_memory (CCLContext *ctx, size_t size);
 char *ccl_explain_size (CCLContext *ctx, size_t size);
 char *ccl_explain_alignment (CCLBuffer *buffer);
 
+/* Whether the driver would make an image of @format, and fail at its first use. NVIDIA's does with
+ * three whole channels. Some other formats work there though it does not list them. */
+gboolean ccl_image_fails_late (CCLContext *ctx, const cl_image_format *format);
+
 /* Sets @err for an image that the driver refused with @status. */
 void ccl_explain_image (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *format,
                         const CCLImageDesc *desc, cl_int status, GError **err);

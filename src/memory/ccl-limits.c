@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/ccl-info-private.h"
+#include "device/ccl-traits-private.h"
 #include "memory/ccl-memobj-private.h"
 
 typedef struct
@@ -234,6 +235,18 @@ list_other_formats (CCLContext *ctx, cl_mem_flags flags, cl_mem_object_type type
           g_string_append_printf (text, ", %s", name);
       }
   return n_formats > 0 ? g_string_free (g_steal_pointer (&text), FALSE) : NULL;
+}
+
+gboolean
+ccl_image_fails_late (CCLContext *ctx, const cl_image_format *format)
+{
+  if (format == NULL || format->image_channel_order != CL_RGB
+      || find (types, format->image_channel_data_type)->is_packed)
+    return FALSE;
+
+  CCLDevice *device = ccl_context_get_device (ctx, 0, NULL);
+
+  return device != NULL && (ccl_traits_get (device)->flags & CCL_TRAIT_LAZY_ALLOCATION);
 }
 
 void

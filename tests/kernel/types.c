@@ -408,6 +408,13 @@ new_image (Fixture *f, cl_mem_object_type type, size_t depth)
                           &desc, pixels, &f->err);
 }
 
+/* NVIDIA's compiler fails on a write to an image whose type is a typedef. */
+static gboolean
+can_paint (Fixture *f)
+{
+  return !test_driver_is (f, "NVIDIA");
+}
+
 /* Takes @made. */
 static void
 check_objects (Fixture *f, CCLProgram *made)
@@ -425,7 +432,7 @@ check_objects (Fixture *f, CCLProgram *made)
   cl_sampler handle = ccl_sampler_unwrap (sampler);
   launch (f, program, "paint", picture);
   launch (f, program, "sample", out, picture, volume, CCL_VALUE (handle));
-  assert_floats (f, out, 9, 5);
+  assert_floats (f, out, can_paint (f) ? 9 : 3, 5);
 
   launch (f, program, "sample", out, picture, volume, 1);
   assert_refused (f, "Sampler (sampler_t) sampler");
@@ -443,8 +450,8 @@ test_objects (Fixture *f)
           "images"))
     return;
 
-  CCLProgram *program =
-      ccl_program_load (f->ctx, start ("kernels", "object-types.cl"), NULL, &f->err);
+  CCLProgram *program = ccl_program_load (f->ctx, start ("kernels", "object-types.cl"),
+                                          can_paint (f) ? NULL : "-DCANNOT_PAINT", &f->err);
 
   g_assert_no_error (f->err);
   check_objects (f, reload_without_sources (f, g_object_ref (program)));

@@ -13,5 +13,7 @@ kernel void sample (global float *out, Picture picture, Volume volume, Sampler s
 
 kernel void paint (Canvas canvas)
 {
+#ifndef CANNOT_PAINT
   write_imagef (canvas, (int2) (1, 0), (float4) (9));
+#endif
 }
