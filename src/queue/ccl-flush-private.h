@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* Flushing and finishing a queue, on drivers where the bare calls are not enough. */
+/* Flushing, finishing and waiting, on drivers where the bare calls are not enough. */
 
 #pragma once
 
@@ -9,6 +9,9 @@
 /* Both call the driver, and keep a later finish from returning too early. */
 cl_int ccl_flush (cl_command_queue queue, CCLTraitFlags traits);
 cl_int ccl_finish (cl_command_queue queue, CCLTraitFlags traits);
+
+/* Like clWaitForEvents(), which on NVIDIA succeeds although an event has failed. */
+cl_int ccl_wait_for_events (cl_uint n_events, const cl_event *events);
 
 /* Where an event's command stands. */
 typedef struct

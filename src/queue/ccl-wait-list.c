@@ -6,6 +6,7 @@
 #include "queue/ccl-command-private.h"
 
 #include "core/ccl-info-private.h"
+#include "queue/ccl-flush-private.h"
 
 static void
 release_event (gpointer handle)
@@ -124,7 +125,7 @@ ccl_event_wait (CCLEventWaitList *wait, GError **err)
 
   const cl_event *events = ccl_event_wait_list_get_clevents (&list);
   gint64 began = n_events > 0 ? ccl_trace_now () : 0;
-  cl_int status = n_events > 0 ? clWaitForEvents (n_events, events) : CL_INVALID_VALUE;
+  cl_int status = n_events > 0 ? ccl_wait_for_events (n_events, events) : CL_INVALID_VALUE;
 
   ccl_trace_add_wait (began, "events");
   if (!ccl_check_status (status, err, _ ("Cannot wait for a list of %u events"), n_events))

@@ -11,6 +11,7 @@
 
 #include "memory/ccl-transfer-private.h"
 #include "team/ccl-team-private.h"
+#include "queue/ccl-flush-private.h"
 
 /* How soon a lost device is noticed. */
 #define WATCH_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
@@ -159,7 +160,7 @@ launch_and_wait (Job *job, guint member, CCLKernel *kernel, const CCLRange *rang
     return;
 
   cl_event handle = ccl_handle (event);
-  cl_int status = clWaitForEvents (1, &handle);
+  cl_int status = ccl_wait_for_events (1, &handle);
 
   if (status != CL_SUCCESS)
     ccl_set_status_error (err, status, _ ("Kernel '%s' failed"), job->name);
