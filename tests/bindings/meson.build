@@ -54,3 +54,14 @@ foreach driver, driver_env : drivers
     )
   endforeach
 endforeach
+
+env = gi_env
+env.prepend('PYTHONPATH', overrides_path)
+test(
+  'bindings/overridden', gi_python,
+  args: [files('overridden.py'), gir[0]],
+  protocol: 'tap',
+  suite: 'host',
+  env: env,
+  depends: gir,
+)
