@@ -102,7 +102,10 @@ check_structs (Fixture *f, CCLProgram *program)
   const cl_short cell[] = { 11, 0, 0 };
 
   launch (f, program, "lamp", out, CCL_VALUE (lamp));
-  assert_floats (f, out, 4, 7);
+  if (GLIB_SIZEOF_VOID_P == 4 && test_driver_is (f, "Portable"))
+    g_test_message ("The values go unchecked: PoCL on i386 misreads a struct that has a vector");
+  else
+    assert_floats (f, out, 4, 7);
   launch (f, program, "cell", out, CCL_VALUE (cell));
   assert_floats (f, out, 11);
 

@@ -202,7 +202,7 @@ test_define_text (void)
   ccl_define_float (&options, "F", 0.1F);
   ccl_define_float (&options, "G", 3);
   ccl_define_double (&options, "D", -1.5e300);
-  ccl_define_double (&options, "E", 0.1 + 0.2);
+  ccl_define_double (&options, "E", 0.30000000000000004);
   ccl_define_float (&options, "I", -INFINITY);
   g_assert_cmpstr (
       options, ==,

@@ -32,7 +32,7 @@ test_example (void)
   ccl_results_finish (results);
 
   g_assert_cmpuint (ccl_results_get_agg (results, "A")->absolute_time, ==, 12);
-  g_assert_cmpfloat (ccl_results_get_agg (results, "B")->relative_time, ==, 0.4);
+  g_assert_cmpfloat (ccl_results_get_agg (results, "B")->relative_time, ==, (double) 0.4);
   g_assert_null (ccl_results_get_agg (results, "C"));
   g_assert_cmpuint (results->duration, ==, 20);
   g_assert_cmpuint (results->eff_duration, ==, 12);

@@ -92,7 +92,8 @@ test_members (void)
     {
       g_assert_true (ccl_queue_get_device (ccl_team_get_queue (c.team, i), &c.err)
                      == ccl_context_get_device (c.ctx, i, &c.err));
-      g_assert_cmpfloat (ccl_team_get_share (c.team, get (&c, "saxpy"), i), ==, 1.0 / size);
+      g_assert_cmpfloat (ccl_team_get_share (c.team, get (&c, "saxpy"), i), ==,
+                         (double) (1.0 / size));
     }
 
   g_assert_null (ccl_team_new (c.ctx, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &c.err));
@@ -279,7 +280,7 @@ test_shares_adapt (void)
       g_assert_cmpfloat_with_epsilon (seen[0].s[1], MIN (share * 60, 61 - size), 1);
     }
   g_assert_cmpint (seen[0].s[1], >=, 50);
-  g_assert_cmpfloat (ccl_team_get_share (c.team, get (&c, "saxpy"), 0), ==, 1.0 / size);
+  g_assert_cmpfloat (ccl_team_get_share (c.team, get (&c, "saxpy"), 0), ==, (double) (1.0 / size));
 }
 
 static void
