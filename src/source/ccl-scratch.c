@@ -183,6 +183,13 @@ add_item (CCLScratch *self, const Item *item, GError **err)
   return TRUE;
 }
 
+/* Windows takes either separator, while a compiler may read a backslash as an escape. */
+static char *
+use_slashes (char *path)
+{
+  return g_strdelimit (path, G_DIR_SEPARATOR_S, '/');
+}
+
 const char *
 ccl_scratch_get_folder (CCLScratch *self, GError **err)
 {
@@ -192,7 +199,7 @@ ccl_scratch_get_folder (CCLScratch *self, GError **err)
       if (made == NULL)
         return NULL;
 
-      g_autofree char *path = g_canonicalize_filename (made, NULL);
+      g_autofree char *path = use_slashes (g_canonicalize_filename (made, NULL));
       record (self, &(Item){ .path = path });
     }
   return ((Item *) self->items->pdata[0])->path;
@@ -275,11 +282,11 @@ gboolean
 ccl_scratch_add_search_path (CCLScratch *self, const GPtrArray *folders, gboolean can_quote,
                              GString *options, GError **err)
 {
-  static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.:/" G_DIR_SEPARATOR_S;
+  static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.:/";
 
   for (guint i = 0; i < folders->len; i++)
     {
-      const char *folder = folders->pdata[i];
+      g_autofree char *folder = use_slashes (g_strdup (folders->pdata[i]));
 
       if (*folder != '-' && *folder != '\0' && folder[strspn (folder, plain)] == '\0')
         g_string_append_printf (options, " -I %s", folder);

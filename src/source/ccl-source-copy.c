@@ -474,7 +474,8 @@ copy_files (Copier *self, GError **err)
   if (needs_folder && (self->folder = ccl_scratch_get_folder (self->scratch, err)) == NULL)
     return NULL;
   if (!check_folder_name (self->folder, err)
-      || ((tree->uses & CCL_USES_OTHER_FILES) && !add_mirrors (self, included, err)))
+      || (CCL_CAN_REDIRECT_COMPUTED && (tree->uses & CCL_USES_OTHER_FILES)
+          && !add_mirrors (self, included, err)))
     return NULL;
 
   for (guint i = 0; i < tree->files->len; i++)

@@ -101,7 +101,8 @@ const GError *ccl_source_tree_find_error (const CCLSourceTree *self, const char 
 
 /* ccl-source-copy.c */
 
-/* The names of the files that serve a computed #include have characters that Windows forbids. */
+/* Whether the driver can be led to the right file when macros give its name. That takes file names
+ * that Windows forbids, and symbolic links. Without it, the driver searches the original folders. */
 #ifdef G_OS_WIN32
 #define CCL_CAN_REDIRECT_COMPUTED FALSE
 #else
