@@ -184,15 +184,23 @@ test_same_bits (Fixture *f)
   g_assert_cmpfloat_with_epsilon (totals[n - 1] / exact, 1, 1e-5);
 }
 
+static gboolean
+lacks_memory (Fixture *f)
+{
+  cl_ulong memory =
+      ccl_device_get_info_scalar (f->device, CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, NULL);
+
+  return test_skip_unless (memory >= (cl_ulong) 32 << 30 && sizeof (size_t) == 8,
+                           "32 GiB of memory");
+}
+
 /* Every operation at the limit, on bytes. */
 static void
 test_longest (Fixture *f)
 {
   size_t n = CCL_MAX_RANGE, count;
-  cl_ulong memory =
-      ccl_device_get_info_scalar (f->device, CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, NULL);
 
-  if (test_skip_unless (memory >= (cl_ulong) 32 << 30 && sizeof n == 8, "32 GiB of memory"))
+  if (lacks_memory (f))
     return;
 
   g_autoptr (CCLArray) x = ccl_array_new (f->queue, guint8, n, &f->err);
@@ -224,6 +232,33 @@ test_longest_on_any_gpu (Fixture *f)
 {
   ccl_workspace_force (f->queue, CCL_FAMILY_GPU, (CCLTileShape){ 0, 0 });
   test_longest (f);
+}
+
+/* A longer array is refused as a whole, and its slices work at any offset. */
+static void
+test_beyond_limit (Fixture *f)
+{
+  size_t far = 2 * CCL_MAX_RANGE + 1, count;
+
+  if (lacks_memory (f))
+    return;
+
+  g_autoptr (CCLArray) all = ccl_array_new (f->queue, guint8, far + 8, &f->err);
+  g_autoptr (CCLArray) x = ccl_array_slice (all, far, 4, &f->err);
+  g_autoptr (CCLArray) y = ccl_array_slice (all, far + 4, 4, &f->err);
+
+  ccl_each ("all[i] = 1", &f->err, all);
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "4294967305 elements", "limit is 2147483648");
+  ccl_array_sort (all, NULL, CCL_SORT_ASCENDING, &f->err);
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "4294967305 keys", "limit is 2147483648");
+
+  ccl_each ("all[far + i] = 4 - i", &f->err, CCL_WHOLE (all), far, CCL_COUNT (4));
+  ccl_scan (y, CCL_SCAN_INCLUSIVE, "x[i]", &f->err, x);
+  ccl_array_sort (x, y, CCL_SORT_ASCENDING, &f->err);
+  assert_holds (y, guint8, 10, 9, 7, 4);
+  ccl_select (x, &count, "y[i]", "y[i] % 2", &f->err, y);
+  assert_holds (x, guint8, 9, 7, 3, 4);
+  assert_holds (all, guint8, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 }
 
 static GList *
@@ -304,6 +339,7 @@ main (int argc, char **argv)
     {
       test_add ("/texts/longest/default", test_longest);
       test_add ("/texts/longest/any-gpu", test_longest_on_any_gpu);
+      test_add ("/texts/beyond-limit", test_beyond_limit);
     }
   return g_test_run ();
 }
