@@ -163,7 +163,7 @@ static inline gboolean
 ccl_each_at_ (const char *text, const char *names, const char *location, const char *function,
               GError **err, const CCLValue *args, guint n_args)
 {
-  CCL_RETURN_AT_ (gboolean, ccl_each_v (text, names, args, n_args, err));
+  CCL_RETURN_AT_ (gboolean, ccl_each_v (text, names, args, n_args, location, err));
 }
 
 static inline gboolean
@@ -171,8 +171,8 @@ ccl_reduce_at_ (void *result, const char *result_type, const char *combine, cons
                 const char *names, const char *location, const char *function, GError **err,
                 const CCLValue *args, guint n_args)
 {
-  CCL_RETURN_AT_ (gboolean,
-                  ccl_reduce_v (result, result_type, combine, text, names, args, n_args, err));
+  CCL_RETURN_AT_ (gboolean, ccl_reduce_v (result, result_type, combine, text, names, args, n_args,
+                                          location, err));
 }
 
 static inline gboolean
@@ -180,8 +180,8 @@ ccl_scan_at_ (CCLArray *out, CCLScanFlags flags, const char *combine, const char
               const char *text, const char *names, const char *location, const char *function,
               GError **err, const CCLValue *args, guint n_args)
 {
-  CCL_RETURN_AT_ (gboolean,
-                  ccl_scan_v (out, flags, combine, initial, text, names, args, n_args, err));
+  CCL_RETURN_AT_ (gboolean, ccl_scan_v (out, flags, combine, initial, text, names, args, n_args,
+                                        location, err));
 }
 
 static inline gboolean
@@ -189,21 +189,22 @@ ccl_select_at_ (CCLArray *out, size_t *count, const char *value, const char *con
                 const char *names, const char *location, const char *function, GError **err,
                 const CCLValue *args, guint n_args)
 {
-  CCL_RETURN_AT_ (gboolean, ccl_select_v (out, count, value, condition, names, args, n_args, err));
+  CCL_RETURN_AT_ (gboolean,
+                  ccl_select_v (out, count, value, condition, names, args, n_args, location, err));
 }
 
 static inline gboolean
 ccl_histogram_at_ (CCLArray *counts, const char *text, const char *names, const char *location,
                    const char *function, GError **err, const CCLValue *args, guint n_args)
 {
-  CCL_RETURN_AT_ (gboolean, ccl_histogram_v (counts, text, names, args, n_args, err));
+  CCL_RETURN_AT_ (gboolean, ccl_histogram_v (counts, text, names, args, n_args, location, err));
 }
 
 static inline gboolean
 ccl_array_sort_at_ (CCLArray *keys, CCLArray *values, CCLSortFlags flags, GError **err,
                     const char *location, const char *function)
 {
-  CCL_RETURN_AT_ (gboolean, ccl_array_sort (keys, values, flags, err));
+  CCL_RETURN_AT_ (gboolean, ccl_array_sort_at (keys, values, flags, location, err));
 }
 
 G_GNUC_END_IGNORE_DEPRECATIONS

@@ -69,22 +69,27 @@ CCL_AVAILABLE_IN_3_1 gboolean ccl_array_write_typed (CCLArray *array, const char
                                                      size_t size, GError **err);
 
 CCL_AVAILABLE_IN_3_1 gboolean ccl_each_v (const char *text, const char *names, const CCLValue *args,
-                                          guint n_args, GError **err);
+                                          guint n_args, const char *location, GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_reduce_v (void *result, const char *result_type,
                                             const char *combine, const char *text,
                                             const char *names, const CCLValue *args, guint n_args,
-                                            GError **err);
+                                            const char *location, GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_scan_v (CCLArray *out, CCLScanFlags flags, const char *combine,
                                           const char *initial, const char *text, const char *names,
-                                          const CCLValue *args, guint n_args, GError **err);
+                                          const CCLValue *args, guint n_args, const char *location,
+                                          GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_select_v (CCLArray *out, size_t *count, const char *value,
                                             const char *condition, const char *names,
-                                            const CCLValue *args, guint n_args, GError **err);
+                                            const CCLValue *args, guint n_args,
+                                            const char *location, GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_histogram_v (CCLArray *counts, const char *text,
                                                const char *names, const CCLValue *args,
-                                               guint n_args, GError **err);
+                                               guint n_args, const char *location, GError **err);
 CCL_AVAILABLE_IN_3_1 gboolean ccl_array_sort (CCLArray *keys, CCLArray *values, CCLSortFlags flags,
                                               GError **err);
+CCL_AVAILABLE_IN_3_1 gboolean ccl_array_sort_at (CCLArray *keys, CCLArray *values,
+                                                 CCLSortFlags flags, const char *location,
+                                                 GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLArray, g_object_unref)
 

@@ -44,6 +44,7 @@ typedef struct
   /* What the user gave. Each may be NULL. */
   const char *text, *condition, *combine, *initial;
   const char *spelling; /* of the arguments */
+  const char *location; /* of the call, as "file:line" */
   CCLArray *out;
 
   /* What ccl_call_begin() finds. */
@@ -84,6 +85,10 @@ gboolean ccl_call_check_type (const CCLCall *self, const CCLElementType *type, c
                               GError **err);
 
 const CCLKernelSet *ccl_call_get_kernels (CCLCall *self, GError **err);
+
+/* Launches a @kernel that does not run the texts. */
+gboolean ccl_call_launch_plain (const CCLCall *self, CCLKernel *kernel, size_t n_groups,
+                                const CCLValue *args, guint n_args, GError **err);
 
 /* Launches @kernel with the user's arguments, and then those in @more. */
 gboolean ccl_call_launch (const CCLCall *self, CCLKernel *kernel, size_t n_groups,

@@ -393,6 +393,18 @@ ccl_call_get_kernels (CCLCall *self, GError **err)
 }
 
 gboolean
+ccl_call_launch_plain (const CCLCall *self, CCLKernel *kernel, size_t n_groups,
+                       const CCLValue *args, guint n_args, GError **err)
+{
+  guint group = self->shape.group;
+  const CCLRange range = CCL_WITH_LOCAL (CCL_RANGE (n_groups * group), group);
+
+  self->workspace->latest = self->shape;
+  return ccl_launch_at (kernel, self->workspace->queue, &range, args, n_args, NULL, NULL,
+                        self->location, err);
+}
+
+gboolean
 ccl_call_launch (const CCLCall *self, CCLKernel *kernel, size_t n_groups, const CCLValue *more,
                  guint n_more, GError **err)
 {
@@ -410,6 +422,5 @@ ccl_call_launch (const CCLCall *self, CCLKernel *kernel, size_t n_groups, const 
 
   g_assert (n_more <= MAX_MORE_ARGS);
   memcpy (values + n, more, n_more * sizeof *more);
-  return ccl_workspace_launch (self->workspace, kernel, n_groups, self->shape, values, n + n_more,
-                               err);
+  return ccl_call_launch_plain (self, kernel, n_groups, values, n + n_more, err);
 }

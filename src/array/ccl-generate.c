@@ -155,6 +155,7 @@ define_type (Generator *self, const char *macro, const CCLElementType *type)
                           macro, type->size);
 }
 
+/* A parameter has the user's name in its own, because CCL_DEBUG shows it in errors. */
 static void
 define_params (Generator *self)
 {
@@ -166,21 +167,23 @@ define_params (Generator *self)
   for (guint k = 0; k < call->n_args; k++)
     {
       const CCLArray *array = call->args[k].array;
+      const char *name = self->variables[k].name;
       g_autofree char *type = g_strdup_printf ("CCL_TYPE_%u", k);
 
       define_type (self, type, &call->args[k].type);
-      g_string_append_printf (args, ", ccl_%u", k);
+      g_string_append_printf (args, ", ccl_arg_%s", name);
       if (array == NULL)
         {
-          g_string_append_printf (params, ", %s ccl_%u", type, k);
-          g_string_append_printf (text_params, ", %s ccl_%u", type, k);
+          g_string_append_printf (params, ", %s ccl_arg_%s", type, name);
+          g_string_append_printf (text_params, ", %s ccl_arg_%s", type, name);
           continue;
         }
 
       /* `restrict` lets a compiler load the next elements before it has stored the last. */
-      g_string_append_printf (params, ", global %s *%s ccl_%u, ulong ccl_%u_first", type,
-                              call->has_overlap ? "" : "restrict", k, k);
-      g_string_append_printf (text_params, ", global %s *ccl_%u, ulong ccl_%u_first", type, k, k);
+      g_string_append_printf (params, ", global %s *%s ccl_arg_%s, ulong ccl_%u_first", type,
+                              call->has_overlap ? "" : "restrict", name, k);
+      g_string_append_printf (text_params, ", global %s *ccl_arg_%s, ulong ccl_%u_first", type,
+                              name, k);
       g_string_append_printf (args, ", ccl_%u_first", k);
     }
 
@@ -315,18 +318,19 @@ declare_variables (Generator *self)
           ccl_call_get_name (call), variable->name);
 
       if (array != NULL)
-        ccl_listing_add_check (&self->listing, message,
-                               "global %s %s *const %s = (global %s *) (ccl_%u + ccl_%u_first);",
-                               array->is_read_only ? "const" : "", type, variable->name, type, k,
-                               k);
+        ccl_listing_add_check (
+            &self->listing, message,
+            "global %s %s *const %s = (global %s *) (ccl_arg_%s + ccl_%u_first);",
+            array->is_read_only ? "const" : "", type, variable->name, type, variable->name, k);
       else if (variable->type == NULL)
-        ccl_listing_add_check (&self->listing, message, "const %s %s = ccl_%u;", type,
-                               variable->name, k);
+        ccl_listing_add_check (&self->listing, message, "const %s %s = ccl_arg_%s;", type,
+                               variable->name, variable->name);
       else
-        ccl_listing_add_check (&self->listing, message,
-                               "union { %s ccl_given; %s ccl_named; } ccl_%u_both = { ccl_%u }; "
-                               "const %s %s = ccl_%u_both.ccl_named;",
-                               plain, type, k, k, type, variable->name, k);
+        ccl_listing_add_check (
+            &self->listing, message,
+            "union { %s ccl_given; %s ccl_named; } ccl_%u_both = { ccl_arg_%s }; "
+            "const %s %s = ccl_%u_both.ccl_named;",
+            plain, type, k, variable->name, type, variable->name, k);
     }
 }
 

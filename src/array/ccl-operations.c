@@ -74,10 +74,8 @@ get_scratch (const CCLCall *call, CCLScratchKind kind, size_t count, size_t size
   return ccl_workspace_get_scratch (call->workspace, kind, ccl_array_size_ (size, count), err);
 }
 
-/* Launches one of the call's kernels that do not run the texts. */
 #define launch_plain(call, kernel, n_groups, err, ...)                                             \
-  ccl_workspace_launch ((call)->workspace, (kernel), (n_groups), (call)->shape,                    \
-                        CCL_VALUE_LIST (__VA_ARGS__), (err))
+  ccl_call_launch_plain ((call), (kernel), (n_groups), CCL_VALUE_LIST (__VA_ARGS__), (err))
 
 #define launch_texts(call, kernel, n_groups, err, ...)                                             \
   ccl_call_launch ((call), (kernel), (n_groups), CCL_VALUE_LIST (__VA_ARGS__), (err))
@@ -109,6 +107,7 @@ read_element (const CCLCall *call, CCLBuffer *buffer, size_t index, void *data, 
  *   counts. It may be %NULL if every array and number comes from CCL_AS()
  * @args: (array length=n_args): the arguments, from CCL_ARG()
  * @n_args: their number, at most 64
+ * @location: (nullable): the caller's place, as `file:line`, for `CCL_TRACE` and `CCL_DEBUG` to show
  * @err: return location for an error
  *
  * The function under ccl_each(). Bindings use ccl_array_each().
@@ -118,10 +117,12 @@ read_element (const CCLCall *call, CCLBuffer *buffer, size_t index, void *data, 
  * Since: 3.1
  */
 gboolean
-ccl_each_v (const char *text, const char *names, const CCLValue *args, guint n_args, GError **err)
+ccl_each_v (const char *text, const char *names, const CCLValue *args, guint n_args,
+            const char *location, GError **err)
 {
   CCLTextArg room[CCL_MAX_TEXT_ARGS];
-  g_auto (CCLCall) call = { CCL_OPERATION_EACH, .text = text, .spelling = names, .args = room };
+  g_auto (CCLCall) call = { CCL_OPERATION_EACH, .text = text, .spelling = names,
+                            .location = location, .args = room };
 
   if (!ccl_call_begin (&call, args, n_args, err))
     return FALSE;
@@ -253,6 +254,7 @@ reduce_any (CCLCall *call, void *result, const CCLElementType *type, const CCLVa
  * @names: (nullable): the names of @args, as for ccl_each_v()
  * @args: (array length=n_args): the arguments
  * @n_args: their number
+ * @location: (nullable): the caller's place, as for ccl_each_v()
  * @err: return location for an error
  *
  * The function under ccl_sum() and ccl_reduce(). Bindings use ccl_array_reduce().
@@ -263,7 +265,8 @@ reduce_any (CCLCall *call, void *result, const CCLElementType *type, const CCLVa
  */
 gboolean
 ccl_reduce_v (void *result, const char *result_type, const char *combine, const char *text,
-              const char *names, const CCLValue *args, guint n_args, GError **err)
+              const char *names, const CCLValue *args, guint n_args, const char *location,
+              GError **err)
 {
   gboolean is_array = g_strcmp0 (result_type, "CCLArray") == 0;
   const CCLElementType *type = is_array ? NULL : ccl_element_type_find (result_type);
@@ -272,6 +275,7 @@ ccl_reduce_v (void *result, const char *result_type, const char *combine, const 
                             .text = text,
                             .combine = combine,
                             .spelling = names,
+                            .location = location,
                             .out = is_array ? result : NULL,
                             .args = room };
 
@@ -350,6 +354,7 @@ scan (CCLCall *call, gboolean is_exclusive, GError **err)
  * @names: (nullable): the names of @args, as for ccl_each_v()
  * @args: (array length=n_args): the arguments
  * @n_args: their number
+ * @location: (nullable): the caller's place, as for ccl_each_v()
  * @err: return location for an error
  *
  * The function under ccl_scan() and ccl_scan_full(). Bindings use ccl_array_scan().
@@ -360,7 +365,8 @@ scan (CCLCall *call, gboolean is_exclusive, GError **err)
  */
 gboolean
 ccl_scan_v (CCLArray *out, CCLScanFlags flags, const char *combine, const char *initial,
-            const char *text, const char *names, const CCLValue *args, guint n_args, GError **err)
+            const char *text, const char *names, const CCLValue *args, guint n_args,
+            const char *location, GError **err)
 {
   if (ccl_failed (err))
     return FALSE;
@@ -369,8 +375,8 @@ ccl_scan_v (CCLArray *out, CCLScanFlags flags, const char *combine, const char *
 
   CCLTextArg room[CCL_MAX_TEXT_ARGS];
   g_auto (CCLCall)
-      call = { CCL_OPERATION_SCAN, .text = text, .combine = combine, .initial = initial,
-               .spelling = names,  .out = out,   .args = room };
+      call = { CCL_OPERATION_SCAN, .text = text,         .combine = combine, .initial = initial,
+               .spelling = names,  .location = location, .out = out,         .args = room };
   gboolean is_exclusive = (flags & CCL_SCAN_EXCLUSIVE) != 0;
 
   if (is_exclusive && combine != NULL && initial == NULL)
@@ -436,6 +442,7 @@ select_values (CCLCall *call, cl_uint *count, GError **err)
  * @names: (nullable): the names of @args, as for ccl_each_v()
  * @args: (array length=n_args): the arguments
  * @n_args: their number
+ * @location: (nullable): the caller's place, as for ccl_each_v()
  * @err: return location for an error
  *
  * The function under ccl_select(). Bindings use ccl_array_select().
@@ -446,7 +453,8 @@ select_values (CCLCall *call, cl_uint *count, GError **err)
  */
 gboolean
 ccl_select_v (CCLArray *out, size_t *count, const char *value, const char *condition,
-              const char *names, const CCLValue *args, guint n_args, GError **err)
+              const char *names, const CCLValue *args, guint n_args, const char *location,
+              GError **err)
 {
   if (count != NULL)
     *count = 0;
@@ -456,11 +464,15 @@ ccl_select_v (CCLArray *out, size_t *count, const char *value, const char *condi
   g_return_val_if_fail (condition != NULL, FALSE);
 
   CCLTextArg room[CCL_MAX_TEXT_ARGS];
-  g_auto (CCLCall) call = {
-    CCL_OPERATION_SELECT,    .text = value, .condition = condition,
-    .spelling = names,       .out = out,    .type = *ccl_element_type_get (CCL_SCALAR_UINT, 1),
-    .value = out->view.type, .args = room
-  };
+  g_auto (CCLCall) call = { CCL_OPERATION_SELECT,
+                            .text = value,
+                            .condition = condition,
+                            .spelling = names,
+                            .location = location,
+                            .out = out,
+                            .type = *ccl_element_type_get (CCL_SCALAR_UINT, 1),
+                            .value = out->view.type,
+                            .args = room };
   cl_uint n_kept = 0;
 
   if (!ccl_call_begin (&call, args, n_args, err)
@@ -508,6 +520,7 @@ histogram (CCLCall *call, GError **err)
  * @names: (nullable): the names of @args, as for ccl_each_v()
  * @args: (array length=n_args): the arguments
  * @n_args: their number
+ * @location: (nullable): the caller's place, as for ccl_each_v()
  * @err: return location for an error
  *
  * The function under ccl_histogram(). Bindings use ccl_array_histogram().
@@ -518,7 +531,7 @@ histogram (CCLCall *call, GError **err)
  */
 gboolean
 ccl_histogram_v (CCLArray *counts, const char *text, const char *names, const CCLValue *args,
-                 guint n_args, GError **err)
+                 guint n_args, const char *location, GError **err)
 {
   if (ccl_failed (err))
     return FALSE;
@@ -526,13 +539,11 @@ ccl_histogram_v (CCLArray *counts, const char *text, const char *names, const CC
 
   const CCLElementType *type = &counts->view.type;
   CCLTextArg room[CCL_MAX_TEXT_ARGS];
-  g_auto (CCLCall) call = { CCL_OPERATION_HISTOGRAM,
-                            .text = text,
-                            .spelling = names,
-                            .out = counts,
-                            .type = *ccl_element_type_get (CCL_SCALAR_UINT, 1),
-                            .value = *type,
-                            .args = room };
+  g_auto (CCLCall)
+      call = { CCL_OPERATION_HISTOGRAM, .text = text,
+               .spelling = names,       .location = location,
+               .out = counts,           .type = *ccl_element_type_get (CCL_SCALAR_UINT, 1),
+               .value = *type,          .args = room };
 
   if (type->width != 1 || type->size < 4 || ccl_element_type_is_floating (type))
     {

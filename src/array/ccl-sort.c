@@ -75,8 +75,8 @@ choose_shape (const CCLCall *call)
 }
 
 #define launch(self, index, n_groups, err, ...)                                                    \
-  ccl_workspace_launch ((self)->call->workspace, (self)->set->kernels[index], (n_groups),          \
-                        (self)->call->shape, CCL_VALUE_LIST (__VA_ARGS__), (err))
+  ccl_call_launch_plain ((self)->call, (self)->set->kernels[index], (n_groups),                    \
+                         CCL_VALUE_LIST (__VA_ARGS__), (err))
 
 #define KEY_ARGS(self)                                                                             \
   CCL_UINT_ARG ((self)->call->length), CCL_BYTES_ARG ((self)->flip, (self)->call->key.size)
@@ -250,14 +250,35 @@ check_arrays (const CCLCall *call, const CCLArray *keys, const CCLArray *values,
 gboolean
 ccl_array_sort (CCLArray *keys, CCLArray *values, CCLSortFlags flags, GError **err)
 {
+  return ccl_array_sort_at (keys, values, flags, NULL, err);
+}
+
+/**
+ * ccl_array_sort_at: (skip)
+ * @keys: an array of numbers
+ * @values: (nullable): an array whose elements move with their keys
+ * @flags: the order
+ * @location: (nullable): the caller's place, as for ccl_each_v()
+ * @err: return location for an error
+ *
+ * Like ccl_array_sort(), which in C and C++ is also a macro that fills in @location.
+ *
+ * Returns: whether the work was enqueued
+ *
+ * Since: 3.1
+ */
+gboolean
+ccl_array_sort_at (CCLArray *keys, CCLArray *values, CCLSortFlags flags, const char *location,
+                   GError **err)
+{
   if (ccl_failed (err))
     return FALSE;
   g_return_val_if_fail (ccl_array_is_valid (keys), FALSE);
   g_return_val_if_fail (values == NULL || ccl_array_is_valid (values), FALSE);
   g_return_val_if_fail ((flags & ~CCL_SORT_DESCENDING) == 0, FALSE);
 
-  g_auto (CCLCall)
-      call = { CCL_OPERATION_SORT, .length = keys->view.length, .key = keys->view.type };
+  g_auto (CCLCall) call = { CCL_OPERATION_SORT, .location = location, .length = keys->view.length,
+                            .key = keys->view.type };
 
   /* Keys that are their own values need no second move. */
   if (values != NULL && values->queue == keys->queue && ccl_arrays_coincide (keys, values))

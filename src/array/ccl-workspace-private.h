@@ -117,10 +117,6 @@ CCLBuffer *ccl_workspace_get_scratch (CCLWorkspace *self, CCLScratchKind kind, s
 CCLBuffer *ccl_workspace_get_states (CCLWorkspace *self, size_t n_states, cl_uint *epoch,
                                      GError **err);
 
-gboolean ccl_workspace_launch (CCLWorkspace *self, CCLKernel *kernel, size_t n_groups,
-                               CCLTileShape shape, const CCLValue *args, guint n_args,
-                               GError **err);
-
 /* Arguments that need no conversion, and so work where a driver does not tell a kernel's types. */
 #define CCL_BYTES_ARG(pointer, size) ccl_value_make_ (CCL_VALUE_BYTES, (size), NULL, (pointer))
 #define CCL_UINT_ARG(x) CCL_BYTES_ARG (&(cl_uint){ (cl_uint) (x) }, sizeof (cl_uint))

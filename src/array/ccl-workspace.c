@@ -252,13 +252,3 @@ ccl_workspace_get_states (CCLWorkspace *self, size_t n_states, cl_uint *epoch, G
   *epoch = ++self->epoch;
   return ccl_workspace_get_scratch (self, CCL_SCRATCH_STATES, n_states * sizeof (cl_ulong), err);
 }
-
-gboolean
-ccl_workspace_launch (CCLWorkspace *self, CCLKernel *kernel, size_t n_groups, CCLTileShape shape,
-                      const CCLValue *args, guint n_args, GError **err)
-{
-  const CCLRange range = CCL_WITH_LOCAL (CCL_RANGE (n_groups * shape.group), shape.group);
-
-  self->latest = shape;
-  return ccl_launch_v (kernel, self->queue, &range, args, n_args, NULL, NULL, err);
-}

@@ -135,7 +135,7 @@ ccl_array_each (const char *text, const char *const *names, GList *args, GError 
   g_auto (Arguments) all = { 0 };
 
   return arguments_init (&all, names, args, err)
-         && ccl_each_v (text, NULL, all.values, all.count, err);
+         && ccl_each_v (text, NULL, all.values, all.count, NULL, err);
 }
 
 /**
@@ -160,7 +160,8 @@ ccl_array_reduce (CCLArray *result, const char *combine, const char *text, const
   g_auto (Arguments) all = { 0 };
 
   return arguments_init (&all, names, args, err)
-         && ccl_reduce_v (result, "CCLArray", combine, text, NULL, all.values, all.count, err);
+         && ccl_reduce_v (result, "CCLArray", combine, text, NULL, all.values, all.count, NULL,
+                          err);
 }
 
 /**
@@ -196,7 +197,7 @@ ccl_array_reduce_to_bytes (const CCLVector *first, const char *combine, const ch
   g_autofree void *result = g_memdup2 (first->data, first->size);
 
   return ccl_reduce_v (result, type.width > 0 ? type.name : NULL, combine, text, NULL, all.values,
-                       all.count, err)
+                       all.count, NULL, err)
              ? g_bytes_new_take (g_steal_pointer (&result), first->size)
              : NULL;
 }
@@ -225,7 +226,7 @@ ccl_array_scan (CCLArray *out, CCLScanFlags flags, const char *combine, const ch
   g_auto (Arguments) all = { 0 };
 
   return arguments_init (&all, names, args, err)
-         && ccl_scan_v (out, flags, combine, initial, text, NULL, all.values, all.count, err);
+         && ccl_scan_v (out, flags, combine, initial, text, NULL, all.values, all.count, NULL, err);
 }
 
 /**
@@ -253,7 +254,7 @@ ccl_array_select (CCLArray *out, size_t *count, const char *value, const char *c
   if (count != NULL)
     *count = 0;
   return arguments_init (&all, names, args, err)
-         && ccl_select_v (out, count, value, condition, NULL, all.values, all.count, err);
+         && ccl_select_v (out, count, value, condition, NULL, all.values, all.count, NULL, err);
 }
 
 /**
@@ -277,5 +278,5 @@ ccl_array_histogram (CCLArray *counts, const char *text, const char *const *name
   g_auto (Arguments) all = { 0 };
 
   return arguments_init (&all, names, args, err)
-         && ccl_histogram_v (counts, text, NULL, all.values, all.count, err);
+         && ccl_histogram_v (counts, text, NULL, all.values, all.count, NULL, err);
 }

@@ -136,7 +136,7 @@ test_arguments (Fixture *f)
                   "the limit is 2147483648");
 
   const CCLValue many[65] = { 0 };
-  ccl_each_v ("", NULL, many, G_N_ELEMENTS (many), &f->err);
+  ccl_each_v ("", NULL, many, G_N_ELEMENTS (many), NULL, &f->err);
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "65 arguments, and the limit is 64");
 }
 

@@ -90,12 +90,14 @@ try_reduction (Trial *t, const char *combine)
   for (size_t i = 0; i < t->n; i++)
     (combine != NULL ? element_max : element_add) (t->type, result.host, sample_at (&x, i));
 
-  ccl_reduce_v (result.array, "CCLArray", combine, "runs[i]++; x[i]", "x, runs", args, 2, &t->err);
+  ccl_reduce_v (result.array, "CCLArray", combine, "runs[i]++; x[i]", "x, runs", args, 2, NULL,
+                &t->err);
   g_assert_no_error (t->err);
   sample_check (&result);
   check_ran_once (&runs);
 
-  ccl_reduce_v (&on_host, t->type->name, combine, "runs[i]++; x[i]", "x, runs", args, 2, &t->err);
+  ccl_reduce_v (&on_host, t->type->name, combine, "runs[i]++; x[i]", "x, runs", args, 2, NULL,
+                &t->err);
   g_assert_no_error (t->err);
   g_assert_cmpmem (&on_host, t->type->size, result.host, t->type->size);
 }

@@ -186,6 +186,23 @@ test_launch_in_callback (Fixture *f)
   g_assert_cmpmem (got, sizeof got, expected, sizeof expected);
 }
 
+static void
+test_arrays (Fixture *f)
+{
+  if (lacks_guards (f))
+    return;
+
+  g_autoptr (CCLArray) x = ccl_array_new (f->queue, int, N, &f->err);
+  g_autofree char *start = g_strdup_printf ("%s:%d: test_arrays(): Kernel", __FILE__, __LINE__ + 1);
+  ccl_each ("x[i + 1] = 0", &f->err, x);
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, start, "ccl_arg_x)", "0 bytes past the end");
+
+  g_autofree char *warning = g_strdup_printf ("%s:%d: Kernel*", __FILE__, __LINE__ + 2);
+  g_test_expect_message ("cf4ocl2", G_LOG_LEVEL_WARNING, warning);
+  g_assert_false (ccl_each ("x[i + 1] = 0", NULL, x));
+  g_test_assert_expected_messages ();
+}
+
 #define MEM(buffer, param, T) ccl_memobj_get_info_scalar (buffer, CL_MEM_##param, T, &f->err)
 
 static void
@@ -379,6 +396,7 @@ main (int argc, char **argv)
   test_add ("/debug/cf4ocl", test_cf4ocl);
   test_add ("/debug/place-of-tuning", test_place_of_tuning);
   test_add ("/debug/launch-in-callback", test_launch_in_callback);
+  test_add ("/debug/arrays", test_arrays);
   test_add ("/debug/guards-are-hidden", test_guards_are_hidden);
   test_add ("/debug/sync", test_sync);
   test_add ("/debug/poison", test_poison);

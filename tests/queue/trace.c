@@ -59,6 +59,23 @@ run_job (CCLContext *ctx, CCLQueue *queue, GError **err)
   g_assert_false (ccl_prof_calc (prof, NULL));
 }
 
+/* It prints the place of each operation. */
+static void
+run_arrays (CCLContext *ctx G_GNUC_UNUSED, CCLQueue *queue, GError **err)
+{
+  g_autoptr (CCLArray) x = ccl_array_new (queue, guint8, 3, err);
+  g_autoptr (CCLArray) y = ccl_array_new (queue, int, 3, err);
+
+#define PLACE_OF(call) ((call), G_STRLOC)
+  g_print ("%s\n", PLACE_OF (ccl_each ("x[i] = i", err, x)));
+  g_print ("%s\n", PLACE_OF (ccl_sum (&(int){ 0 }, "x[i]", err, x)));
+  g_print ("%s\n", PLACE_OF (ccl_scan (y, CCL_SCAN_INCLUSIVE, "x[i]", err, x)));
+  g_print ("%s\n", PLACE_OF (ccl_select (y, NULL, "x[i]", "true", err, x)));
+  g_print ("%s\n", PLACE_OF (ccl_histogram (y, "x[i]", err, x)));
+  g_print ("%s\n", PLACE_OF (ccl_array_sort (x, NULL, CCL_SORT_ASCENDING, err)));
+  ccl_queue_finish (queue, err);
+}
+
 static void
 read_bytes (CCLQueue *queue, int count, GError **err)
 {
@@ -146,9 +163,13 @@ run_scenario (const char *name)
   {
     const char *name;
     void (*run) (CCLContext *ctx, CCLQueue *queue, GError **err);
-  } scenarios[] = { { "job", run_job },         { "untidy", run_untidy },
-                    { "names", run_names },     { "killed", run_killed },
-                    { "threads", run_threads }, { "out-of-room", run_out_of_room } };
+  } scenarios[] = { { "job", run_job },
+                    { "untidy", run_untidy },
+                    { "names", run_names },
+                    { "killed", run_killed },
+                    { "arrays", run_arrays },
+                    { "threads", run_threads },
+                    { "out-of-room", run_out_of_room } };
   GError *err = NULL;
   CCLContext *ctx = ccl_context_new_from_device_index (&(cl_uint){ 0 }, &err);
   CCLQueue *queue = ccl_queue_new (ctx, NULL, 0, &err);
@@ -290,6 +311,25 @@ test_job (void)
 }
 
 static void
+test_arrays (void)
+{
+  const char *path = test_path ("trace.json");
+  g_autoptr (ToolRun) run = spawn ("arrays", path);
+  g_auto (Summary) summary = summarize_file (path);
+  g_auto (GStrv) places = g_strsplit (g_strchomp (run->out), "\n", -1);
+
+  g_assert_cmpint (run->status, ==, 0);
+  g_assert_cmpuint (g_strv_length (places), ==, 6);
+  for (GStrv place = places; *place != NULL; place++)
+    {
+      g_autofree char *site = g_strdup_printf ("\"site\":\"%s\"", *place);
+
+      assert_contains (summary.text->str, site);
+    }
+  g_assert_null (strstr (summary.text->str, "+0x"));
+}
+
+static void
 test_names (void)
 {
   const char *path = test_path ("trace.json");
@@ -394,6 +434,7 @@ main (int argc, char **argv)
   program_path = argv[0];
   test_init (&argc, &argv);
   test_add_bare ("/trace/job", test_job);
+  test_add_bare ("/trace/arrays", test_arrays);
   test_add_bare ("/trace/names", test_names);
   test_add_bare ("/trace/untidy", test_untidy);
   test_add_bare ("/trace/pipe", test_pipe);
