@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "core/ccl-error-private.h"
 #include "bindings/ccl-gvalue-private.h"
+#include "core/ccl-error-private.h"
 
 G_DEFINE_BOXED_TYPE (CCLRange, ccl_range, ccl_range_copy, ccl_range_free)
 

@@ -4,9 +4,9 @@
 
 #include <coracle/ccl-error.h>
 
+#include "core/ccl-debug-private.h"
 #include "core/ccl-entry-points-private.h"
 #include "core/ccl-fork-private.h"
-#include "core/ccl-debug-private.h"
 
 const char *ccl_gettext (const char *msgid) G_GNUC_FORMAT (1);
 

@@ -2,8 +2,8 @@
 
 /* What some launches need besides the call to the driver. */
 
-#include "kernel/ccl-watch-private.h"
 #include "core/ccl-caller-private.h"
+#include "kernel/ccl-watch-private.h"
 
 static gboolean
 keep_alive_locked (CCLKernel *self, CCLQueue *queue, GError **err)

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "device/ccl-feature-private.h"
-#include "source/ccl-accessor-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-accessor-private.h"
 
 /**
  * CCLKernel:

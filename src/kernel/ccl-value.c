@@ -9,9 +9,9 @@
 #include <string.h>
 
 #include "core/ccl-half-private.h"
+#include "core/ccl-info-private.h"
 #include "memory/ccl-svm-private.h"
 #include "memory/ccl-view-private.h"
-#include "core/ccl-info-private.h"
 
 typedef enum
 {

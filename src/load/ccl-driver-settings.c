@@ -4,9 +4,9 @@
 
 #include <string.h>
 
+#include "core/ccl-opencl-private.h"
 #include "device/ccl-traits-private.h"
 #include "source/ccl-options-private.h"
-#include "core/ccl-opencl-private.h"
 
 /* Clang's own, which any driver that is built on it may obey. */
 #define FOLDER_SETTINGS "CPATH=|C_INCLUDE_PATH="

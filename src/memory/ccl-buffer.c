@@ -4,8 +4,8 @@
 
 #include "memory/ccl-allocation-private.h"
 #include "memory/ccl-limits-private.h"
-#include "memory/ccl-transfer-private.h"
 #include "memory/ccl-poison-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /**
  * CCLBuffer:

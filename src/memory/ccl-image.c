@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "memory/ccl-allocation-private.h"
-#include "memory/ccl-transfer-private.h"
 #include "memory/ccl-limits-private.h"
 #include "memory/ccl-poison-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /**
  * CCLImage:

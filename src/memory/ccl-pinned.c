@@ -5,8 +5,8 @@
 #include <coracle/ccl-buffer.h>
 #include <string.h>
 
-#include "memory/ccl-memobj-private.h"
 #include "memory/ccl-limits-private.h"
+#include "memory/ccl-memobj-private.h"
 #include "memory/ccl-poison-private.h"
 
 /**

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-#include "memory/ccl-svm-private.h"
 #include "memory/ccl-limits-private.h"
 #include "memory/ccl-poison-private.h"
+#include "memory/ccl-svm-private.h"
 
 /**
  * CCLSvm:

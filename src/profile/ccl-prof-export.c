@@ -6,8 +6,8 @@
 
 #include "core/ccl-file-private.h"
 #include "core/ccl-wrapper-private.h"
-#include "trace/ccl-trace-writer-private.h"
 #include "queue/ccl-queue-private.h"
+#include "trace/ccl-trace-writer-private.h"
 
 /* A gap of over a year between two events means that they are on different clocks: one driver
  * counts from boot, another from 1970. */

@@ -4,9 +4,9 @@
 
 #include <coracle/ccl-async.h>
 
+#include "queue/ccl-command-private.h"
 #include "queue/ccl-event-private.h"
 #include "queue/ccl-flush-private.h"
-#include "queue/ccl-command-private.h"
 
 /* PoCL 3 never calls back for a command that fails, so a wait also looks at the event: this soon at
  * first, and then ever more seldom. */

@@ -2,8 +2,8 @@
 
 #include "queue/ccl-event-private.h"
 
-#include "device/ccl-context-private.h"
 #include "core/ccl-info-private.h"
+#include "device/ccl-context-private.h"
 
 /**
  * CCLEvent:

@@ -10,8 +10,8 @@
 #include "device/ccl-feature-private.h"
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-bytes-private.h"
-#include "symbol/ccl-symbol-private.h"
 #include "queue/ccl-command-private.h"
+#include "symbol/ccl-symbol-private.h"
 
 /* From cl_intel_global_variable_pointers, which the Khronos headers lack. */
 typedef cl_int (CL_API_CALL *GetPointerFunc) (cl_device_id device, cl_program program,

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "team/ccl-team-private.h"
 #include "memory/ccl-memobj-private.h"
+#include "team/ccl-team-private.h"
 
 typedef struct
 {

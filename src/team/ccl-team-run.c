@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "memory/ccl-transfer-private.h"
-#include "team/ccl-team-private.h"
 #include "queue/ccl-flush-private.h"
+#include "team/ccl-team-private.h"
 
 /* How soon a lost device is noticed. */
 #define WATCH_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)

@@ -5,8 +5,8 @@
 #include <coracle/ccl-device.h>
 #include <coracle/ccl-platform.h>
 
-#include "device/ccl-traits-private.h"
 #include "device/ccl-context-private.h"
+#include "device/ccl-traits-private.h"
 #include "team/ccl-team-private.h"
 
 /**

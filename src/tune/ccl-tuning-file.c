@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "core/ccl-cache-private.h"
-#include "kernel/ccl-kernel-private.h"
 #include "core/ccl-file-private.h"
+#include "kernel/ccl-kernel-private.h"
 
 #define HEADER "coracle-tuning 1"
 #define MAX_FILE_SIZE 65536
