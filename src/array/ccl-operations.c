@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#include "memory/ccl-transfer-private.h"
-
 /* So many work-groups for each compute unit keep it busy, and even out the load. */
 #define GROUPS_PER_UNIT 8
 
@@ -90,14 +88,12 @@ scan_totals (const CCLCall *call, const CCLKernelSet *set, CCLBuffer *totals, si
                           CCL_UINT_ARG (first), CCL_UINT_ARG (end - first));
 }
 
+/* This is the last step of an operation. */
 static gboolean
-read_element (const CCLCall *call, CCLBuffer *buffer, size_t index, void *data, size_t size,
+read_element (const CCLCall *call, CCLScratchKind kind, size_t index, void *data, size_t size,
               GError **err)
 {
-  const CCLTransfer transfer = { buffer, call->workspace->queue, CCL_TO_HOST, index * size, size,
-                                 data };
-
-  return ccl_transfer_part (&transfer, 0, size, err);
+  return ccl_workspace_read_scratch (call->workspace, kind, index * size, data, size, err);
 }
 
 /**
@@ -181,7 +177,7 @@ sum (CCLCall *call, void *result, GError **err)
                              CCL_ULONG_ARG (first)))
     return FALSE;
 
-  return call->out != NULL || read_element (call, target, 0, result, size, err);
+  return call->out != NULL || read_element (call, CCL_SCRATCH_RESULT, 0, result, size, err);
 }
 
 /* Combines the values, in order, into call->out or else into @result. */
@@ -213,7 +209,7 @@ reduce (CCLCall *call, void *result, GError **err)
 
   return out != NULL ? ccl_submit_copy (call->workspace->queue, totals, (n_tiles - 1) * size,
                                         out->view.buffer, out->view.first * size, size, err)
-                     : read_element (call, totals, n_tiles - 1, result, size, err);
+                     : read_element (call, CCL_SCRATCH_TOTALS, n_tiles - 1, result, size, err);
 }
 
 /* Takes @type as the one in which values are combined. */
@@ -416,7 +412,7 @@ select_values (CCLCall *call, cl_uint *count, GError **err)
              && launch_texts (call, set->kernels[0], n_tiles, err, CCL_ARRAY_ARGS (call->out),
                               CCL_UINT_ARG (capacity), CCL_BUFFER_ARG (result),
                               CCL_BUFFER_ARG (states), CCL_UINT_ARG (epoch))
-             && read_element (call, result, 0, count, sizeof *count, err);
+             && read_element (call, CCL_SCRATCH_RESULT, 0, count, sizeof *count, err);
     }
 
   CCLBuffer *totals = get_scratch (call, CCL_SCRATCH_TOTALS, n_tiles, sizeof (cl_uint), err);
@@ -430,7 +426,7 @@ select_values (CCLCall *call, cl_uint *count, GError **err)
          && launch_plain (call, set->kernels[2], n_tiles, err, CCL_BUFFER_ARG (packed),
                           CCL_BUFFER_ARG (totals), CCL_ARRAY_ARGS (call->out),
                           CCL_UINT_ARG (capacity))
-         && read_element (call, totals, n_tiles - 1, count, sizeof *count, err);
+         && read_element (call, CCL_SCRATCH_TOTALS, n_tiles - 1, count, sizeof *count, err);
 }
 
 /**

@@ -3,7 +3,9 @@
 /* A workspace has what the arrays of one queue share: generated kernels and scratch memory. It is
  * attached to the queue, holds no reference to it or to its context, and goes with it.
  *
- * An operation holds the lock from start to end, so that threads do not mix their commands. */
+ * An operation holds the lock until it has enqueued its kernels, so that threads do not mix their
+ * commands. It never waits for the device under the lock: the queue may be waiting for a user event
+ * that another thread sets only after its own operation. */
 
 #pragma once
 
@@ -68,6 +70,9 @@ typedef struct
   CCLBuffer *scratch[CCL_N_SCRATCH];
   size_t scratch_sizes[CCL_N_SCRATCH];
   cl_uint epoch; /* of the latest launch that looked back */
+
+  GSList *spares;  /* buffers to use as scratch memory while other threads read theirs */
+  GSList *dropped; /* objects to release after the unlock, since that can wait */
 } CCLWorkspace;
 
 /* Gives the workspace of @queue, locked. It takes care of sticky errors and of NULL. */
@@ -112,6 +117,11 @@ CCLKernelSet *ccl_workspace_add_kernels (CCLWorkspace *self, CCLProgram *program
  * unless CCLScratchKind says otherwise. */
 CCLBuffer *ccl_workspace_get_scratch (CCLWorkspace *self, CCLScratchKind kind, size_t size,
                                       GError **err);
+
+/* Reads from the scratch memory of @kind, whose contents must be of no later use. The lock is
+ * released meanwhile, so all that came from the workspace is invalid afterwards. */
+gboolean ccl_workspace_read_scratch (CCLWorkspace *self, CCLScratchKind kind, size_t offset,
+                                     void *data, size_t size, GError **err);
 
 /* Room for a launch to look back through @n_states, and in @epoch a number that none of them has. */
 CCLBuffer *ccl_workspace_get_states (CCLWorkspace *self, size_t n_states, cl_uint *epoch,

@@ -3,6 +3,7 @@
 #include "array/ccl-workspace-private.h"
 
 #include "device/ccl-traits-private.h"
+#include "memory/ccl-transfer-private.h"
 #include "queue/ccl-queue-private.h"
 
 #define GPU_GROUP 256
@@ -20,7 +21,7 @@ kernel_set_free (CCLKernelSet *self)
 {
   for (guint k = 0; k < CCL_MAX_KERNELS; k++)
     g_clear_object (&self->kernels[k]);
-  g_object_unref (self->program);
+  g_clear_object (&self->program);
   g_free (self);
 }
 
@@ -39,6 +40,7 @@ workspace_free (gpointer data)
 
   for (guint kind = 0; kind < CCL_N_SCRATCH; kind++)
     g_clear_object (&self->scratch[kind]);
+  g_slist_free_full (self->spares, g_object_unref);
   g_hash_table_unref (self->kernel_sets);
   key_free (self->key);
   g_mutex_clear (&self->lock);
@@ -132,7 +134,18 @@ ccl_workspace_lock (CCLQueue *queue, GError **err)
 void
 ccl_workspace_unlock (CCLWorkspace *self)
 {
+  GSList *dropped = g_steal_pointer (&self->dropped);
+
   g_mutex_unlock (&self->lock);
+  g_slist_free_full (dropped, g_object_unref);
+}
+
+/* Takes @object, which may be NULL. */
+static void
+drop (CCLWorkspace *self, gpointer object)
+{
+  if (object != NULL)
+    self->dropped = g_slist_prepend (self->dropped, object);
 }
 
 void
@@ -182,15 +195,20 @@ drop_oldest_kernels (CCLWorkspace *self)
 {
   GHashTableIter iter;
   gpointer key, set, oldest_key = NULL;
-  guint64 oldest = G_MAXUINT64;
+  CCLKernelSet *oldest = NULL;
 
   g_hash_table_iter_init (&iter, self->kernel_sets);
   while (g_hash_table_iter_next (&iter, &key, &set))
-    if (((CCLKernelSet *) set)->last_use < oldest)
+    if (oldest == NULL || ((CCLKernelSet *) set)->last_use < oldest->last_use)
       {
-        oldest = ((CCLKernelSet *) set)->last_use;
+        oldest = set;
         oldest_key = key;
       }
+
+  g_assert (oldest != NULL);
+  drop (self, g_steal_pointer (&oldest->program));
+  for (guint k = 0; k < CCL_MAX_KERNELS; k++)
+    drop (self, g_steal_pointer (&oldest->kernels[k]));
   g_hash_table_remove (self->kernel_sets, oldest_key);
 }
 
@@ -226,7 +244,7 @@ ccl_workspace_get_scratch (CCLWorkspace *self, CCLScratchKind kind, size_t size,
   if (size + step <= max_size && size + step > size)
     size = ccl_divide_up (MAX (size, 1), step) * step;
 
-  g_clear_object (&self->scratch[kind]);
+  drop (self, g_steal_pointer (&self->scratch[kind]));
 
   CCLContext *ctx = ccl_queue_get_context (self->queue, err);
   g_autoptr (CCLBuffer) buffer =
@@ -240,12 +258,42 @@ ccl_workspace_get_scratch (CCLWorkspace *self, CCLScratchKind kind, size_t size,
   return self->scratch[kind] = g_steal_pointer (&buffer);
 }
 
+gboolean
+ccl_workspace_read_scratch (CCLWorkspace *self, CCLScratchKind kind, size_t offset, void *data,
+                            size_t size, GError **err)
+{
+  /* The buffer leaves the workspace, so that no other operation overwrites it before the read. */
+  size_t buffer_size = self->scratch_sizes[kind];
+  CCLBuffer *buffer = g_steal_pointer (&self->scratch[kind]);
+  const CCLTransfer transfer = { buffer, self->queue, CCL_TO_HOST, offset, size, data };
+
+  if (self->spares != NULL)
+    {
+      self->scratch[kind] = self->spares->data;
+      self->scratch_sizes[kind] = ccl_memobj_size (self->scratch[kind]);
+      self->spares = g_slist_delete_link (self->spares, self->spares);
+    }
+
+  ccl_workspace_unlock (self);
+  gboolean is_read = ccl_transfer_part (&transfer, 0, size, err);
+  g_mutex_lock (&self->lock);
+
+  if (self->scratch[kind] != NULL)
+    self->spares = g_slist_prepend (self->spares, buffer);
+  else
+    {
+      self->scratch[kind] = buffer;
+      self->scratch_sizes[kind] = buffer_size;
+    }
+  return is_read;
+}
+
 CCLBuffer *
 ccl_workspace_get_states (CCLWorkspace *self, size_t n_states, cl_uint *epoch, GError **err)
 {
   if (G_UNLIKELY (self->epoch == MAX_EPOCH))
     {
-      g_clear_object (&self->scratch[CCL_SCRATCH_STATES]);
+      drop (self, g_steal_pointer (&self->scratch[CCL_SCRATCH_STATES]));
       self->epoch = 0;
     }
 

@@ -153,6 +153,9 @@ test_threads (Fixture *f)
   CCLArray *arrays[N_THREADS];
   GThread *threads[N_THREADS];
 
+  if (test_skip_unless (!test_driver_is (f, "Oclgrind"), "a thread-safe runtime"))
+    return;
+
   for (int k = 0; k < N_THREADS; k++)
     arrays[k] = ccl_array_new (f->queue, int, N + k, &f->err);
   for (int k = 0; k < N_THREADS; k++)
@@ -160,6 +163,92 @@ test_threads (Fixture *f)
   for (int k = 0; k < N_THREADS; k++)
     g_thread_join (threads[k]);
   g_assert_cmpuint (count_programs (f->queue), ==, 1);
+}
+
+typedef struct
+{
+  CCLArray *x, *out;
+  int operation, result;
+} Waiter;
+
+static gpointer
+run_waiter (gpointer data)
+{
+  Waiter *self = data;
+  GError *err = NULL;
+  size_t count;
+
+  self->result = 0;
+  if (self->operation == 0)
+    self->result = add_up (self->x, 0, &err);
+  else if (self->operation == 1)
+    ccl_reduce (&self->result, "a + b", "x[i]", &err, self->x);
+  else if (ccl_select (self->out, &count, "x[i]", "x[i]", &err, self->x))
+    self->result = (int) count;
+  g_assert_no_error (err);
+  return NULL;
+}
+
+/* One thread waits for its result behind a user event. Another runs an operation that uses the same
+ * scratch memory, and only then sets the event. */
+static void
+test_waits_unlocked (Fixture *f)
+{
+  if (test_skip_unless (!test_driver_is (f, "Oclgrind") && !test_driver_is (f, "rusticl"),
+                        "a queue that takes commands while another thread waits for it"))
+    return;
+
+  g_autoptr (CCLArray) x = ccl_array_new (f->queue, int, N, &f->err);
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, int, N, &f->err);
+  g_autoptr (CCLArray) y = ccl_array_new (f->queue, int, N, &f->err);
+
+  add_up (x, 1, &f->err);
+  ccl_scan (y, CCL_SCAN_INCLUSIVE, "7", &f->err, y);
+
+  for (int operation = 0; operation < 3; operation++)
+    {
+      Waiter waiter = { x, out, operation, 0 };
+      g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+      CCLEventWaitList wait = NULL;
+
+      run_waiter (&waiter);
+      ccl_enqueue_barrier (f->queue, ccl_ewl (&wait, gate, NULL), &f->err);
+
+      guint64 n_uses = peek (f->queue).n_uses;
+      GThread *thread = g_thread_new (NULL, run_waiter, &waiter);
+
+      while (peek (f->queue).n_uses == n_uses)
+        g_usleep (100);
+      ccl_scan (y, CCL_SCAN_INCLUSIVE, "7", &f->err, y);
+      ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
+      g_thread_join (thread);
+
+      g_assert_cmpint (waiter.result, ==, N);
+      g_assert_cmpint (add_up (y, 0, &f->err), ==, 7 * N * (N + 1) / 2);
+    }
+}
+
+static void
+assert_unlocked (gpointer data, GObject *buffer G_GNUC_UNUSED)
+{
+  CCLWorkspace *workspace = data;
+
+  g_assert_true (g_mutex_trylock (&workspace->lock));
+  g_mutex_unlock (&workspace->lock);
+}
+
+/* Releasing memory can wait too. */
+static void
+test_releases_unlocked (Fixture *f)
+{
+  CCLWorkspace *workspace = ccl_workspace_lock (f->queue, &f->err);
+  gpointer small = ccl_workspace_get_scratch (workspace, CCL_SCRATCH_KEYS, 1, &f->err);
+
+  g_object_weak_ref (small, assert_unlocked, workspace);
+  g_object_add_weak_pointer (small, &small);
+  ccl_workspace_get_scratch (workspace, CCL_SCRATCH_KEYS, 4096, &f->err);
+  ccl_workspace_unlock (workspace);
+  g_assert_null (small);
 }
 
 int
@@ -172,5 +261,7 @@ main (int argc, char **argv)
   test_add ("/queue/program-limit", test_program_limit);
   test_add ("/queue/epochs", test_epochs);
   test_add ("/queue/threads", test_threads);
+  test_add ("/queue/waits-unlocked", test_waits_unlocked);
+  test_add ("/queue/releases-unlocked", test_releases_unlocked);
   return g_test_run ();
 }
