@@ -1,7 +1,5 @@
 tests += [
   {'name': 'load/bundle', 'internal': true},
   {'name': 'load/cache', 'internal': true},
-  {'name': 'load/include-trees', 'internal': true},
-  {'name': 'load/includes', 'internal': true},
   {'name': 'load/load', 'env': locale_env, 'depends': test_locale},
 ]

@@ -1,0 +1,4 @@
+tests += [
+  {'name': 'source/include-trees', 'internal': true},
+  {'name': 'source/includes', 'internal': true},
+]
