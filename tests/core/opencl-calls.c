@@ -75,7 +75,7 @@ test_wrappers_exist (void)
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      collect (declared, path, "^(?:CCL_EXPORT[^;(]*|#define )\\b(ccl_\\w+) ?\\(");
+      collect (declared, path, "^(?:CCL_(?:EXPORT|AVAILABLE)[^;(]*|#define )\\b(ccl_\\w+) ?\\(");
     }
   assert_subset (named, declared, "is not declared");
 }
