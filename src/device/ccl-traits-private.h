@@ -52,6 +52,8 @@ typedef enum
   /* It tells an image or a sampler by the name of the parameter's type. Under a typedef it passes
    * the wrong bytes to the kernel, or crashes. */
   CCL_TRAIT_NEEDS_OBJECT_NAMES = 1 << 19,
+  /* It aborts in a second build of a program that was made from a binary. */
+  CCL_TRAIT_BUILDS_BINARY_ONCE = 1 << 20,
   /* Copying from an image to a buffer, it takes the offset in bytes for one in pixels. */
   CCL_TRAIT_SCALES_COPY_OFFSET = 1 << 21,
   /* If the device has no `global` variables, SPIR-V that has one aborts the process. */

@@ -38,7 +38,8 @@
 
 #define POCL_FLAGS                                                                                 \
   (CCL_TRAIT_FRAGILE_SUB_BUFFERS | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES)
-#define OLD_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS)
+#define OLD_POCL_FLAGS                                                                             \
+  (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_BUILDS_BINARY_ONCE)
 
 /* Until 24, it aborts on any binary that is not in its first format. */
 #define ANY_RUSTICL                                                                                \

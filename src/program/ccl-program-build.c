@@ -5,6 +5,7 @@
 #include <coracle/ccl-async.h>
 #include <string.h>
 
+#include "device/ccl-traits-private.h"
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
 #include "queue/ccl-trace-private.h"
@@ -71,8 +72,7 @@ typedef struct
   cl_uint n_devices; /* 0 for all */
   const cl_device_id *devices;
   const char *driver_options, *user_options;
-  gboolean has_kernels;     /* prepare_build() could not release them all */
-  gboolean changes_nothing; /* the program is a binary whose options are on record */
+  gboolean has_kernels; /* prepare_build() could not release them all */
 } Attempt;
 
 static void
@@ -93,7 +93,7 @@ static gboolean
 end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char *format,
              GError **err)
 {
-  if (self != NULL && status != CL_INVALID_OPERATION && !attempt->changes_nothing)
+  if (self != NULL && status != CL_INVALID_OPERATION && self->prebuilt == CCL_PREBUILT_NONE)
     remember_attempt (self, attempt);
   if (status == CL_SUCCESS)
     return TRUE;
@@ -130,14 +130,13 @@ update_types (CCLProgram *self, const Attempt *attempt, gboolean has_ended)
 /* A driver ignores the options of a binary, so a build with new ones would leave the old program.
  * Whoever gives none for a bundle asks for nothing new, and the bundle's own stay on record. */
 static gboolean
-check_prebuilt_options (CCLProgram *self, Attempt *attempt, GError **err)
+check_prebuilt_options (CCLProgram *self, const Attempt *attempt, GError **err)
 {
   const char *wanted = attempt->user_options != NULL ? attempt->user_options : "";
   cl_uint n_devices = attempt->n_devices;
   const cl_device_id *devices =
       n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
 
-  attempt->changes_nothing = TRUE;
   if (*wanted == '\0' && self->prebuilt == CCL_PREBUILT_BUNDLE)
     return TRUE;
 
@@ -158,11 +157,46 @@ check_prebuilt_options (CCLProgram *self, Attempt *attempt, GError **err)
   return TRUE;
 }
 
+/* Whether @self is a binary that is built already, and that the loader made or that its driver
+ * cannot build again. */
+static gboolean
+needs_no_build (CCLProgram *self, const Attempt *attempt)
+{
+  if (self->origin != CCL_ORIGIN_BINARY)
+    return FALSE;
+
+  cl_uint n_devices = attempt->n_devices;
+  const cl_device_id *devices =
+      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+
+  for (cl_uint i = 0; i < n_devices; i++)
+    {
+      if (ccl_program_get_last_build (self, devices[i]).user_options == NULL
+          || has_failed (self, devices[i]))
+        return FALSE;
+
+      g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, devices[i]);
+      if (self->prebuilt == CCL_PREBUILT_NONE
+          && !(ccl_traits_get (device)->flags & CCL_TRAIT_BUILDS_BINARY_ONCE))
+        return FALSE;
+    }
+  return n_devices > 0;
+}
+
 static gboolean
 build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *data, GError **err)
 {
-  if ((self->prebuilt != CCL_PREBUILT_NONE && !check_prebuilt_options (self, attempt, err))
-      || !ccl_scratch_open (self->scratch, err))
+  if (self->prebuilt != CCL_PREBUILT_NONE && !check_prebuilt_options (self, attempt, err))
+    return FALSE;
+
+  if (needs_no_build (self, attempt))
+    {
+      if (callback != NULL)
+        callback (ccl_handle (self), data);
+      return TRUE;
+    }
+
+  if (!ccl_scratch_open (self->scratch, err))
     return FALSE;
   attempt->has_kernels = !prepare_build (self);
 
@@ -187,7 +221,7 @@ ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_i
                           const char *driver_options, const char *user_options,
                           gboolean compile_only, GError **err)
 {
-  Attempt attempt = { n_devices, devices, driver_options, user_options, FALSE, FALSE };
+  Attempt attempt = { n_devices, devices, driver_options, user_options, FALSE };
 
   if (!compile_only)
     return build (self, &attempt, NULL, NULL, err);
@@ -230,8 +264,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
     return CL_FALSE;
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE, FALSE }, callback,
-                data, err);
+  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE }, callback, data,
+                err);
 }
 
 /**
@@ -295,7 +329,7 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   if (!ccl_scratch_open (program->scratch, err))
     return CL_FALSE;
 
-  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program), FALSE };
+  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program) };
   gint64 began = ccl_trace_now ();
   cl_int status =
       clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
@@ -330,9 +364,8 @@ link_programs (CCLContext *ctx, cl_uint n_devices, CCLDevice *const *devices, co
       handle != NULL ? ccl_program_adopt (handle, CCL_ORIGIN_LINK, NULL) : NULL;
 
   ccl_trace_add_build (began, "Link", NULL, options);
-  gboolean linked =
-      end_attempt (self, &(Attempt){ n_devices, handles, options, options, FALSE, FALSE }, status,
-                   _ ("Cannot link %s"), err);
+  gboolean linked = end_attempt (self, &(Attempt){ n_devices, handles, options, options, FALSE },
+                                 status, _ ("Cannot link %s"), err);
 
   if (log_out != NULL && self != NULL)
     {

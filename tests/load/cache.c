@@ -68,8 +68,6 @@ test_rebuild (Fixture *f)
   g_autoptr (CCLProgram) bundled = ccl_program_load (f->ctx, test_path ("k.cclb"), NULL, &f->err);
   g_assert_false (ccl_program_build (bundled, "-DD=2", &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "'-DD=2'");
-  if (test_skip_unless (!test_driver_is (f, "rusticl"), "a second build of one program"))
-    return;
 
   g_assert_true (ccl_program_build (bundled, NULL, &f->err));
   g_assert_cmpstr (ccl_program_get_options (bundled, f->device, &f->err), ==, "-DD=1");

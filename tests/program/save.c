@@ -154,6 +154,34 @@ test_answer_per_device (Fixture *f)
   g_assert_cmpint (*status[1], ==, CL_BUILD_SUCCESS);
 }
 
+static void CL_CALLBACK
+count_build (cl_program handle G_GNUC_UNUSED, void *count)
+{
+  g_atomic_int_inc ((int *) count);
+}
+
+/* PoCL 3.1 aborts if it is asked to. */
+static void
+test_build_twice (Fixture *f)
+{
+  g_autoptr (CCLContext) ctx = ccl_context_new_from_devices (1, &f->device, &f->err);
+  g_autoptr (CCLProgram) original = ccl_program_new_from_source (ctx, SOURCE, &f->err);
+  int n_builds = 0;
+
+  ccl_program_build (original, NULL, &f->err);
+
+  CCLProgramBinary *binary = ccl_program_get_binary (original, f->device, &f->err);
+  CCLProgram *program = ccl_program_new_from_binary (ctx, f->device, binary, NULL, &f->err);
+
+  ccl_program_build (program, NULL, &f->err);
+  ccl_program_build_full (program, 0, NULL, NULL, count_build, &n_builds, &f->err);
+  g_assert_no_error (f->err);
+  while (g_atomic_int_get (&n_builds) == 0)
+    g_usleep (1000);
+  assert_runs (f, ctx, program);
+  g_assert_cmpint (n_builds, ==, 1);
+}
+
 static void
 test_not_built (Fixture *f)
 {
@@ -291,6 +319,7 @@ main (int argc, char **argv)
   test_add ("/save/all-devices", test_all_devices);
   test_add ("/save/other-device", test_other_device);
   test_add ("/save/answer-per-device", test_answer_per_device);
+  test_add ("/save/build-twice", test_build_twice);
   test_add ("/save/not-built", test_not_built);
   test_add ("/save/no-folder", test_no_folder);
 #ifdef G_OS_UNIX
