@@ -36,8 +36,32 @@ def test_round_trips(f):
             check.assertEqual((array.get_element_type(), len(array)), (name, n))
             check.assertEqual((back.dtype, array.dtype), (host.dtype, host.dtype))
             check.assertEqual(back.tobytes(), host.tobytes())
-    assert_array_equal(np.asarray(copy(f, [True, False], bool)), [1, 0])
     check.assertEqual(np.asarray(copy(f, [1], np.int8), np.float64).dtype, np.float64)
+
+
+def test_bools(f):
+    host = np.array([10, 20, 30])
+    mask = copy(f, [True, False, True], bool)
+    assert_array_equal(host[np.asarray(mask)], [10, 30])
+    check.assertEqual((mask[1:].dtype, np.asarray(mask[:0]).dtype), (bool, bool))
+
+    mask = CCL.Array.new(f.queue, bool, 3)
+    CCL.each("mask[i] = i", mask=mask)
+    for back in (np.asarray(mask), mask.read(np.empty(3, bool))):
+        check.assertEqual(back.tobytes(), b"\0\1\1")
+    assert_array_equal(mask.read(np.empty(3, np.uint8)), [0, 1, 2])
+
+    # 256 would be false.
+    check.assertRaisesRegex(TypeError, "bool", CCL.sum, "mask[i]", mask=mask, dtype=bool)
+    check.assertRaisesRegex(TypeError, "bool", CCL.reduce, "a || b", "256", np.False_, mask=mask)
+
+
+def test_dtypes_in_other_byte_order(f):
+    buffer = f.buffer("i", [1, 2])
+    for dtype in (np.dtype(np.int32).newbyteorder(), BODY.newbyteorder()):
+        for function, args in ((CCL.Array.new, (dtype, 1)), (CCL.Array.new_copy, (bytes(8), dtype)),
+                               (CCL.Array.new_for_buffer, (dtype, buffer))):
+            check.assertRaisesRegex(ValueError, "byte order", function, f.queue, *args)
 
 
 def test_types_must_match(f):
@@ -115,6 +139,7 @@ def test_numbers(f):
     check.assertRaises(ValueError, CCL.each, "y[i] = a", y=y, a=1e300)
     check.assertRaisesRegex(TypeError, "'x'", CCL.each, "y[i] = x[i]", y=y, x=np.ones(100))
     check.assertRaisesRegex(TypeError, "'x'", CCL.each, "y[i] = x[i]", y=y, x=[1, 2])
+    check.assertRaisesRegex(TypeError, "half", CCL.each, "y[i] = a", y=y, a=np.float16(1))
     check.assertRaises(TypeError, CCL.each, "y[i] = count[i]", y=y, count=x)
     fails(CCL.BUILD_PROGRAM_FAILURE, "'z'", lambda: CCL.each("y[i] = z", y=y))
 
@@ -150,6 +175,25 @@ def test_reductions(f):
     CCL.reduce_into(total, "x[i]", x=x)
     CCL.reduce_into(total, "x[i]", x=x, combine="a * b")
     assert_array_equal(np.asarray(total), [1.5])
+
+
+def test_signs_of_sums(f):
+    big, n = copy(f, [2**63], np.uint64), copy(f, [-5], np.int32)
+    check.assertEqual(CCL.sum("big[i] + k", big=big, k=1), 2**63 + 1)
+    check.assertEqual(CCL.sum("1ul << 63", queue=f.queue, count=1), 2**63)
+
+    # A ulong would make -5 a huge number.
+    for text, more in (("n[i] * (big[i] > 0)", dict(n=n)), ("k * (big[i] > 0)", dict(k=-5)),
+                       ("-5 * (big[i] > 0)", {})):
+        check.assertRaisesRegex(TypeError, "dtype=", CCL.sum, text, big=big, **more)
+    check.assertEqual(CCL.sum("n[i] * (big[i] > 0)", big=big, n=n, dtype=np.int64), -5)
+
+
+def test_first_values(f):
+    x = CCL.Array.new_copy(f.queue, np.float32([1, 2, 3, 4]), "float4")
+    for first, dtype, wanted in ((np.float32([9, 0, 0]), None, (9, 2, 3, 4)),
+                                 (np.array(2.5, np.float32), "float4", (2.5, 2.5, 3, 4))):
+        check.assertEqual(CCL.reduce("fmax (a, b)", "x[i]", first, x=x, dtype=dtype), wanted)
 
 
 def test_operations(f):

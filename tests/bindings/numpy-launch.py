@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: LGPL-3.0-or-later
 """Calling a kernel, with Python's and NumPy's values. Prints TAP."""
 
+import enum
+
 import numpy as np
 from numpy.testing import assert_array_equal
 from support import CCL, check, fails, run_tests
@@ -32,6 +34,7 @@ def test_numbers(f):
             result = echo(f, l=convert(low), ul=convert(high))
             check.assertEqual((result["l"], result["ul"]), (low % 2**64, high))
     check.assertEqual(echo(f, u=2**31)["u"], 2**31)
+    check.assertEqual(echo(f, u=enum.IntEnum("Mode", "FAST EXACT").EXACT)["u"], 2)
 
 
 def test_wrong_numbers(f):

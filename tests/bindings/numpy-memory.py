@@ -198,6 +198,26 @@ def test_map(f):
     assert_array_equal(kept, [0.5, 9.5, 2.5, 3.5])
 
 
+def test_transfer_from_a_map(f):
+    source, target = CCL.Buffer.new_copy(f.ctx, FLOATS), CCL.Buffer.new_copy(f.ctx, bytes(16))
+    gate = CCL.user_event_new(f.ctx)
+    with source.map(f.queue, CCL.MAP_READ) as view:
+        f.queue.enqueue_wait([gate])
+        target.enqueue_write(f.queue, False, 0, 16, view)
+        CCL.user_event_set_status(gate, CCL.COMPLETE)
+        assert_array_equal(read(f, target), FLOATS)
+
+
+def test_pointers_are_not_data(f):
+    buffer = CCL.Buffer.new_copy(f.ctx, FLOATS)
+    for kind in (ctypes.c_void_p, ctypes.c_char_p, ctypes.POINTER(ctypes.c_float)):
+        pointer = FLOATS.ctypes.data_as(kind)
+        check.assertRaisesRegex(TypeError, "pointer", buffer.write, f.queue, pointer)
+        check.assertRaisesRegex(TypeError, "pointer", buffer.enqueue_read, f.queue, True, 0, 8,
+                                pointer)
+    assert_array_equal(read(f, buffer), FLOATS)
+
+
 def test_pinned(f):
     host = np.frombuffer(CCL.Pinned.new(f.ctx, 16).get_data(), np.float32)
     gc.collect()

@@ -144,6 +144,9 @@ class Buffer(_LinearTransfers, Raw.Buffer):
             with contextlib.suppress(BufferError):
                 view.release()
 
+        # A transfer that has ended may still hold the view.
+        _memory.collect()
+
         # A kernel would not see what the host wrote.
         if memory() is not None:
             raise BufferError("Cannot unmap the buffer: an array or a view still uses its memory. "
@@ -249,22 +252,22 @@ class Symbol(Raw.Symbol):
 
 @override
 class Array(Raw.Array):
-    # NumPy's type for an array of structs, of which the library knows only the size.
-    _fields: Any = None
+    # NumPy's type, where the library knows less: of a struct the size, and a bool as a uchar.
+    _dtype: Any = None
 
     @staticmethod
     def new(queue: Queue, dtype: DType, n: int, *, name: str | None = None) -> Array:
         """An array of zeros. A text knows the type of a struct by its name."""
         element = _types.of_dtype(dtype)
         array = Raw.Array.new_typed(queue, _name(element, name), element.size, operator.index(n))
-        return array._with_fields(dtype)
+        return array._with_dtype(dtype)
 
     @staticmethod
     def new_for_buffer(queue: Queue, dtype: DType, buffer: Buffer, *,
                        name: str | None = None) -> Array:
         element = _types.of_dtype(dtype)
         array = Raw.Array.new_for_buffer_typed(queue, _name(element, name), element.size, buffer)
-        return array._with_fields(dtype)
+        return array._with_dtype(dtype)
 
     @staticmethod
     def new_copy(queue: Queue, data: Memory, dtype: DType = None, *,
@@ -273,7 +276,7 @@ class Array(Raw.Array):
         view = _memory.view_of(data)
         element = _types.of_view(view) if dtype is None else _types.of_dtype(dtype)
         array = Array._allocate(queue, _name(element, name), element.size, view.nbytes)
-        array._with_fields(getattr(data, "dtype", None) if dtype is None else dtype).write(data)
+        array._with_dtype(getattr(data, "dtype", None) if dtype is None else dtype).write(data)
         return array
 
     @staticmethod
@@ -290,11 +293,11 @@ class Array(Raw.Array):
         buffer = Raw.Buffer.new(queue.get_context(), Raw.MEM_READ_WRITE, size, None)
         return Raw.Array.new_for_buffer_typed(queue, type, element_size, buffer)
 
-    def _with_fields(self, dtype: DType) -> Array:
-        if dtype is not None and not self._element.scalar:
+    def _with_dtype(self, dtype: DType) -> Array:
+        if dtype is not None and (not self._element.scalar or _types.is_bool(dtype)):
             import numpy
 
-            self._fields = numpy.dtype(dtype)
+            self._dtype = numpy.dtype(dtype)
         return self
 
     @functools.cached_property
@@ -305,7 +308,7 @@ class Array(Raw.Array):
     @property
     def dtype(self) -> Any:
         """NumPy's type for an element."""
-        return _types.to_dtype(self._element) if self._fields is None else self._fields
+        return _types.to_dtype(self._element) if self._dtype is None else self._dtype
 
     def _check_type(self, data: Memory) -> None:
         view, ours = _memory.view_of(data), self._element
@@ -315,15 +318,18 @@ class Array(Raw.Array):
         theirs, fields = _types.of_view(view), getattr(data, "dtype", None)
         if ours.scalar != theirs.scalar or (not ours.scalar and ours.size != theirs.size):
             raise TypeError(f"The array has {ours}, but the host's data has {theirs}")
-        if self._fields is not None and fields is not None and fields != self._fields:
-            raise TypeError(f"The array has {self._fields}, but the host's data has {fields}")
+        if not ours.scalar and self._dtype is not None and fields is not None \
+                and fields != self._dtype:
+            raise TypeError(f"The array has {self._dtype}, but the host's data has {fields}")
         if ours.width > 1 and view.shape and view.ndim > 1 and view.shape[-1] % ours.width:
             raise ValueError(f"Rows of {view.shape[-1]} numbers do not divide into {ours}")
 
     def read(self, data: Memory) -> Memory:
         """Fills the data, which has the array's type, from the first elements, and returns it."""
         self._check_type(data)
-        return _read(self, self.get_queue(), 0, data)
+        _read(self, self.get_queue(), 0, data)
+        _memory.normalize_bools(data)
+        return data
 
     def write(self, data: Memory) -> bool:
         """Writes the first elements from the data, which has the array's type."""
@@ -336,7 +342,7 @@ class Array(Raw.Array):
 
     def slice(self, first: int, n: int) -> Array:
         part = Raw.Array.slice(self, operator.index(first), operator.index(n))
-        return part._with_fields(self._fields)
+        return part._with_dtype(self._dtype)
 
     def sort(self, values: Array | None = None, flags: int = Raw.SortFlags.ASCENDING) -> bool:
         return Raw.Array.sort(self, values, flags)
@@ -357,6 +363,7 @@ class Array(Raw.Array):
         if copy is False:
             raise ValueError("An array on a device cannot be read without a copy")
         host = _read(self, self.get_queue(), 0, numpy.empty(len(self), self.dtype))
+        _memory.normalize_bools(host)
         return host if dtype is None else host.astype(dtype, copy=False)
 
 

@@ -65,7 +65,7 @@ def _convert(value: Any) -> Any:
     if isinstance(value, GObject.Object):
         return value
     if isinstance(value, int):
-        return _convert_integer(value)
+        return _convert_integer(int(value))  # PyGObject does not know an IntEnum
     if isinstance(value, float):
         return float(value)
     if not _memory.has_buffer(value):

@@ -17,6 +17,9 @@ Memory = Any
 _FOREIGN_ORDER = frozenset(">!" if sys.byteorder == "little" else "<")
 _FIELD_NAME = re.compile(":[^:]*:")
 
+# The formats of ctypes' pointers, whose bytes are an address and not the data there.
+_POINTER = re.compile("&|[<>][PzZ]$")
+
 
 def has_buffer(data: object) -> bool:
     return bool(_check_buffer(data))
@@ -26,6 +29,9 @@ def view_of(data: Memory) -> memoryview:
     """A view of the data, if its bytes mean the same to a device."""
     view = memoryview((data.get_data() or b"") if isinstance(data, GLib.Bytes) else data)
     if len(view.format) > 1 or view.format == "O":
+        if view.ndim == 0 and _POINTER.match(view.format):
+            raise TypeError("A pointer has no size; pass the array that it leads to, or where a "
+                            "call takes an address, an int")
         codes = _FIELD_NAME.sub("", view.format)
         if "O" in codes:
             raise TypeError("A device cannot use an array of Python objects")
@@ -51,6 +57,14 @@ def in_place(data: Memory, writable: bool) -> memoryview:
     if writable and view.readonly:
         raise TypeError("The memory is read-only")
     return view
+
+
+def normalize_bools(data: Memory) -> None:
+    """A text may store any uchar, and a bool must be 0 or 1."""
+    view = memoryview(data)
+    if view.format.endswith("?") and view.nbytes > 0:
+        memory = view.cast("B")
+        memory[:] = memory.tobytes().translate(b"\0" + b"\1" * 255)
 
 
 def as_bytes(data: Memory) -> bytes:

@@ -34,7 +34,11 @@ class Struct(NamedTuple):
 
 def _pack(element: Element, value: Any) -> Raw.Vector:
     """A vector of this type, from one number for all its elements or from a number for each."""
-    numbers = value if hasattr(value, "__len__") else [value] * element.width
+    numbers = value.tolist() if hasattr(value, "tolist") else value
+    if not hasattr(numbers, "__len__"):
+        numbers = [numbers] * element.width
+    elif (len(numbers), element.width) == (3, 4):
+        numbers = [*numbers, 0]
     try:
         return Raw.Vector.new(element.name, struct.pack(element.format, *numbers))
     except (struct.error, OverflowError) as error:
@@ -46,6 +50,20 @@ def _is_python_float(value: Any) -> bool:
     return type(value) is float
 
 
+def _is_ulong(literal: str) -> bool:
+    digits = literal.lower().rstrip("ul")
+    suffix = literal[len(digits):].lower()
+    value = int(digits, 16 if digits.startswith("0x") else 10)
+    return value >= 2**63 or ("u" in suffix and ("l" in suffix or value >= 2**32))
+
+
+def _result_type(dtype: DType) -> Element | None:
+    if _types.is_bool(dtype):
+        raise TypeError("The result cannot be a bool, to which a device does not convert; use an "
+                        "integer type")
+    return None if dtype is None else _types.of_dtype(dtype)
+
+
 class _Arguments:
     """The names and values that the library takes, and the type of each variable."""
 
@@ -54,6 +72,10 @@ class _Arguments:
         self.names: list[str] = []
         self.values: list[Any] = []
         self.types: dict[str, Element] = {}
+
+        # Python's integers are of a signed type, whatever their values.
+        self._naturals = {name for name, value in variables.items()
+                          if isinstance(value, int) and value >= 0}
 
         for name, value in variables.items():
             if not _is_python_float(value):
@@ -100,6 +122,8 @@ class _Arguments:
             element, data = read_value(view)
             if not element.scalar or _types.is_untyped(view):
                 raise TypeError("A struct needs the name of its type, from CCL.Struct()")
+            if element.scalar == "half":
+                raise TypeError("A text cannot compute with half; convert it to float32")
         except TypeError as error:
             raise TypeError(f"Cannot use a {type(value).__name__} as '{name}': {error}") from None
         self._append(name, Raw.Vector.new(element.name, data), element)
@@ -120,9 +144,18 @@ class _Arguments:
         if all(element.scalar for element in types):
             if any(element.is_floating for element in types):
                 return self.widest_floating()
-            if all(word in self.types or word == "i" or _INTEGER.fullmatch(word)
-                   for word in _WORD.findall(text)):
-                return BY_NAME["ulong" if any(t.scalar == "ulong" for t in types) else "long"]
+
+            literals = [word for word in _WORD.findall(text)
+                        if word not in self.types and word != "i"]
+            if all(map(_INTEGER.fullmatch, literals)):
+                if all(t.scalar != "ulong" for t in types) and not any(map(_is_ulong, literals)):
+                    return BY_NAME["long"]
+
+                # Neither type holds both a negative value and one from 2^63.
+                if "-" not in text and "~" not in text and all(
+                        t.scalar.startswith("u") or name in self._naturals
+                        for name, t in self.types.items()):
+                    return BY_NAME["ulong"]
         raise TypeError("Cannot tell the type of the result; give it with dtype=")
 
     def reduce(self, result: Element, first: Any, combine: str | None, text: str) -> Any:
@@ -151,7 +184,7 @@ def each(text: str, /, *, count: int | None = None, prelude: str | None = None,
 def sum(text: str, /, *, dtype: DType = None, count: int | None = None, prelude: str | None = None,
         **variables: Any) -> Any:
     """Adds the text's values, and returns a number, or a tuple for a vector."""
-    result = None if dtype is None else _types.of_dtype(dtype)
+    result = _result_type(dtype)
     args = _Arguments(variables, count, prelude, result)
     return args.reduce(result or args.infer_result(text), 0, None, text)
 
@@ -159,8 +192,8 @@ def sum(text: str, /, *, dtype: DType = None, count: int | None = None, prelude:
 def reduce(combine: str, text: str, first: Any, /, *, dtype: DType = None, count: int | None = None,
            prelude: str | None = None, **variables: Any) -> Any:
     """Combines the first value with the text's, by an associative expression in a and b."""
-    result = None if dtype is None else _types.of_dtype(dtype)
-    if result is None and hasattr(first, "dtype"):
+    result = _result_type(getattr(first, "dtype", None) if dtype is None else dtype)
+    if dtype is None and result is not None:  # it may be a vector
         result = read_value(_memory.view_of(first))[0]
 
     args = _Arguments(variables, count, prelude, result)

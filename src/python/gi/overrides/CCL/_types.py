@@ -4,6 +4,8 @@
 import struct
 from typing import Any, NamedTuple
 
+from . import _memory
+
 # OpenCL C's name for a number or a vector, or anything else that numpy.dtype() takes.
 DType = Any
 
@@ -88,12 +90,22 @@ def of_dtype(dtype: DType) -> Element:
 
     # The shape of a dtype such as (numpy.float32, 4) becomes that of the array.
     sample = numpy.empty((), dtype)
-    element = of_view(sample.data)
+    element = of_view(_memory.view_of(sample))
     if sample.ndim == 0:
         return element
     if not element.scalar or sample.ndim > 1 or sample.size not in WIDTHS:
         raise TypeError(f"A vector has 2, 4, 8 or 16 numbers, unlike {numpy.dtype(dtype)}")
     return BY_NAME[f"{element.scalar}{sample.size}"]
+
+
+def is_bool(dtype: DType) -> bool:
+    """The library takes it for a uchar."""
+    if dtype is None or isinstance(dtype, str):
+        return False
+
+    import numpy
+
+    return numpy.dtype(dtype).base.kind == "b"
 
 
 def to_dtype(element: Element) -> Any:
