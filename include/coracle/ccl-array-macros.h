@@ -50,14 +50,27 @@
 
 extern "C++" {
 
+#include <type_traits>
+
 #define CCL_OVERLOAD_ELEMENT_(T, name) \
   static inline const char *ccl_element_name_ (const T *, const char *) { return name; }
 CCL_ELEMENT_TYPES_ (CCL_OVERLOAD_ELEMENT_)
 
-template <typename T> static inline const char *
+template <typename T> static inline
+typename std::enable_if<!std::is_enum<T>::value, const char *>::type
 ccl_element_name_ (const T *, const char *otherwise)
 {
   return otherwise;
+}
+
+/* An enum is an integer, as in C. */
+template <typename T> static inline
+typename std::enable_if<std::is_enum<T>::value, const char *>::type
+ccl_element_name_ (const T *, const char *otherwise)
+{
+  const typename std::underlying_type<T>::type *integer = nullptr;
+
+  return ccl_element_name_ (integer, otherwise);
 }
 
 }

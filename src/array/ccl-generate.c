@@ -12,6 +12,9 @@
 #include "array/kernels.h"
 #include "queue/ccl-queue-private.h"
 
+/* A pattern for an identifier, whose letters may be any of UTF-8. */
+#define WORD "[A-Za-z_\\x80-\\xFF][\\w\\x80-\\xFF]*"
+
 /* How a text knows an argument. */
 typedef struct
 {
@@ -71,7 +74,7 @@ name_variable (Generator *self, guint index, GError **err)
   /* CCL_AS() may give a type before the name. */
   if (arg->given_name != NULL)
     {
-      if (!g_regex_match_simple ("^ *([A-Za-z_]\\w* +)*[A-Za-z_]\\w*\\z", spelling, G_REGEX_RAW, 0))
+      if (!g_regex_match_simple ("^ *(" WORD " +)*" WORD "\\z", spelling, G_REGEX_RAW, 0))
         return ccl_call_refuse (call, err, _ ("'%s' is not a name, or a type and a name"),
                                 spelling);
       spelling[strlen (spelling) - strlen (name)] = '\0';
@@ -124,6 +127,29 @@ check_scan_in_place (const Generator *self, GError **err)
         && !(check_index (call, call->text, self->variables[k].name, "i", err)
              && check_index (call, call->initial, self->variables[k].name, "0", err)))
       return FALSE;
+  return TRUE;
+}
+
+static gboolean
+check_indices_are_given (const Generator *self, CCLUserText user, GError **err)
+{
+  for (guint k = 0; k < self->call->n_args; k++)
+    {
+      const char *name = self->variables[k].name;
+      const char *place =
+          self->call->args[k].array != NULL ? ccl_text_find_missing_index (user.text, name) : NULL;
+
+      if (place != NULL)
+        {
+          g_autofree char *problem =
+              g_strdup_printf (_ ("'%s' is an array; write %s[i] for its element, or &%s[0] for "
+                                  "its address"),
+                               name, name, name);
+
+          ccl_user_text_refuse (user, place, problem, err);
+          return FALSE;
+        }
+    }
   return TRUE;
 }
 
@@ -317,6 +343,16 @@ declare_variables (Generator *self)
              "CCL_AS ()"),
           ccl_call_get_name (call), variable->name);
 
+      /* A compiler takes it that elements of different types do not share memory. */
+      g_autofree char *aliasing = g_strdup_printf ("ccl_%u_aliasing", k);
+
+      if (array != NULL && call->has_overlap)
+        {
+          g_string_append_printf (self->out, "typedef %s __attribute__ ((may_alias)) %s;\n", type,
+                                  aliasing);
+          type = aliasing;
+        }
+
       if (array != NULL)
         ccl_listing_add_check (
             &self->listing, message,
@@ -347,6 +383,10 @@ add_text (Generator *self, CCLUserText user, const char *before, const char *aft
       return FALSE;
     }
 
+  /* Of all texts, only the combination does not see the arguments. */
+  if (user.text != self->call->combine && !check_indices_are_given (self, user, err))
+    return FALSE;
+
   if (before != NULL)
     {
       ccl_listing_quote (&self->listing, user, user.text, outline.value);
@@ -373,6 +413,12 @@ add_selection (Generator *self, GError **err)
 {
   const CCLCall *call = self->call;
   const char *type = get_struct_name (call, &call->value);
+
+  /* An output that was made from a pointer has no name for its struct, but an argument may. */
+  for (guint k = 0; type == NULL && call->value.name == NULL && k < call->n_args; k++)
+    if (call->args[k].type.size == call->value.size)
+      type = self->variables[k].type;
+
   g_autofree char *before = g_strdup_printf (
       "union { CCL_VALUE ccl_given; %s ccl_named; } ccl_both; ccl_both.ccl_named = (",
       type != NULL ? type : "CCL_VALUE");
@@ -418,6 +464,11 @@ add_user_code (Generator *self, GError **err)
   const CCLCall *call = self->call;
 
   g_string_append (self->out, random_cl);
+
+  /* With an array of another type, a function would read its bits as numbers of its own. */
+  g_string_append (self->out, "#pragma clang diagnostic error \"-Wincompatible-pointer-types\"\n"
+                              "#pragma clang diagnostic ignored "
+                              "\"-Wincompatible-pointer-types-discards-qualifiers\"\n");
   if (call->prelude != NULL)
     {
       const char *text = call->prelude + (g_str_has_prefix (call->prelude, "\xEF\xBB\xBF") ? 3 : 0);

@@ -17,6 +17,10 @@ gboolean ccl_text_mentions (const char *text, const char *identifier);
 /* The first place where @text uses @name other than as `name[index]`, or NULL. */
 const char *ccl_text_find_other_use (const char *text, const char *name, const char *index);
 
+/* The first place where @text compares, tests or subtracts the array @name itself, or NULL. That
+ * compiles, as the name is a pointer, but means a forgotten index. */
+const char *ccl_text_find_missing_index (const char *text, const char *name);
+
 /* Whether a text cannot have a variable called @name. */
 gboolean ccl_text_is_reserved (const char *name);
 

@@ -27,15 +27,32 @@ is_word_character (char c)
   return g_ascii_isalnum (c) || c == '_' || (guchar) c >= 0x80;
 }
 
+/* The length of a backslash and a line break at @at, which join two lines; or 0. */
+static size_t
+measure_splice (const char *at)
+{
+  if (at[0] != '\\' || (at[1] != '\n' && at[1] != '\r'))
+    return 0;
+  return at[1] == '\r' && at[2] == '\n' ? 3 : 2;
+}
+
+static const char *
+find_line_end (const char *at)
+{
+  while (*at != '\0' && *at != '\n' && *at != '\r')
+    at += MAX (measure_splice (at), 1);
+  return at;
+}
+
 /* The first token from @at on. */
 static Token
 next_token (const char *at)
 {
   for (;;)
-    if (g_ascii_isspace (*at))
+    if (g_ascii_isspace (*at) || measure_splice (at) > 0)
       at++;
     else if (at[0] == '/' && at[1] == '/')
-      at += strcspn (at, "\r\n");
+      at = find_line_end (at);
     else if (at[0] != '/' || at[1] != '*')
       break;
     else if (strstr (at + 2, "*/") != NULL)
@@ -143,6 +160,72 @@ ccl_text_find_other_use (const char *text, const char *name, const char *index)
   return NULL;
 }
 
+/* Whether @token, after @before, is the given operator of two characters. */
+static gboolean
+ends_pair (Token before, Token token, const char *pair)
+{
+  return before.kind == PUNCTUATOR && before.end == token.start
+         && strncmp (before.start, pair, 2) == 0;
+}
+
+/* Whether @token starts an operator that compares or tests the operand before it. */
+static gboolean
+starts_test (Token token)
+{
+  return is_one_of (token, "<>?!") || g_str_has_prefix (token.start, "==")
+         || g_str_has_prefix (token.start, "&&") || g_str_has_prefix (token.start, "||");
+}
+
+/* Whether @token, after @before, ends an operator that compares, tests or subtracts the next operand. */
+static gboolean
+ends_test (Token before, Token token)
+{
+  static const char *const pairs[] = { "==", "!=", "<=", ">=", "&&", "||" };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (pairs); k++)
+    if (ends_pair (before, token, pairs[k]))
+      return TRUE;
+  return is_one_of (token, "<>!-");
+}
+
+const char *
+ccl_text_find_missing_index (const char *text, const char *name)
+{
+  Token last = { END, text, text }, before = last;
+  const char *found = NULL, *directive_end = text;
+
+  for (Token token = next_token (text); token.kind != END;
+       before = last, last = token, token = next_token (token.end))
+    {
+      /* A macro's parameter may have the same name. */
+      if (is (token, "#"))
+        directive_end = find_line_end (token.start);
+      if (token.start < directive_end || !is (token, name) || is_one_of (last, ".")
+          || ends_pair (before, last, "->"))
+        continue;
+
+      Token next = next_token (token.end);
+
+      /* The text declares something else of that name. */
+      if ((last.kind == IDENTIFIER && !is_one_of (next, "[-"))
+          || (is_one_of (next, "=") && !starts_test (next) && !is_one_of (last, "*)")))
+        return NULL;
+
+      /* These index it, add to it, or dereference or cast it. */
+      if (found != NULL || is_one_of (next, "[+-") || is_one_of (last, "*)"))
+        continue;
+
+      gboolean is_condition = is_one_of (last, "(") && is_one_of (next, ")")
+                              && (is (before, "if") || is (before, "while"));
+      gboolean is_alone = (last.kind == END || is_one_of (last, ";}"))
+                          && (next.kind == END || is_one_of (next, ";"));
+
+      if (is_condition || is_alone || starts_test (next) || ends_test (before, last))
+        found = token.start;
+    }
+  return found;
+}
+
 gboolean
 ccl_text_is_reserved (const char *name)
 {
@@ -174,16 +257,27 @@ takes_block (Token token)
 static gboolean
 is_for_work_items (Token token)
 {
-  static const char *const names[] = {
-    "get_global_id",  "get_global_size", "get_global_linear_id",
-    "get_local_id",   "get_local_size",  "get_group_id",
-    "get_num_groups", "barrier",         "work_group_barrier",
-  };
+  static const char pattern[] =
+      "^(get_(global|local)_(id|size|linear_id)|get_(group_id|num_groups|sub_group_\\w+)|barrier"
+      "|(async_)?(work|sub)_group_(barrier|all|any|copy|strided_copy|(broadcast|reduce|scan)\\w*))"
+      "$";
 
-  for (gsize k = 0; k < G_N_ELEMENTS (names); k++)
-    if (is (token, names[k]))
-      return is (next_token (token.end), "(");
-  return FALSE;
+  if (token.kind != IDENTIFIER || !is (next_token (token.end), "("))
+    return FALSE;
+
+  g_autofree char *name = g_strndup (token.start, token.end - token.start);
+  return g_regex_match_simple (pattern, name, G_REGEX_RAW, 0);
+}
+
+/* Whether @token starts a directive that what follows it does not depend on, as it would on an #if. */
+static gboolean
+is_lone_directive (Token token)
+{
+  Token word = next_token (token.end);
+
+  return is (token, "#") && word.kind == IDENTIFIER
+         && (is (word, "endif") || is (word, "define") || is (word, "undef")
+             || is (word, "include"));
 }
 
 CCLTextOutline
@@ -197,6 +291,7 @@ ccl_text_outline (const char *text, gboolean needs_value)
    * would open a block, and not a list of initial values. */
   Token first = { END, NULL, NULL };
   gboolean block_may_follow = TRUE;
+  const char *directive_end = text;
 
   FOR_TOKENS (token, text)
   {
@@ -206,6 +301,12 @@ ccl_text_outline (const char *text, gboolean needs_value)
       return fail (token.start, _ ("a text has the index i, and no work-items or work-groups"));
     if (needs_value && is (token, "return"))
       return fail (token.start, _ ("a text gives its value by ending with it, with no 'return'"));
+
+    /* Between statements, it is no part of the next one. */
+    if (first.kind == END && is_lone_directive (token))
+      directive_end = find_line_end (token.start);
+    if (token.start < directive_end)
+      continue;
 
     if (open->len == 0 && is (token, ";"))
       {

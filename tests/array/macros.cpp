@@ -68,6 +68,20 @@ test_macros (Fixture *f)
   g_assert_cmpint (largest, ==, 4);
 }
 
+void
+test_enums (Fixture *f)
+{
+  enum class State : int16_t
+  {
+    dead = -1,
+    alive
+  };
+  const State host[] = { State::dead, State::alive };
+  g_autoptr (CCLArray) states = ccl_array_new_copy (f->queue, host, 2, &f->err);
+
+  g_assert_cmpstr (ccl_array_get_element_type (states), ==, "short");
+}
+
 } // namespace
 
 int
@@ -75,5 +89,6 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add ("/macros/from-c++", test_macros);
+  test_add ("/macros/enums", test_enums);
   return g_test_run ();
 }

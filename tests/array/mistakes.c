@@ -60,6 +60,9 @@ test_text (Fixture *f)
   g_assert_cmpint (sum, ==, 0);
   assert_not_compiled (ccl_select (y, NULL, "x[i]", "return 1;", &f->err, x), "the condition",
                        "no 'return'");
+  assert_not_compiled (ccl_select (y, NULL, "x[i]", "0 < x", &f->err, x), "the condition",
+                       "'x' is an array; write x[i]", "\n  0 < x\n      ^");
+  assert_not_compiled (ccl_each ("y[i] = x - y", &f->err, x, y), "'y' is an array");
   if (!builds_all (f))
     return;
 
@@ -68,6 +71,7 @@ test_text (Fixture *f)
   assert_not_compiled (ccl_sum (&sum, "x[i] +", &f->err, x), "\n  x[i] +\n        ^");
   assert_not_compiled (ccl_each ("y[i] = x", &f->err, x, y), "\n  y[i] = x\n");
   assert_not_compiled (ccl_each ("y[i] == x[i]", &f->err, x, y), "\n  y[i] == x[i]\n");
+  assert_not_compiled (ccl_each ("global float *p = x; p[i] = 1", &f->err, x), "pointer types");
   assert_not_compiled (ccl_each ("i++", &f->err, x), "\n  i++\n");
   assert_not_compiled (ccl_sum (&sum, "(int2) x[i]", &f->err, x), "\n  (int2) x[i]\n  ^");
   assert_not_compiled (ccl_reduce (&sum, "a + c", "x[i]", &f->err, x), "combination", "'c'");

@@ -41,6 +41,7 @@ static void
 test_outline (void)
 {
   assert_value (" x[i] ", "x[i]");
+  assert_value ("barrier * barriers (a)", "barrier * barriers (a)");
   assert_value ("x[i];; // the end; really", "x[i]");
   assert_value ("int k = ';'; k /* ; */ + 1", "k /* ; */ + 1");
   assert_value ("for (int k = 0; k < 2; k++) s += k; s", "s");
@@ -48,15 +49,50 @@ test_outline (void)
   assert_value ("do { b; } while (c); { e; } (d)", "(d)");
   assert_value ("int v[] = { 1, 2 }; (Body){ 1, { 2, 3 } }.id", "(Body){ 1, { 2, 3 } }.id");
   assert_value ("printf (\"\\\");\"); 1", "1");
+  assert_value ("#if A\n a;\n#else\n b;\n#endif\n c", "c");
+  assert_value ("#define F(a) \\\r\n { a; } b\nF (c); d", "d");
+  assert_value ("#if A\n a\n#else\n b\n#endif", "#if A\n a\n#else\n b\n#endif");
+  assert_value ("a; // b \\\n c", "a");
 
   assert_value ("", NULL);
   assert_value ("if (a) { b; }", NULL);
   assert_value ("if (a) b;", NULL);
   assert_value ("return 1;", NULL);
+  assert_value ("sub_group_reduce_add (a)", NULL);
+  assert_value ("get_local_linear_id ()", NULL);
   assert_value ("(a]", NULL);
   assert_value ("a)", NULL);
   assert_value ("a /* b", NULL);
   assert_value ("'\\", NULL);
+}
+
+static void
+test_missing_index (void)
+{
+  static const char *const wrong[] = { "x",          "a; x;",         "x > 0",      "0 <= x",
+                                       "x == 0",     "x != y",        "!x",         "x ? 1 : 2",
+                                       "a && x",     "x || a",        "if (x) a++", "z[i] = y - x",
+                                       "*x = x > 0", "(x < 3) * x[i]" };
+  static const char *const right[] = { "x[i] > 0",
+                                       "*x > 0",
+                                       "a > x->b",
+                                       "a.x > 0 && p->x > 0",
+                                       "p < x + n",
+                                       "p - &x[0]",
+                                       "f (x) > 0",
+                                       "vload4 (i, x) > 0",
+                                       "p = x; q = x;",
+                                       "p = a ? x : y",
+                                       "*(global int *) x > 0",
+                                       "for (int x = 0; x < 3; x++) a++",
+                                       "{ int a, x = 1; a = x > 0; }",
+                                       "#define F(x) (x > 0)\nF (1)",
+                                       "xx > 0 /* x > 0 */" };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (wrong); k++)
+    g_assert_nonnull (ccl_text_find_missing_index (wrong[k], "x"));
+  for (gsize k = 0; k < G_N_ELEMENTS (right); k++)
+    g_assert_cmpstr (ccl_text_find_missing_index (right[k], "x"), ==, NULL);
 }
 
 #define SCALE 3
@@ -100,6 +136,37 @@ test_structs (Fixture *f)
   g_assert_cmpuint (count, ==, 2);
   assert_holds (bodies, Body, model, model, model);
   assert_holds (heavy, Body, { 11, { 1, 2 } }, { 12, { 2, 2 } }, { 0, { 0, 0 } });
+}
+
+static void
+test_output_without_name (Fixture *f)
+{
+  const Body host[] = { { 1, { 2, 3 } }, { 4, { 5, 6 } } };
+  g_autoptr (CCLArray) bodies = ccl_array_new_copy (f->queue, host, 2, &f->err);
+  g_autoptr (CCLArray) out = ccl_array_new_copy (f->queue, host, 1, &f->err);
+
+  ccl_select (out, NULL, "b[i]", "b[i].id == 4", &f->err, CCL_AS ("Body b", bodies),
+              CCL_PRELUDE (test_read_kernels ("array/kernels/prelude.cl")));
+  assert_holds (out, Body, host[1]);
+}
+
+/* Each store shows through the other type. The text also has a directive, and a name in Greek. */
+static void
+test_shared_memory (Fixture *f)
+{
+  g_autoptr (CCLArray) bits = ccl_array_new (f->queue, int, 2, &f->err);
+  g_autoptr (CCLArray) reals =
+      ccl_array_new_for_buffer (f->queue, float, ccl_array_get_buffer (bits, &f->err), &f->err);
+  cl_long sum;
+
+  ccl_sum (&sum,
+           "#ifndef UNSET\n"
+           "bits[i] = 1; reals[i] = \xCE\xB1; int seen = bits[i]; reals[i] = 0;\n"
+           "#endif\n"
+           "seen",
+           &f->err, bits, reals, CCL_AS ("\xCE\xB1", 1.0f));
+  g_assert_no_error (f->err);
+  g_assert_cmpint (sum, ==, 2 * 0x3F800000);
 }
 
 /* The known answers are those that the authors publish with their library, Random123. */
@@ -329,8 +396,11 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add_bare ("/texts/outline", test_outline);
+  test_add_bare ("/texts/missing-index", test_missing_index);
   test_add ("/texts/arguments", test_arguments);
   test_add ("/texts/structs", test_structs);
+  test_add ("/texts/output-without-name", test_output_without_name);
+  test_add ("/texts/shared-memory", test_shared_memory);
   test_add ("/texts/random", test_random);
   test_add ("/texts/sum-is-accurate", test_sum_is_accurate);
   test_add ("/texts/same-bits", test_same_bits);
