@@ -7,5 +7,9 @@ tests += [
 ]
 
 if add_languages('cpp', required: false, native: false)
-  tests += {'name': 'array/macros', 'main': files('macros.cpp')}
+  # Exceptions would link the system's C++ library, and a driver that needs a newer one would not load.
+  no_exceptions = declare_dependency(
+    compile_args: meson.get_compiler('cpp').get_supported_arguments('-fno-exceptions'),
+  )
+  tests += {'name': 'array/macros', 'main': files('macros.cpp'), 'deps': no_exceptions}
 endif
