@@ -21,7 +21,11 @@ if get_option('b_sanitize') != 'none'
     'G_SLICE': 'always-malloc',
     'G_DEBUG': 'gc-friendly',
     # LeakSanitizer guesses the size of a driver's thread-local storage, and may crash on its guess.
-    'ASAN_OPTIONS': 'intercept_tls_get_addr=0:allocator_may_return_null=1:detect_stack_use_after_return=1',
+    # Oclgrind deletes an image as if it were a buffer.
+    'ASAN_OPTIONS': ':'.join(
+      'intercept_tls_get_addr=0', 'new_delete_type_mismatch=0',
+      'allocator_may_return_null=1', 'detect_stack_use_after_return=1',
+    ),
     'TSAN_OPTIONS': 'allocator_may_return_null=1:suppressions="@0@"'.format(
       meson.current_source_dir() / 'races.supp',
     ),

@@ -28,17 +28,6 @@ keep (gconstpointer memory)
   return memory;
 }
 
-#ifdef __SANITIZE_ADDRESS__
-/* Oclgrind deletes an image as if it were a buffer. Coracle has no C++ for this check to find. */
-CCL_EXPORT const char *__asan_default_options (void);
-
-const char *
-__asan_default_options (void)
-{
-  return "new_delete_type_mismatch=0";
-}
-#endif
-
 /* GTest replaces these names for each test, and leaks the old ones. */
 static void
 keep_folder_names (void)
