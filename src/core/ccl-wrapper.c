@@ -116,7 +116,7 @@ ccl_wrapper_release (gpointer object)
 {
   CCLWrapper *self = object;
 
-  if (self->handle == NULL)
+  if (self->handle == NULL && self->handle_ref == NULL)
     return;
 
   /* This comes before the release, after which the driver may give the address to another object. */
@@ -126,7 +126,7 @@ ccl_wrapper_release (gpointer object)
   if (self->handle_ref != NULL)
     {
       g_atomic_int_set (&self->handle_ref->orphan, TRUE);
-      ccl_handle_ref_free (self->handle_ref);
+      ccl_handle_ref_free (g_steal_pointer (&self->handle_ref));
     }
   else if (!self->uncounted && CCL_WRAPPER_GET_CLASS (self)->release != NULL)
     CCL_WRAPPER_GET_CLASS (self)->release (self->handle);
@@ -207,7 +207,9 @@ ccl_handle_ref_new (CCLWrapper *wrapper)
       ref = g_new0 (CCLHandleRef, 1);
       ref->count = 1;
       ref->handle = wrapper->handle;
-      ref->release = wrapper->uncounted ? NULL : CCL_WRAPPER_GET_CLASS (wrapper)->release;
+      ref->release = wrapper->uncounted || wrapper->handle == NULL
+                         ? NULL
+                         : CCL_WRAPPER_GET_CLASS (wrapper)->release;
       ref = ccl_publish (&wrapper->handle_ref, ref, g_free);
     }
   return ccl_handle_ref_copy (ref);
