@@ -6,6 +6,11 @@ tests += [
   {'name': 'array/queue', 'internal': true, 'threads': true},
 ]
 
+# Only an ELF program can stand in for the functions that its libraries call.
+if host_machine.system() not in ['darwin', 'windows', 'cygwin']
+  tests += {'name': 'array/faults', 'internal': true, 'deps': dependency('dl')}
+endif
+
 if add_languages('cpp', required: false, native: false)
   # Exceptions would link the system's C++ library, and a driver that needs a newer one would not load.
   no_exceptions = declare_dependency(
