@@ -48,7 +48,7 @@ choose_run (const CCLCall *call, size_t max_tiles)
   size_t run = ccl_divide_up (call->length, (size_t) call->shape.group * call->workspace->n_units
                                                 * GROUPS_PER_UNIT);
 
-  return run <= items ? MAX (run, 1) : MIN (run / items, max_tiles) * items;
+  return run <= items ? MAX (run, 1) : MIN (run - run % items, max_tiles * items);
 }
 
 static size_t

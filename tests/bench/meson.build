@@ -25,6 +25,13 @@ if cc.has_function('__libc_malloc') and get_option('b_sanitize') == 'none'
   benchmarks += {'name': 'launch-allocations', 'stubs': true}
 endif
 
+# It is declared in every build, so that the linter knows how to compile it.
+any_gpu = static_library(
+  'any-gpu', 'any-gpu.c',
+  dependencies: coracle_internal_dep.partial_dependency(includes: true, compile_args: true),
+  build_by_default: false,
+)
+
 # Its headers take longer to compile than the whole library, and only a release is worth timing.
 if get_option('buildtype') == 'release' and add_languages('cpp', native: false, required: false)
   cpp = meson.get_compiler('cpp')
@@ -54,8 +61,8 @@ if get_option('buildtype') == 'release' and add_languages('cpp', native: false, 
     benchmarks += [
       {
         'name': 'arrays',
-        'sources': ['arrays.cpp', 'arrays-boost.cpp', 'any-gpu.c'],
-        'deps': cub_dep,
+        'sources': ['arrays.cpp', 'arrays-boost.cpp'],
+        'deps': [cub_dep, declare_dependency(link_with: any_gpu)],
         'internal': true,
       },
       {'name': 'solver', 'sources': 'solver.cpp'},

@@ -92,8 +92,8 @@ test_has_include_in_macros (Fixture *f)
 {
   static const char *const definitions[] = {
     "#define HAS __has_include\n#define NEAR HAS (\"near.h\")\n#define FAR HAS (\"far.h\")\n",
-    "#define HAS(x) __has_include (x)\n#define NEAR HAS (\"../user/near.h\")\n#define FAR HAS "
-    "(<far.h>)\n",
+    ("#define HAS(x) __has_include (x)\n#define NEAR HAS (\"../user/near.h\")\n"
+     "#define FAR HAS (<far.h>)\n"),
     "#define NEAR __has_include (\"near.h\")\n#define FAR __has_include (\"far.h\")\n",
     "#define HAS(x) __has_include (<user/x.h>)\n#define NEAR HAS (near)\n#define FAR HAS (far)\n",
   };
