@@ -3,6 +3,7 @@
 /* Verdicts on a real driver. Whatever is accepted goes straight to the driver, and must run. */
 
 #include "ccl-test.h"
+#include "core/ccl-entry-points-private.h"
 #include "device/ccl-device-binary-private.h"
 #include "device/ccl-traits-private.h"
 #include "samples.h"
