@@ -164,12 +164,13 @@ run_watch (gpointer data, gpointer unused G_GNUC_UNUSED)
   if (status == CL_SUCCESS)
     status = get_state (watch->handle);
 
-  if (status > CL_COMPLETE && watch->has_callbacks)
-    {
-      status = clSetEventCallback (watch->handle, CL_COMPLETE, on_event, watch->key);
-      if (status == CL_SUCCESS)
-        status = CL_RUNNING;
-    }
+  /* Wine passes no callback on to the driver. */
+  cl_int asked = status > CL_COMPLETE && watch->has_callbacks
+                     ? clSetEventCallback (watch->handle, CL_COMPLETE, on_event, watch->key)
+                     : CL_INVALID_OPERATION;
+
+  if (asked != CL_INVALID_OPERATION)
+    status = asked == CL_SUCCESS ? CL_RUNNING : asked;
   else if (status >= CL_COMPLETE)
     status = clWaitForEvents (1, &watch->handle);
 
