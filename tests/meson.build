@@ -1,8 +1,9 @@
 test_support = static_library(
-  'ccl-test', 'support/ccl-test.c',
+  'ccl-test', 'support/ccl-test.c', '../src/core/ccl-entry-points.c',
+  include_directories: private_inc,
   # No import is declared, since it also goes into programs that link the library's objects.
   c_args: ['-DCCL_STATIC', '-DTEST_SOURCE_DIR="@0@"'.format(meson.current_source_dir())],
-  dependencies: coracle_dep.partial_dependency(includes: true, compile_args: true),
+  dependencies: [coracle_dep.partial_dependency(includes: true, compile_args: true), dl_dep],
 )
 test_support_dep = declare_dependency(link_with: test_support, include_directories: 'support')
 

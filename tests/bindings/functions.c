@@ -269,7 +269,7 @@ test_reduce_to_bytes (Fixture *f)
 static void
 test_svm (Fixture *f)
 {
-  if (test_skip_unless (ccl_device_get_opencl_version (f->device, &f->err) >= 200
+  if (test_skip_unless (test_has_version (f, 200)
                             && ccl_device_get_info_scalar (f->device, CL_DEVICE_SVM_CAPABILITIES,
                                                            cl_bitfield, NULL)
                                    != 0,

@@ -170,6 +170,16 @@ test_filter_fails (void)
 #define QUESTION "\n (?) Select device (0-2) > "
 #define AGAIN " (!) Invalid choice, please insert a value between 0 and 2.\n" QUESTION
 
+/* Each input gets a new file, since Windows cannot replace one that is open. */
+static void
+feed_input (const char *text)
+{
+  static guint count;
+  g_autofree char *name = g_strdup_printf ("stdin-%u", count++);
+
+  g_assert_nonnull (g_freopen (test_write (name, text), "rb", stdin));
+}
+
 /* Runs the menu on @count copies of one device, and compares its output with @wanted, in which "@"
  * stands for the device's description. Returns whether a device was chosen. */
 static gboolean
@@ -182,7 +192,7 @@ run_menu (Fixture *f, guint count, int *index, const char *input, const char *wa
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (devices, g_object_ref (f->device));
   g_string_replace (text, "@", line + strlen ("0. "), 0);
-  g_assert_nonnull (g_freopen (test_write ("stdin", input), "r", stdin));
+  feed_input (input);
 
   int saved = begin_capture ();
   g_auto (CCLDevSelDevices) chosen = ccl_devsel_dep_menu (devices, index, &f->err);
@@ -222,7 +232,7 @@ test_menu_context (Fixture *f)
   int last = (int) all->len - 1;
   g_autofree char *answer = g_strdup_printf ("%d\n", last);
 
-  g_assert_nonnull (g_freopen (test_write ("stdin", answer), "r", stdin));
+  feed_input (answer);
 
   int saved = begin_capture ();
   g_autoptr (CCLContext) asked = ccl_context_new_from_menu (&f->err);

@@ -10,7 +10,7 @@ test_timers (Fixture *f)
   CCLPlatform *platform = ccl_context_get_platform (f->ctx, &f->err);
   cl_ulong before = ccl_device_get_host_timer (f->device, &f->err), device = 1, host = 1;
 
-  if (ccl_platform_get_opencl_version (platform, NULL) < 210
+  if (!test_has_version (f, 210)
       || ccl_platform_get_info_scalar (platform, CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, NULL)
              == 0)
     {
@@ -67,7 +67,7 @@ test_destructor (Fixture *f)
   cl_context handle = ccl_context_unwrap (ctx);
 
   ccl_context_set_destructor_callback (ctx, on_destroyed, calls, &f->err);
-  if (ccl_context_get_opencl_version (ctx, NULL) < 300)
+  if (!test_has_version (f, 300))
     {
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "destructor", "3.0");
       return;

@@ -14,7 +14,7 @@ static const char plain_source[] =
 static gboolean
 has (Fixture *f, cl_uint version, cl_device_info count)
 {
-  return ccl_context_get_opencl_version (f->ctx, NULL) >= version
+  return test_has_version (f, version)
          && ccl_device_get_info_scalar (f->device, count, cl_uint, NULL) > 0;
 }
 
@@ -53,7 +53,7 @@ test_clone (Fixture *f)
   ccl_kernel_set_arg (kernel, 2, ccl_arg_priv (pending, cl_int));
 
   g_autoptr (CCLKernel) clone = ccl_kernel_clone (kernel, &f->err);
-  if (ccl_context_get_opencl_version (f->ctx, NULL) < 210)
+  if (!test_has_version (f, 210))
     {
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "cloning", "2.1");
       return;
@@ -140,7 +140,7 @@ test_device_queue (Fixture *f)
     {
       ccl_queue_set_device_default (f->queue, &f->err);
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "on-device queue");
-      if (ccl_context_get_opencl_version (f->ctx, NULL) < 200)
+      if (!test_has_version (f, 200))
         return;
 
       g_assert_null (ccl_queue_new (f->ctx, NULL, ON_DEVICE, &f->err));

@@ -264,7 +264,8 @@ static void
 test_cf4ocl_program (Fixture *f)
 {
   const char *header = test_write ("inc/h.h", "#define H 4\n");
-  g_autofree char *options = g_strconcat ("-cl-kernel-arg-info -I ", test_path ("inc"), NULL);
+  g_autofree char *options =
+      g_strconcat ("-cl-kernel-arg-info -I ", test_driver_path ("inc"), NULL);
   g_autoptr (CCLProgram) program =
       ccl_program_new_from_source (f->ctx, "#include <h.h>\n" TEST_KERNEL ("H + n"), &f->err);
 

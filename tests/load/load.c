@@ -59,8 +59,9 @@ test_computed_include (Fixture *f)
 {
   const char *path =
       test_write ("my dír/k.cl", "#define NAME \"a.h\"\n#include NAME\n" KERNEL ("A"));
-  const char *header = test_write ("my dír/a.h", "#define A 7\n");
+  const char *header = test_driver_path ("my dír/a.h");
 
+  test_write ("my dír/a.h", "#define A 7\n");
   g_assert_cmpint (load_and_run (f, path, NULL), ==, 7);
 
   test_write ("my dír/a.h", "#define A 7\nconstant int x = oops;\n");
@@ -131,13 +132,19 @@ assert_diagnostic (Fixture *f, const GPtrArray *records, CCLSeverity severity, c
   g_error ("No diagnostic says '%s'", text);
 }
 
+#ifdef G_OS_WIN32
+#define ODD_FOLDER "é 'q' (1)\\ x"
+#else
+#define ODD_FOLDER "é \"q\" ?\?/ x"
+#endif
+
 static void
 test_diagnostics (Fixture *f)
 {
   const char *header =
-      test_write ("é \"q\" ?\?/ x/h.h", "// one\r\n// two\rconstant int h = in_header;");
+      test_write (ODD_FOLDER "/h.h", "// one\r\n// two\rconstant int h = in_header;");
   const char *first =
-      test_write ("é \"q\" ?\?/ x/input.cl",
+      test_write (ODD_FOLDER "/input.cl",
                   "#if 0\n#include \"h.h\"\n#else\nconstant int a = in_branch;\n#endif\n#include "
                   "\"h.h\"\nconstant int b = in_first;");
   const char *second = test_write ("step.cl", "\xEF\xBB\xBF\n\n\n\nconstant int c =  in_second;\n");

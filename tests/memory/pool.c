@@ -147,7 +147,7 @@ use (Fixture *f, Way way, CCLKernel *set, CCLBuffer *buffer, CCLQueue *queue)
     case BY_ARG_OF_CLONE:
       ccl_launch (set, f->queue, CCL_RANGE (N), &f->err, buffer, 0);
       ccl_queue_finish (f->queue, &f->err);
-      if (way == BY_ARG_OF_CLONE && ccl_kernel_get_opencl_version (set, &f->err) >= 210)
+      if (way == BY_ARG_OF_CLONE && test_has_version (f, 210))
         set = clone = ccl_kernel_clone (set, &f->err);
       ccl_kernel_enqueue_ndrange (set, queue, 1, NULL, &n, NULL, NULL, &f->err);
       break;

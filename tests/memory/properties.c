@@ -10,7 +10,7 @@ static cl_uchar bytes[] = { 1, 2, 3, 4, 5, 6, 7, 8 };
 static gboolean
 refused_as_old (Fixture *f)
 {
-  if (ccl_context_get_opencl_version (f->ctx, NULL) >= 300)
+  if (test_has_version (f, 300))
     return FALSE;
 
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "memory properties", "3.0");

@@ -10,7 +10,7 @@
 static gboolean
 has (Fixture *f, cl_device_svm_capabilities bits)
 {
-  return ccl_device_get_opencl_version (f->device, NULL) >= 200
+  return test_has_version (f, 200)
          && (ccl_device_get_info_scalar (f->device, CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, NULL)
              & bits)
                 == bits;

@@ -141,7 +141,7 @@ has_il (Fixture *f)
 {
   return strstr (ccl_device_get_info_array (f->device, CL_DEVICE_IL_VERSION, char, NULL), "SPIR-V")
              != NULL
-         && ccl_device_get_opencl_version (f->device, NULL) >= 210;
+         && test_has_version (f, 210);
 }
 
 static void

@@ -227,9 +227,9 @@ static void
 test_random (Fixture *f)
 {
   /* Coracle looks beside the source last, so the driver is told to as well. */
-  g_autofree char *options = g_strdup_printf ("-w -I %s -I %s -I %s", test_path ("first"),
-                                              test_path ("last"), test_path ("src"));
-  g_autofree char *whole = g_strdup_printf ("#include \"%s\"\n", test_path ("src/k.cl"));
+  g_autofree char *options = g_strdup_printf ("-w -I %s -I %s -I %s", test_driver_path ("first"),
+                                              test_driver_path ("last"), test_driver_path ("src"));
+  g_autofree char *whole = g_strdup_printf ("#include \"%s\"\n", test_driver_path ("src/k.cl"));
   guint n_rounds = g_test_thorough () ? 10 * N_ROUNDS : N_ROUNDS;
 
   g_assert_true (g_file_set_contents (test_path ("last/wide.h"), "i\0n\0t\0", 6, NULL));

@@ -5,6 +5,8 @@
 #include <locale.h>
 #include <string.h>
 
+#include "core/ccl-entry-points-private.h"
+
 typedef struct
 {
   void (*func) (Fixture *f); /* one of the three */
@@ -181,6 +183,12 @@ test_path (const char *name)
 }
 
 const char *
+test_driver_path (const char *name)
+{
+  return g_strdelimit ((char *) test_path (name), G_DIR_SEPARATOR_S, '/');
+}
+
+const char *
 test_write (const char *name, const char *contents)
 {
   const char *path = test_path (name);
@@ -208,6 +216,14 @@ test_get_module (const char *name)
     words[i] = GUINT32_FROM_LE (words[i]);
   g_assert_true (g_file_set_contents (copy, (char *) words, (gssize) size, NULL));
   return copy;
+}
+
+gboolean
+test_has_version (Fixture *f, cl_uint version)
+{
+  return ccl_can_use_version (MIN (ccl_context_get_opencl_version (f->ctx, NULL),
+                                   ccl_device_get_opencl_version (f->device, NULL)),
+                              version);
 }
 
 gboolean

@@ -37,12 +37,18 @@ CCLProgram *test_build (Fixture *f, const char *source, const char *options);
 /* A path in the test's own folder, whose parent folders exist. It is freed when the test ends. */
 const char *test_path (const char *name);
 
+/* The same with '/' as the only separator, for a path that the driver reads. */
+const char *test_driver_path (const char *name);
+
 /* The same, after writing @contents there. */
 const char *test_write (const char *name, const char *contents);
 
 /* The path of the SPIR-V module tests/@name, or of a copy in this machine's byte order. It is freed
  * when the test ends. */
 const char *test_get_module (const char *name);
+
+/* Whether both the driver and the ICD loader have OpenCL @version, such as 210. */
+gboolean test_has_version (Fixture *f, cl_uint version);
 
 /* Whether the platform's name contains @text. */
 gboolean test_driver_is (Fixture *f, const char *text);

@@ -107,7 +107,7 @@ test_finds_and_remembers (Fixture *f)
   g_assert_cmpuint (launch (f, twin, CCL_RANGE_PADDED (7)), ==, 811);
   g_assert_cmpuint (tune (f, probe, CCL_RANGE_PADDED (7), CCL_TUNE_NONE, PLENTY_MS, 2), ==, 2);
   g_assert_cmpuint (launch (f, probe, CCL_RANGE_PADDED (7)), ==, 211);
-  if (ccl_kernel_get_opencl_version (probe, &f->err) >= 210)
+  if (test_has_version (f, 210))
     {
       g_autoptr (CCLKernel) clone = ccl_kernel_clone (probe, &f->err);
 
