@@ -76,9 +76,17 @@ make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *
 {
   gboolean for_quoting =
       (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_QUOTES_SOURCE) != 0;
-  CCLSource *text = ccl_any_is_remote (target->devices, target->n_devices)
-                        ? NULL
-                        : ccl_source_tree_copy_out (tree, scratch, for_quoting, NULL);
+  gboolean is_remote = ccl_any_is_remote (target->devices, target->n_devices);
+
+  if (!is_remote && tree->needs_own_search && ccl_source_tree_stays_in_place (tree))
+    {
+      ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                     _ ("Cannot build the program: on Windows, named headers and -iquote do not "
+                        "work where macros give the name of a file. Use -I"));
+      return NULL;
+    }
+
+  CCLSource *text = is_remote ? NULL : ccl_source_tree_copy_out (tree, scratch, for_quoting, NULL);
 
   /* Pasting also serves where no temporary file can be written. */
   *is_pasted = text == NULL;
@@ -148,7 +156,7 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   gboolean can_quote = !(ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_NO_QUOTED_PATHS);
   gboolean redirects = !is_pasted && CCL_CAN_REDIRECT_COMPUTED;
   g_autoptr (GPtrArray) folders =
-      redirects ? g_ptr_array_ref (tree->folders) : ccl_source_tree_list_all_folders (tree);
+      is_pasted ? ccl_source_tree_list_all_folders (tree) : g_ptr_array_ref (tree->folders);
 
   if (((tree->uses & CCL_USES_OTHER_FILES)
        || ((tree->uses & CCL_USES_COMPUTED_INCLUDE) && !redirects))

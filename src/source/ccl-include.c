@@ -489,6 +489,7 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
     return NULL;
 
   list_driver_folders (&self, options);
+  tree->needs_own_search = g_hash_table_size (given) > 0 || self.first_angled > 0;
   return g_steal_pointer (&tree);
 }
 

@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLScratch, ccl_scratch_unref)
 gboolean ccl_scratch_open (CCLScratch *self, GError **err);
 void ccl_scratch_close (CCLScratch *self);
 
+/* Changes the separators in @path to '/', and returns it. Windows takes either, while a compiler may
+ * read a backslash as an escape. */
+char *ccl_use_slashes (char *path);
+
 /* The next four are for before the first close. */
 
 /* The absolute path of the folder, valid as long as @self. */

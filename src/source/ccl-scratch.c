@@ -183,9 +183,8 @@ add_item (CCLScratch *self, const Item *item, GError **err)
   return TRUE;
 }
 
-/* Windows takes either separator, while a compiler may read a backslash as an escape. */
-static char *
-use_slashes (char *path)
+char *
+ccl_use_slashes (char *path)
 {
   return g_strdelimit (path, G_DIR_SEPARATOR_S, '/');
 }
@@ -199,7 +198,7 @@ ccl_scratch_get_folder (CCLScratch *self, GError **err)
       if (made == NULL)
         return NULL;
 
-      g_autofree char *path = use_slashes (g_canonicalize_filename (made, NULL));
+      g_autofree char *path = ccl_use_slashes (g_canonicalize_filename (made, NULL));
       record (self, &(Item){ .path = path });
     }
   return ((Item *) self->items->pdata[0])->path;
@@ -275,7 +274,12 @@ add_link (CCLScratch *self, const char *target, GString *options, GError **err)
   g_autofree char *link = g_strdup_printf ("%s/link-%u", folder, self->items->len);
 
   g_string_append_printf (options, " -I %s", link);
-  return add_item (self, &(Item){ link, NULL, (char *) target }, err);
+  if (add_item (self, &(Item){ link, NULL, (char *) target }, err))
+    return TRUE;
+
+  g_autofree char *name = g_filename_display_name (target);
+  g_prefix_error (err, _ ("Cannot have the driver search '%s', whose name needs quotes: "), name);
+  return FALSE;
 }
 
 gboolean
@@ -286,7 +290,7 @@ ccl_scratch_add_search_path (CCLScratch *self, const GPtrArray *folders, gboolea
 
   for (guint i = 0; i < folders->len; i++)
     {
-      g_autofree char *folder = use_slashes (g_strdup (folders->pdata[i]));
+      g_autofree char *folder = ccl_use_slashes (g_strdup (folders->pdata[i]));
 
       if (*folder != '-' && *folder != '\0' && folder[strspn (folder, plain)] == '\0')
         g_string_append_printf (options, " -I %s", folder);

@@ -15,7 +15,10 @@
  * name, a file of that odd name includes the right copy.
  *
  * Only the driver can answer a __has_include that macros take part in, or an #embed. It gets the search
- * path, and each copy is written to a mirror of its file's folder. */
+ * path, and each copy is written to a mirror of its file's folder.
+ *
+ * Windows allows neither those names nor mirrors. There, if macros give the name of any header, the
+ * driver reads the user's own files, and does all the searching. */
 
 #include "source/ccl-source-tree-private.h"
 
@@ -37,6 +40,7 @@ typedef struct
   guint *offsets;      /* for each file, what is added to its line numbers */
   guint *n_files;      /* for each text, how many files have it */
   GHashTable *mirrors; /* from a user's folder to the name of its mirror */
+  gboolean in_place;   /* what is on disk is not copied */
 } Copier;
 
 /* An #include of @name in the scratch folder. A header's name cannot have escapes. */
@@ -72,6 +76,24 @@ static const char *
 keyword_of (const CCLDirective *include)
 {
   return include->is_import ? "import" : "include";
+}
+
+static gboolean
+stays_in_place (const Copier *self, const CCLSourceFile *file)
+{
+  return self->in_place && file->folder != NULL && *file->name != '<';
+}
+
+/* An #include of the copy of @file, or of the file itself. */
+static char *
+include_file (const Copier *self, const char *keyword, const CCLSourceFile *file)
+{
+  gboolean stays = stays_in_place (self, file);
+  g_autofree char *name =
+      stays ? ccl_use_slashes (g_canonicalize_filename (file->name, NULL)) : name_copy (self, file);
+
+  return stays ? g_strdup_printf ("#%s \"%s\"", keyword, name)
+               : format_include (self, keyword, name);
 }
 
 /* Writes a file of @text, which diagnostics place at the line of @directive. */
@@ -186,7 +208,7 @@ ccl_find_computed_include (const char *log)
   return *name == '<' ? g_steal_pointer (&name) : g_strcompress (name);
 }
 
-/* What replaces @directive, unless that is a computed include; NULL if it stays. */
+/* What replaces a @directive that is not redirected; NULL if it stays. */
 static char *
 replace_directive (const Copier *self, const CCLSourceFile *file, const CCLDirective *directive)
 {
@@ -196,11 +218,12 @@ replace_directive (const Copier *self, const CCLSourceFile *file, const CCLDirec
     return g_strdup_printf ("#define " CCL_ONCE_MACRO " ", file->text->index);
   if (directive->kind == CCL_DIRECTIVE_HAS_INCLUDE || directive->kind == CCL_DIRECTIVE_HAS_NEXT)
     return g_strdup (ccl_source_tree_answer_test (self->tree, file, directive));
-  if (target == NULL)
-    return NULL;
 
-  g_autofree char *copy = name_copy (self, target);
-  return format_include (self, keyword_of (directive), copy);
+  /* The driver would not find the bundle's header, and might find another. */
+  if (ccl_directive_is_computed (directive) && self->tree->is_unpacked)
+    return g_strdup (
+        "#error \"On Windows, a bundle's sources cannot have an #include of a macro\"");
+  return target != NULL ? include_file (self, keyword_of (directive), target) : NULL;
 }
 
 static GString *
@@ -481,6 +504,15 @@ copy_files (Copier *self, GError **err)
   for (guint i = 0; i < tree->files->len; i++)
     {
       const CCLSourceFile *file = tree->files->pdata[i];
+
+      if (stays_in_place (self, file))
+        {
+          g_autofree char *line = include_file (self, "include", file);
+
+          g_ptr_array_add (texts, g_string_append_c (g_string_new (line), '\n'));
+          continue;
+        }
+
       GString *text = rewrite (self, file, err);
       if (text == NULL)
         return NULL;
@@ -499,6 +531,13 @@ copy_files (Copier *self, GError **err)
   return g_steal_pointer (&texts);
 }
 
+gboolean
+ccl_source_tree_stays_in_place (const CCLSourceTree *self)
+{
+  return !CCL_CAN_REDIRECT_COMPUTED
+         && (self->uses & (CCL_USES_COMPUTED_INCLUDE | CCL_USES_OTHER_FILES));
+}
+
 CCLSource *
 ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboolean for_quoting,
                           GError **err)
@@ -509,9 +548,12 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
   g_autofree guint *offsets = g_new0 (guint, self->files->len);
   g_autofree guint *n_files = g_new0 (guint, self->texts->len);
   g_autoptr (GHashTable) mirrors = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  Copier copier = { self, scratch, "", offsets, n_files, mirrors };
+  Copier copier = {
+    self, scratch, "", offsets, n_files, mirrors, ccl_source_tree_stays_in_place (self)
+  };
   const CCLSourceFile *main_source = find_main_source (self);
-  gboolean renumbers = for_quoting && self->files->len > 1 && !(self->uses & CCL_USES_LINE);
+  gboolean renumbers =
+      for_quoting && !copier.in_place && self->files->len > 1 && !(self->uses & CCL_USES_LINE);
 
   if (renumbers)
     choose_offsets (&copier, main_source);

@@ -38,10 +38,11 @@ typedef struct
   GPtrArray *texts, *files;
   GPtrArray *roots; /* the files that are joined, in order */
 
-  CCLUses uses;         /* by all the texts and the options */
-  gboolean has_missing; /* some include was not found, and is left to the driver */
-  gboolean has_rival;   /* a header from an -I folder has a namesake in the working folder */
-  gboolean is_unpacked; /* it comes from a bundle, so the user's files have no say */
+  CCLUses uses;              /* by all the texts and the options */
+  gboolean has_missing;      /* some include was not found, and is left to the driver */
+  gboolean has_rival;        /* a header from an -I folder has a namesake in the working folder */
+  gboolean needs_own_search; /* it has named headers or -iquote, for which no -I can stand */
+  gboolean is_unpacked;      /* it comes from a bundle, so the user's files have no say */
 
   GPtrArray *paths;   /* those that were read, then NULL */
   GPtrArray *folders; /* the search path, for a driver that has to look for headers itself */
@@ -102,12 +103,16 @@ const GError *ccl_source_tree_find_error (const CCLSourceTree *self, const char 
 /* ccl-source-copy.c */
 
 /* Whether the driver can be led to the right file when macros give its name. That takes file names
- * that Windows forbids, and symbolic links. Without it, the driver searches the original folders. */
+ * that Windows forbids, and symbolic links. */
 #ifdef G_OS_WIN32
 #define CCL_CAN_REDIRECT_COMPUTED FALSE
 #else
 #define CCL_CAN_REDIRECT_COMPUTED TRUE
 #endif
+
+/* Whether it cannot, and @self needs that. The driver then reads the files that are on disk where
+ * they are, and finds what they include by itself. */
+gboolean ccl_source_tree_stays_in_place (const CCLSourceTree *self);
 
 /* Writes a copy of each header into @scratch, and returns the text to compile. In both, each
  * #include names the copy that it stands for. @for_quoting is for a driver that shows a faulty

@@ -12,6 +12,13 @@
 
 #define SOURCE CCL_ORIGIN_SOURCE
 
+/* PoCL 3 reaches a folder with a space only through a symbolic link. */
+#ifdef G_OS_WIN32
+#define FIRST_FOLDER "inc"
+#else
+#define FIRST_FOLDER "in c"
+#endif
+
 static void
 link_to (const char *target, const char *name)
 {
@@ -36,15 +43,15 @@ test_search_order (Fixture *f)
     "#define Q(x) #x\n#define NAME(x, y) Q (x##y.h)\n#include NAME (pas, ted)\n#include <b.h>\n",
     "#define HAS(x) __has_include (x)\n#if HAS (<b.h>)\n#include \"a.h\"\n#include <b.h>\n#endif\n",
   };
-  g_autofree char *options = quote_folders ("in c", "more");
+  g_autofree char *options = quote_folders (FIRST_FOLDER, "more");
   g_autofree char *before = g_get_current_dir ();
 
   test_write ("src/a.h", "#define A 1\n");
   test_write ("src/pasted.h", "#define A 1\n");
   test_write ("src/b.h", "#define B 90\n");
-  test_write ("in c/a.h", "#define A 2\n");
-  test_write ("in c/pasted.h", "#define A 2\n");
-  test_write ("in c/b.h", "#define B 10\n");
+  test_write (FIRST_FOLDER "/a.h", "#define A 2\n");
+  test_write (FIRST_FOLDER "/pasted.h", "#define A 2\n");
+  test_write (FIRST_FOLDER "/b.h", "#define B 10\n");
   test_write ("more/b.h", "#define B 20\n");
   test_write ("work/a.h", "#define A 3\n");
   test_write ("work/b.h", "#define B 30\n");
@@ -124,6 +131,29 @@ test_string_argument (Fixture *f)
       test_write ("k.cl",
                   "#define PICK(a, b) a\n#include PICK (\"a.h\", \"b.h\")\n" TEST_KERNEL ("A")),
       NULL, SOURCE, 7);
+}
+
+/* Each file's macro finds the header beside that file. */
+static void
+test_computed_namesakes (Fixture *f)
+{
+  g_autofree char *options = g_strconcat ("-iquote ", test_path ("quote"), NULL);
+  const char *path = test_write (
+      "k.cl", "#define NAME \"n.h\"\n" TEST_KERNEL ("\n#include \"a/a.h\"\n#include \"b/b.h\"\n"));
+
+  test_write ("a/a.h", "#include NAME\n");
+  test_write ("a/n.h", "+ 1\n");
+  test_write ("b/b.h", "#include NAME\n");
+  test_write ("b/n.h", "+ 20\n");
+  test_write ("quote/n.h", "+ 300\n");
+  assert_loads (f, path, NULL, SOURCE, 21);
+
+#ifdef G_OS_WIN32
+  g_assert_null (ccl_program_load (f->ctx, path, options, &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "-iquote");
+#else
+  assert_loads (f, path, options, SOURCE, 21);
+#endif
 }
 
 /* In one text, every header would be at level 0. */
@@ -399,6 +429,7 @@ main (int argc, char **argv)
   test_add ("/includes/include-next", test_include_next);
   test_add ("/includes/has-include-in-macros", test_has_include_in_macros);
   test_add ("/includes/string-argument", test_string_argument);
+  test_add ("/includes/computed-namesakes", test_computed_namesakes);
   test_add ("/includes/include-level", test_include_level);
   test_add ("/includes/odd-temporary-folder", test_odd_temporary_folder);
   test_add ("/includes/apostrophes", test_apostrophes);
