@@ -74,8 +74,11 @@ test_image (Fixture *f)
   assert_says (f, "of 0x7 and CL_FLOAT");
 
   desc.image_width = widest + 1;
-  g_assert_null (ccl_image_new_v (f->ctx, 0, &rgba, &desc, NULL, &f->err));
-  assert_says (f, limit);
+
+  /* NVIDIA's driver allows more than it reports. */
+  g_autoptr (CCLImage) wide = ccl_image_new_v (f->ctx, 0, &rgba, &desc, NULL, &f->err);
+  if (!test_skip_unless (wide == NULL, "a width limit that it enforces"))
+    assert_says (f, limit);
 }
 
 static void
