@@ -38,8 +38,9 @@ typedef enum
   CCL_TRAIT_CONSTANT_ADDRESSES = 1 << 12,
   /* A program's variables lose their initial values if its binary is fetched before it runs. */
   CCL_TRAIT_FETCH_SPOILS_VARIABLES = 1 << 13,
-  /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters. */
-  CCL_TRAIT_ARG_INFO_NEEDS_PARAMS = 1 << 14,
+  /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters, or whose parameters
+   * or their types have names that are not ASCII. */
+  CCL_TRAIT_FRAGILE_ARG_INFO = 1 << 14,
   /* It miscounts the users of a kernel's code, and aborts if three devices run it at once. */
   CCL_TRAIT_TWO_AT_ONCE = 1 << 15,
   /* It reads the caller's list of objects to migrate only when the command runs. */

@@ -11,12 +11,9 @@
 #include "load/ccl-driver-settings-private.h"
 #include "program/ccl-diagnostic-private.h"
 #include "program/ccl-program-private.h"
+#include "load/ccl-stand-in-private.h"
 #include "source/ccl-accessor-private.h"
 #include "source/ccl-options-private.h"
-
-/* How CCL_TRAIT_ARG_INFO_NEEDS_PARAMS shows in a log: the compiler accepts the source, and then
- * writes PTX that its assembler cannot parse. */
-#define NO_PARAMS_SYMPTOM "Parsing error near '}'"
 
 void
 ccl_load_report_add (CCLLoadReport *report, CCLProgram *program)
@@ -111,27 +108,8 @@ make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBui
   return options;
 }
 
-/* Gives an unused parameter to each kernel in @source that has none. */
-static void
-add_parameters (CCLSource *source, const CCLSignatureTable *signatures)
-{
-  for (guint i = 0; i < ccl_signature_table_get_size (signatures); i++)
-    {
-      const char *name = ccl_signature_table_get_kernel (signatures, i);
-      if (ccl_signature_table_lookup (signatures, name)->n_params > 0 || !ccl_is_identifier (name))
-        continue;
-
-      g_autofree char *pattern = g_strdup_printf ("\\b%s\\s*\\(\\K\\s*(void\\s*)?(?=\\))", name);
-      g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-      g_autofree char *text =
-          g_regex_replace_literal (regex, source->text->str, -1, 0, "int ccl_unused", 0, NULL);
-
-      g_string_assign (source->text, text);
-    }
-}
-
 /* Creates a program of the source, and builds or compiles it. *@program_out is set also if that
- * fails, for its log. With @untyped, the kernels that have no parameter there are given one. */
+ * fails, for its log. With @untyped, it is the stand-in for a program of those signatures. */
 static gboolean
 build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
             const CCLSignatureTable *untyped, CCLProgram **program_out, GError **err)
@@ -147,7 +125,7 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
 
   g_autoptr (CCLSource) text = untyped != NULL ? ccl_source_copy (users) : ccl_source_ref (users);
   if (untyped != NULL)
-    add_parameters (text, untyped);
+    ccl_stand_in_rewrite (text->text, untyped);
 
   g_autoptr (GString) options = make_options (self, tree, target, with_arg_info, err);
   if (ccl_failed (err))
@@ -177,8 +155,8 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   return built;
 }
 
-/* Gives @program, which has no argument information, the signatures from a second build in which
- * every kernel has a parameter. If that fails, @program still runs, but its types are unknown. */
+/* Gives @program, which has no argument information, the signatures from a build of its stand-in.
+ * If that fails, @program still runs, but its types are unknown. */
 static void
 recover_signatures (const CCLBuildInput *self, CCLProgram *program, const CCLBuildTarget *target)
 {
@@ -190,29 +168,18 @@ recover_signatures (const CCLBuildInput *self, CCLProgram *program, const CCLBui
   g_autoptr (CCLSignatureTable) typed = build_text (self, target, TRUE, untyped, &copy, NULL)
                                             ? ccl_program_list_signatures (copy, NULL)
                                             : NULL;
-  if (typed == NULL)
-    return;
-
-  program->signatures = ccl_signature_table_new (FALSE);
-  for (guint i = 0; i < ccl_signature_table_get_size (untyped); i++)
-    {
-      const char *name = ccl_signature_table_get_kernel (untyped, i);
-      const CCLSignature *signature = ccl_signature_table_lookup (typed, name);
-
-      if (signature != NULL
-          && signature->n_params == ccl_signature_table_lookup (untyped, name)->n_params)
-        ccl_signature_table_add (program->signatures, name, signature);
-    }
+  if (typed != NULL)
+    program->signatures = ccl_stand_in_translate (typed, untyped);
 }
 
 static gboolean
-log_shows_no_params (CCLProgram *program, const CCLBuildTarget *target)
+is_arg_info_at_fault (CCLProgram *program, const CCLBuildTarget *target)
 {
   for (cl_uint i = 0; i < target->n_devices; i++)
     {
       g_autofree char *log = ccl_program_dup_raw_log (program, ccl_handle (target->devices[i]));
 
-      if (strstr (log, NO_PARAMS_SYMPTOM) != NULL)
+      if (ccl_log_blames_arg_info (log))
         return TRUE;
     }
   return FALSE;
@@ -236,18 +203,18 @@ build_source (const CCLBuildInput *self, const CCLBuildTarget *target, CCLLoadRe
               GError **err)
 {
   CCL_HANDLES_ERRORS (err);
-  gboolean needs_params =
-      (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_ARG_INFO_NEEDS_PARAMS) != 0;
+  gboolean is_fragile =
+      (ccl_traits_get (target->devices[0])->flags & CCL_TRAIT_FRAGILE_ARG_INFO) != 0;
 
   /* An object would fail only when it is linked, which is too late to try again. */
-  if (needs_params && target->compile_only)
+  if (is_fragile && target->compile_only)
     return build_without_arg_info (self, target, report, err);
 
   g_autoptr (CCLProgram) program = NULL;
   g_autoptr (GError) error = NULL;
   gboolean built = build_text (self, target, TRUE, NULL, &program, &error);
 
-  if (!built && needs_params && program != NULL && log_shows_no_params (program, target))
+  if (!built && is_fragile && program != NULL && is_arg_info_at_fault (program, target))
     return build_without_arg_info (self, target, report, err);
 
   ccl_load_report_add (report, program);

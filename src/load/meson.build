@@ -7,4 +7,5 @@ sources += files(
   'ccl-load-cache.c',
   'ccl-loader.c',
   'ccl-program-bundle.c',
+  'ccl-stand-in.c',
 )

@@ -298,6 +298,25 @@ test_names_like_images (Fixture *f)
   assert_refused (f, "image_dim_t (uint) n", "exactly");
 }
 
+/* NVIDIA's driver cannot build either kernel with argument information. */
+static void
+test_names_beyond_ascii (Fixture *f)
+{
+  g_autoptr (CCLProgram) program =
+      load_text (f,
+                 "typedef uint Größe; kernel void none (void) {}\n"
+                 "kernel void k (global float *out, float α, Größe n) { *out = α * n; }",
+                 NULL);
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
+
+  launch (f, program, "k", out, 3, 7);
+  assert_floats (f, out, 21);
+  launch (f, program, "k", out, out, 7);
+  assert_refused (f, "float α");
+  launch (f, program, "k", out, 3, -1);
+  assert_refused (f, "Größe (uint) n", "exactly");
+}
+
 /* Takes @made, whose kernel is k (global float *out, real_t r, enum mode m, global Pair *p). */
 static void
 check_dialect (Fixture *f, CCLProgram *made)
@@ -506,6 +525,7 @@ main (int argc, char **argv)
   test_add ("/types/plain", test_plain);
   test_add ("/types/macros", test_macros);
   test_add ("/types/names-like-images", test_names_like_images);
+  test_add ("/types/names-beyond-ascii", test_names_beyond_ascii);
   test_add ("/types/opencl-c-1.1", test_opencl_c_1_1);
   test_add ("/types/cpp", test_cpp);
   test_add ("/types/wide-numbers", test_wide_numbers);
