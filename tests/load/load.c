@@ -141,8 +141,8 @@ assert_diagnostic (Fixture *f, const GPtrArray *records, CCLSeverity severity, c
 static void
 test_diagnostics (Fixture *f)
 {
-  const char *header =
-      test_write (ODD_FOLDER "/h.h", "// one\r\n// two\rconstant int h = in_header;");
+  const char *header = test_write (ODD_FOLDER G_DIR_SEPARATOR_S "h.h",
+                                   "// one\r\n// two\rconstant int h = in_header;");
   const char *first =
       test_write (ODD_FOLDER "/input.cl",
                   "#if 0\n#include \"h.h\"\n#else\nconstant int a = in_branch;\n#endif\n#include "

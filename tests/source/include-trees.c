@@ -232,6 +232,9 @@ test_random (Fixture *f)
   g_autofree char *whole = g_strdup_printf ("#include \"%s\"\n", test_driver_path ("src/k.cl"));
   guint n_rounds = g_test_thorough () ? 10 * N_ROUNDS : N_ROUNDS;
 
+  /* On Windows, a bundle has no sources if a macro names a header. */
+  guint bundled_round = CCL_CAN_REDIRECT_COMPUTED ? 1 : 2;
+
   g_assert_true (g_file_set_contents (test_path ("last/wide.h"), "i\0n\0t\0", 6, NULL));
   test_path ("first/made");
 
@@ -247,7 +250,7 @@ test_random (Fixture *f)
 
       CCLProgram *loaded = ccl_program_load (f->ctx, path, options, &f->err);
       g_autoptr (GBytes) bundle =
-          round % 4 == 1 ? ccl_program_pack_bundle (loaded, NULL, 0, &f->err) : NULL;
+          round % 4 == bundled_round ? ccl_program_pack_bundle (loaded, NULL, 0, &f->err) : NULL;
 
       assert_gives (f, loaded, expected);
       if (bundle != NULL)

@@ -87,10 +87,16 @@ test_include_next (Fixture *f)
       f, test_write ("src/k.cl", "#define HAS __has_include\n" TEST_KERNEL ("\n#include <a.h>\n")),
       options, SOURCE, 21);
 
-  test_write ("two/d.h", "#define NAME <d.h>\n#if __has_include_next (NAME)\n#endif\n");
-  g_assert_null (
-      ccl_program_load (f->ctx, test_write ("src/k.cl", "#include <d.h>\n"), options, &f->err));
+  test_write ("two/d.h", "#define NAME <d.h>\n#if !__has_include_next (NAME)\n5\n#endif\n");
+
+  const char *path = test_write ("src/k.cl", TEST_KERNEL ("\n#include <d.h>\n"));
+#ifdef G_OS_WIN32
+  /* The driver reads the user's own files, so it can answer. */
+  assert_loads (f, path, options, SOURCE, 5);
+#else
+  g_assert_null (ccl_program_load (f->ctx, path, options, &f->err));
   assert_fails (&f->err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE, "d.h:2:", "needs_a_plain_name");
+#endif
 }
 
 /* A test for a header looks from the file that has the #if, not from the one that has the macro. */
