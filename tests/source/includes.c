@@ -87,7 +87,7 @@ test_include_next (Fixture *f)
       f, test_write ("src/k.cl", "#define HAS __has_include\n" TEST_KERNEL ("\n#include <a.h>\n")),
       options, SOURCE, 21);
 
-  test_write ("two/d.h", "#define NAME <d.h>\n#if !__has_include_next (NAME)\n5\n#endif\n");
+  test_write ("two/d.h", "#define NAME <d.h>\n#if __has_include_next (NAME)\n#else\n5\n#endif\n");
 
   const char *path = test_write ("src/k.cl", TEST_KERNEL ("\n#include <d.h>\n"));
 #ifdef G_OS_WIN32
