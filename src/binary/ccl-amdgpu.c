@@ -8,6 +8,7 @@
 #define ABI_HSA 64
 #define TYPE_SHARED 3
 #define NOTE_METADATA 32
+#define FIRST_PROCESSOR 0x20
 
 #define SYMBOL_SIZE 24
 #define SYMBOL_OBJECT 1
@@ -116,14 +117,15 @@ static char *
 name_processor (guint number)
 {
   static const char names[][5] = {
-    [0x20] = "600", "601",  "700",  "701",  "702",  "703",           "704",  "",     "801",
-    "802",          "803",  "810",  "900",  "902",  "904",           "906",  "908",  "909",
-    "90c",          "1010", "1011", "1012", "1030", "1031",          "1032", "1033", "602",
-    "705",          "805",  "1035", "1034", "90a",  [0x42] = "1013",
+    "600",  "601",  "700",  "701",  "702",  "703",  "704",  "",     "801",  "802",
+    "803",  "810",  "900",  "902",  "904",  "906",  "908",  "909",  "90c",  "1010",
+    "1011", "1012", "1030", "1031", "1032", "1033", "602",  "705",  "805",  "1035",
+    "1034", "90a",  "940",  "1100", "1013", "",     "1103", "1036", "1101", "1102",
   };
+  guint index = number - FIRST_PROCESSOR;
 
-  if (number < G_N_ELEMENTS (names) && names[number][0] != '\0')
-    return g_strconcat ("gfx", names[number], NULL);
+  if (index < G_N_ELEMENTS (names) && names[index][0] != '\0')
+    return g_strconcat ("gfx", names[index], NULL);
   return number != 0 ? g_strdup_printf ("processor 0x%x", number) : NULL;
 }
 
@@ -164,8 +166,10 @@ list_kernels (CCLParser *parser, const CCLElf *elf)
            && ccl_elf_find_section (elf, ".strtab", &strings)))
     return TRUE;
 
-  /* In an object that the driver made, the kernels may still be bitcode. */
-  if (parser->info->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+  /* In an object that the driver made, the kernels may still be bitcode. Outside the HSA ABI, their
+   * symbols may be those of ordinary functions. */
+  if (parser->info->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE
+      && elf->binary.data[CCL_ELF_ABI] == ABI_HSA)
     ccl_parser_begin_kernels (parser);
 
   while (ccl_byte_view_take (&symbols, SYMBOL_SIZE, &symbol))

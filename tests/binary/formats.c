@@ -207,6 +207,44 @@ test_amdgpu (void)
     }
 }
 
+/* The numbers are those that Clang 15 writes. */
+static void
+test_amdgpu_processors (void)
+{
+  static const char *const names[] = {
+    [0x1f] = "'processor 0x1f'", [0x20] = "'gfx600'",         [0x27] = "'processor 0x27'",
+    [0x40] = "'gfx940'",         [0x41] = "'gfx1100'",        [0x42] = "'gfx1013'",
+    [0x44] = "'gfx1103'",        [0x45] = "'gfx1036'",        [0x46] = "'gfx1101'",
+    [0x47] = "'gfx1102'",        [0x48] = "'processor 0x48'",
+  };
+  g_autoptr (GByteArray) binary = sample_read ("gfx1030.hsaco");
+
+  for (gsize number = 0; number < G_N_ELEMENTS (names); number++)
+    if (names[number] != NULL)
+      {
+        sample_patch (binary, 48, number, 1);
+        g_autoptr (GVariant) dict = inspect (binary);
+        assert_key (dict, "target", names[number]);
+      }
+}
+
+/* Only for HSA does a lack of descriptors show that there are no kernels. PAL has none at all. */
+static void
+test_amdgpu_no_descriptors (void)
+{
+  g_autoptr (GByteArray) binary = sample_read ("gfx1030.hsaco");
+
+  for (gsize i = 0; i + 3 <= binary->len; i++)
+    if (memcmp (binary->data + i, ".kd", 3) == 0)
+      binary->data[i] = '_';
+  g_autoptr (GVariant) hsa = inspect (binary);
+  assert_key (hsa, "kernels", "[]");
+
+  binary->data[7] = 65;
+  g_autoptr (GVariant) pal = inspect (binary);
+  assert_key (pal, "kernels", NULL);
+}
+
 static void
 test_amdgpu_future (void)
 {
@@ -480,6 +518,8 @@ main (int argc, char **argv)
   test_add_bare ("/formats/pocl-other-version", test_pocl_other_version);
   test_add_bare ("/formats/intel", test_intel);
   test_add_bare ("/formats/amdgpu", test_amdgpu);
+  test_add_bare ("/formats/amdgpu-processors", test_amdgpu_processors);
+  test_add_bare ("/formats/amdgpu-no-descriptors", test_amdgpu_no_descriptors);
   test_add_bare ("/formats/amdgpu-future", test_amdgpu_future);
   test_add_bare ("/formats/zebin", test_zebin);
   test_add_bare ("/formats/bitcode", test_bitcode);
