@@ -153,10 +153,18 @@ static void
 read_group_decoration (Reader *self, guint32 at)
 {
   const SpirvModule *module = &self->module;
-  SpirvFlags flags = ccl_spirv_id (module, ccl_spirv_word (module, at, 1))->flags;
+  const SpirvId group = *ccl_spirv_id (module, ccl_spirv_word (module, at, 1));
 
   for (guint i = 2; i < count_words (module, at); i++)
-    edit (self, ccl_spirv_word (module, at, i))->flags |= flags;
+    {
+      SpirvId *id = edit (self, ccl_spirv_word (module, at, i));
+
+      id->flags |= group.flags;
+      if (group.flags & SPIRV_SPECIALISED)
+        id->spec_id = group.spec_id;
+      if (group.linkage != 0)
+        id->linkage = group.linkage;
+    }
 }
 
 /* The value of the constant @id; 0 for anything else, including a specialisation constant. */
@@ -247,6 +255,7 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
       g_array_append_val (module->strings, at);
       break;
     case OP_EXT_INST_IMPORT:
+    case OP_DECORATION_GROUP:
       define (self, at, 1);
       break;
     case OP_NAME:
@@ -258,7 +267,7 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
     case OP_GROUP_DECORATE:
       read_group_decoration (self, at);
       break;
-    case OP_CONSTANT:
+    case OP_UNDEF:
     case OP_EXT_INST:
       define (self, at, 2);
       break;
@@ -281,6 +290,8 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
 
           define (self, at, 1)->layout = layout;
         }
+      else if (op >= OP_CONSTANT_TRUE && op <= OP_SPEC_CONSTANT_OP)
+        define (self, at, 2);
       else if (op > OP_LAST_KNOWN)
         read_unknown (self, at);
       break;

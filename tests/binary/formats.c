@@ -427,6 +427,28 @@ test_spirv_extensions (void)
 }
 
 static void
+test_spirv_groups (void)
+{
+  g_autoptr (GByteArray) binary = sample_read ("groups.spv");
+  g_autoptr (GVariant) dict = inspect (binary);
+  g_autoptr (CCLBinaryInfo) info = sample_parse (binary);
+
+  assert_key (dict, "spec-constants", "[(7, 4)]");
+  assert_key (dict, "variables", "[('total', 4, false)]");
+  g_assert_false (g_array_index (info->variables, CCLBinaryVariable, 0).is_static);
+}
+
+static void
+test_spirv_only_constants (void)
+{
+  g_autoptr (GByteArray) binary = sample_read ("constants.spv");
+  g_autoptr (GVariant) dict = inspect (binary);
+
+  assert_key (dict, "kernels", "[]");
+  assert_key (dict, "variables", "[]");
+}
+
+static void
 test_rusticl (void)
 {
   static const char *const cases[][3] = { { NULL, "'1'", "'SPIR-V 1.1, 64-bit'" },
@@ -527,6 +549,8 @@ main (int argc, char **argv)
   test_add_bare ("/formats/spirv", test_spirv);
   test_add_bare ("/formats/spirv-declared-types", test_spirv_declared_types);
   test_add_bare ("/formats/spirv-extensions", test_spirv_extensions);
+  test_add_bare ("/formats/spirv-groups", test_spirv_groups);
+  test_add_bare ("/formats/spirv-only-constants", test_spirv_only_constants);
   test_add_bare ("/formats/rusticl", test_rusticl);
   test_add_bare ("/formats/ptx", test_ptx);
   test_add_bare ("/formats/bundle", test_bundle);
