@@ -4,6 +4,7 @@
 
 #define HEADER_SIZE 64
 #define SECTION_HEADER_SIZE 64
+#define SEGMENT_HEADER_SIZE 56
 #define NOTE_HEADER_SIZE 12
 
 #define SECTION_STRINGS 3
@@ -44,6 +45,25 @@ account_for (CCLElf *elf, CCLByteView part)
   elf->end = MAX (elf->end, (gsize) (part.data - elf->binary.data) + part.size);
 }
 
+static gboolean
+has_all_segments (CCLByteView binary, CCLByteView table)
+{
+  CCLByteView header, content;
+
+  if (ccl_byte_view_get (binary, 54, 2) != SEGMENT_HEADER_SIZE)
+    return TRUE;
+
+  while (ccl_byte_view_take (&table, SEGMENT_HEADER_SIZE, &header))
+    {
+      guint64 size = ccl_byte_view_get (header, 32, 8);
+
+      if (size > 0
+          && !ccl_byte_view_slice (binary, ccl_byte_view_get (header, 8, 8), size, &content))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 static ElfState
 open_elf (CCLElf *elf, CCLByteView binary)
 {
@@ -63,6 +83,10 @@ open_elf (CCLElf *elf, CCLByteView binary)
   if (n_sections > 0 && ccl_byte_view_get (binary, 58, 2) != SECTION_HEADER_SIZE)
     return ELF_DAMAGED;
   account_for (elf, elf->table);
+
+  /* If the table of sections was stripped, only the segments tell how long the file is. */
+  if (n_sections == 0 && !has_all_segments (binary, part))
+    return ELF_SHORT;
 
   for (gsize header = 0; header < elf->table.size; header += SECTION_HEADER_SIZE)
     {

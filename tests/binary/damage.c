@@ -77,6 +77,21 @@ test_other_samples (void)
 }
 
 static void
+test_no_sections (void)
+{
+  g_autoptr (GByteArray) binary = sample_read ("gfx1030.hsaco");
+  const gsize end = 2932; /* of the last segment */
+
+  sample_patch (binary, 40, 0, 8);
+  sample_patch (binary, 60, 0, 4);
+  for (gsize size = MAGIC_SIZE; size < end; size++)
+    sample_assert_refused (binary->data, size, "cut short");
+
+  g_autoptr (CCLBinaryInfo) info = sample_parse (g_byte_array_set_size (binary, end));
+  g_assert_cmpstr (info->target, ==, "gfx1030");
+}
+
+static void
 test_inner_part (void)
 {
   g_autoptr (GByteArray) bitcode = sample_read ("add.bc");
@@ -157,6 +172,7 @@ main (int argc, char **argv)
     }
   test_add_bare ("/damage/ptx-without-nul", test_ptx_without_nul);
   test_add_bare ("/damage/every-cut/others", test_other_samples);
+  test_add_bare ("/damage/no-sections", test_no_sections);
   test_add_bare ("/damage/inner-part", test_inner_part);
   test_add_bare ("/damage/nesting", test_nesting);
   test_add_bare ("/damage/spirv-bound", test_spirv_bound);
