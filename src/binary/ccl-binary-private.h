@@ -64,6 +64,10 @@ typedef struct
   gboolean has_global_storage; /* SPIR-V: it defines a variable in that address space */
   gboolean big_endian;         /* SPIR-V */
 
+  /* SPIR-V: a function takes or returns an event, a queue, a pipe, a reservation, a sampled image or
+   * a type of an extension, or a pointer to one. */
+  gboolean passes_special_types;
+
   /* From LLVM bitcode, which may be embedded in another format. */
   char *triple, *producer;
   guint llvm_major;

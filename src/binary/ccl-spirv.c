@@ -210,6 +210,31 @@ lay_out (const SpirvModule *module, guint32 at)
     }
 }
 
+static gboolean
+is_special_type (const SpirvModule *module, guint32 id)
+{
+  guint32 at = ccl_spirv_id (module, id)->definition;
+
+  if (ccl_spirv_op (module, at) == OP_TYPE_POINTER)
+    at = ccl_spirv_id (module, ccl_spirv_word (module, at, 3))->definition;
+
+  /* No definition is recorded for the type of an extension that is not known. */
+  SpirvOp op = ccl_spirv_op (module, at);
+  return at == 0 || op == OP_TYPE_UNTYPED_POINTER || op == OP_TYPE_SAMPLED_IMAGE
+         || (op >= OP_TYPE_EVENT && op <= OP_TYPE_PIPE);
+}
+
+static void
+read_function_type (Reader *self, guint32 at)
+{
+  const SpirvModule *module = &self->module;
+
+  define (self, at, 1);
+  for (guint i = 2; i < count_words (module, at); i++)
+    if (is_special_type (module, ccl_spirv_word (module, at, i)))
+      module->parser->info->passes_special_types = TRUE;
+}
+
 static void
 read_memory_model (Reader *self, guint32 at)
 {
@@ -266,6 +291,9 @@ read_declaration (Reader *self, guint32 at, SpirvOp op)
       break;
     case OP_GROUP_DECORATE:
       read_group_decoration (self, at);
+      break;
+    case OP_TYPE_FUNCTION:
+      read_function_type (self, at);
       break;
     case OP_UNDEF:
     case OP_EXT_INST:

@@ -137,6 +137,11 @@ check_il (const Check *self)
       && !ccl_device_has_variables (self->device, self->err))
     return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
                    _ ("it has `global` variables, which the driver lacks"));
+  if (info->passes_special_types
+      && (ccl_traits_get (self->device)->flags & CCL_TRAIT_CRASHES_ON_SPECIAL_TYPES))
+    return refuse (self, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("a function in it takes or returns a type that the driver cannot read, such "
+                      "as an event or an untyped pointer"));
   return check_address_bits (self);
 }
 
@@ -427,7 +432,7 @@ ccl_device_check_binary (CCLDevice *device, const CCLBinaryInfo *info, GError **
  *   or sources that the device can build. They are not built to find out.
  *
  * The reason is %CCL_ERROR_UNSUPPORTED_OCL if the device lacks SPIR-V, that version of it, or the
- * `global` variables that a module has, and otherwise %CCL_ERROR_INVALID_DATA.
+ * `global` variables or a type that a module has, and otherwise %CCL_ERROR_INVALID_DATA.
  *
  * No driver's format has a checksum, so a changed byte within the code cannot be seen, nor can PTX
  * from an offline compiler that is cut between two kernels. Ship bundles, where any change shows.

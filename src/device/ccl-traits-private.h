@@ -59,6 +59,9 @@ typedef enum
   CCL_TRAIT_SCALES_COPY_OFFSET = 1 << 21,
   /* If the device has no `global` variables, SPIR-V that has one aborts the process. */
   CCL_TRAIT_ABORTS_ON_VARIABLES = 1 << 22,
+  /* It crashes on SPIR-V in which a function passes one of the types that
+   * CCLBinaryInfo.passes_special_types lists. */
+  CCL_TRAIT_CRASHES_ON_SPECIAL_TYPES = 1 << 23,
   /* It frees a released kernel even if a launch of it still waits for a user event. */
   CCL_TRAIT_FREES_WAITING_KERNEL = 1 << 24,
   /* Its CL_KERNEL_LOCAL_MEM_SIZE is twice the kernel's own arrays, and leaves out the arguments. */

@@ -67,6 +67,8 @@ static const CCLTraits rows[] = {
   { POCL, "*", ALL_OF (3), LOCAL_POCL, .flags = OLD_POCL_FLAGS,
     .variables_option = "-cl-std=CL2.0" },
   { POCL, "*", ALL_OF (6), LOCAL_POCL, .flags = OLD_POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
+  { POCL, "*", RELEASE (7, 1), LOCAL_POCL,
+    .flags = POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES | CCL_TRAIT_CRASHES_ON_SPECIAL_TYPES },
   { POCL, "*", LOCAL_POCL, .flags = POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
   {
       "Intel(R) OpenCL",

@@ -244,6 +244,22 @@ test_spirv (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "SPIR-V 1.9");
 }
 
+/* PoCL 7.1 would crash on it. */
+static void
+test_spirv_event (Fixture *f)
+{
+  g_autoptr (GByteArray) binary = sample_read ("event.spv");
+  gboolean is_accepted = accepts (f, binary);
+
+  g_clear_error (&f->err);
+  g_autoptr (CCLProgram) program =
+      ccl_program_new_from_il (f->ctx, binary->data, binary->len, &f->err);
+
+  g_assert_cmpint (program != NULL, ==, is_accepted);
+  if (!is_accepted)
+    assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "SPIR-V");
+}
+
 static gboolean
 accepts_bundle (Fixture *f, const CCLBundle *bundle)
 {
@@ -308,6 +324,7 @@ main (int argc, char **argv)
   test_add ("/devices/other-drivers", test_other_drivers);
   test_add ("/devices/bitcode", test_bitcode);
   test_add ("/devices/spirv", test_spirv);
+  test_add ("/devices/spirv-event", test_spirv_event);
   test_add ("/devices/bundle", test_bundle);
   test_add ("/devices/foreach", test_foreach);
   return g_test_run ();

@@ -368,14 +368,26 @@ test_spirv (void)
 {
   g_assert_cmphex (takers (read_module ("add.spv")), ==,
                    ON (NEW_POCL) | ON (INTEL) | ON (STRANGER));
-  g_assert_cmphex (takers (read_module ("rich.spv")), ==, ON (NEW_POCL) | ON (STRANGER));
+  g_assert_cmphex (takers (read_module ("groups.spv")), ==, ON (NEW_POCL) | ON (STRANGER));
   g_assert_cmphex (takers (read_module ("add-32.spv")), ==, 0);
+}
+
+static void
+test_special_types (void)
+{
+  for (const char *const *name =
+           (const char *const[]){ "event.spv", "rich.spv", "untyped.spv", NULL };
+       *name != NULL; name++)
+    {
+      g_assert_cmphex (takers (read_module (*name)), ==, ON (STRANGER));
+      g_assert_true (takes_as (NEW_POCL, "7.2", read_module (*name)));
+    }
 }
 
 static void
 test_fallbacks (void)
 {
-  g_autoptr (GBytes) module = g_byte_array_free_to_bytes (read_module ("rich.spv"));
+  g_autoptr (GBytes) module = g_byte_array_free_to_bytes (read_module ("groups.spv"));
   g_autoptr (CCLBundle) bundle = ccl_bundle_new ();
 
   g_assert_cmphex (takers (sample_new (CCL_BINARY_BUNDLE)), ==, ON (N_DRIVERS) - 1 - ON (REMOTE));
@@ -424,6 +436,7 @@ main (int argc, char **argv)
   test_add_bare ("/verdicts/future/others", test_future_others);
   test_add_bare ("/verdicts/gpus", test_gpus);
   test_add_bare ("/verdicts/spirv", test_spirv);
+  test_add_bare ("/verdicts/special-types", test_special_types);
   test_add_bare ("/verdicts/fallbacks", test_fallbacks);
   test_add_bare ("/verdicts/foreach", test_foreach);
   return g_test_run ();
