@@ -147,19 +147,23 @@ find_bits (const cl_queue_properties *props)
   return bits;
 }
 
-/* Turns a property list into the bit field that OpenCL 1.x takes. */
-static cl_command_queue_properties
-to_bit_field (const cl_queue_properties *props)
+/* Whether the bit field that OpenCL 1.x takes can say all that @props says. */
+static gboolean
+fits_bit_field (const cl_queue_properties *props)
 {
-  cl_command_queue_properties bits = find_bits (props);
-  gboolean others = FALSE;
+  gboolean others = (find_bits (props) & ~HOST_PROPERTIES) != 0;
 
   for (; props != NULL && props[0] != 0; props += 2)
     others |= props[0] != CL_QUEUE_PROPERTIES;
+  return !others;
+}
 
-  if (others || (bits & ~HOST_PROPERTIES) != 0)
+static cl_command_queue_properties
+to_bit_field (const cl_queue_properties *props)
+{
+  if (!fits_bit_field (props))
     g_warning ("Queue properties that need OpenCL 2.0 are ignored on this platform");
-  return bits & HOST_PROPERTIES;
+  return find_bits (props) & HOST_PROPERTIES;
 }
 
 /**
@@ -171,7 +175,8 @@ to_bit_field (const cl_queue_properties *props)
  *
  * Makes a queue. Below OpenCL 2.0 only the out-of-order and profiling bits count; anything else is
  * dropped with a warning. From 2.0 on, asking for an on-device queue fails with
- * %CCL_ERROR_UNSUPPORTED_OCL if @device has none.
+ * %CCL_ERROR_UNSUPPORTED_OCL if @device has none. So does asking for more than those two bits if
+ * the ICD loader is older than 2.0.
  *
  * Prefer ccl_queue_new(), unless you need a property that is not one of its bits.
  *
@@ -191,6 +196,9 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
 
   gboolean on_device = version >= 200 && ccl_queue_props_are_on_device (props);
   if (on_device && !ccl_device_require (device, CCL_FEATURE_DEVICE_QUEUES, err))
+    return NULL;
+  if (version >= 200 && !fits_bit_field (props)
+      && !ccl_check_version (version, 200, N_ ("queue properties"), err))
     return NULL;
 
   gboolean profiles = (find_bits (props) & CL_QUEUE_PROFILING_ENABLE) != 0;

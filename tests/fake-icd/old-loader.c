@@ -34,6 +34,7 @@ test_routes (void)
 {
   g_auto (Rig) rig = rig_new (300);
   const cl_sampler_properties mipmaps[] = { CL_SAMPLER_MIP_FILTER_MODE, CL_FILTER_LINEAR, 0 };
+  const cl_queue_properties priority[] = { CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_LOW_KHR, 0 };
   const cl_mem_properties none[] = { 0 };
 
   g_assert_cmpuint (ccl_context_get_opencl_version (rig.ctx, &rig.err), ==, 300);
@@ -43,10 +44,15 @@ test_routes (void)
   g_assert_no_error (rig.err);
   g_assert_cmpuint (fake_count_calls ("clCreateSampler"), ==, LOADER_VERSION < 200);
 
-  /* The driver knows this property, so it must not be dropped on the way. */
+  /* The driver knows these properties, so they must not be dropped on the way. */
   ccl_sampler_destroy (ccl_sampler_new_full (rig.ctx, mipmaps, &rig.err));
   if (LOADER_VERSION < 200)
     assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "sampler properties");
+  g_assert_no_error (rig.err);
+
+  ccl_queue_destroy (ccl_queue_new_full (rig.ctx, NULL, priority, &rig.err));
+  if (LOADER_VERSION < 200)
+    assert_fails (&rig.err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "queue properties");
   g_assert_no_error (rig.err);
 
   g_assert_null (ccl_buffer_new_with_properties (rig.ctx, none, 0, 4, NULL, &rig.err));
