@@ -164,6 +164,18 @@ check_shared (CCLSymbol *self, CCLDevice *device, const CCLVariableInfo *info, g
   return shared;
 }
 
+/* An accessor is given 0 where the size cannot be read from a SPIR-V module. */
+static gboolean
+check_size (CCLSymbol *self, const CCLVariableInfo *info, GError **err)
+{
+  if (info->size == 0)
+    ccl_set_error (err, CCL_ERROR_UNSUPPORTED_OCL,
+                   _ ("Cannot use variable '%s': it is empty, or a specialisation constant gives "
+                      "its size"),
+                   self->name);
+  return info->size > 0;
+}
+
 /**
  * ccl_symbol_get_size:
  * @symbol: a symbol
@@ -185,7 +197,9 @@ ccl_symbol_get_size (CCLSymbol *symbol, CCLDevice *device, GError **err)
     return 0;
   if (symbol->listed_size > 0 && device == ccl_program_get_device (program, 0, NULL))
     return symbol->listed_size;
-  return get_info (symbol, program, device, &info, err) ? info.size : 0;
+  return get_info (symbol, program, device, &info, err) && check_size (symbol, &info, err)
+             ? info.size
+             : 0;
 }
 
 /**
@@ -220,7 +234,7 @@ transfer (CCLSymbol *self, CCLQueue *queue, CCLAccess access, size_t offset, voi
   CCLVariableInfo info;
 
   if (program == NULL || !get_info (self, program, device, &info, err)
-      || !check_shared (self, device, &info, FALSE, err))
+      || !check_shared (self, device, &info, FALSE, err) || !check_size (self, &info, err))
     return FALSE;
 
   if (writing && info.is_constant)

@@ -271,6 +271,34 @@ test_il_constant (Fixture *f)
   g_assert_cmpint (test_run (f, program), ==, 108);
 }
 
+/* Only some drivers tell the size of an array whose length is a specialisation constant. */
+static void
+test_il_length (Fixture *f)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "program", "data", "length.spv", NULL);
+  g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
+
+  ccl_loader_add_file (loader, path);
+  ccl_loader_add_variable (loader, "table");
+  ccl_loader_set_constant (loader, 1, &(cl_uint){ 6 }, sizeof (cl_uint));
+
+  g_autoptr (CCLProgram) program = ccl_loader_load (loader, &f->err);
+  if (g_error_matches (f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL)
+      || (program == NULL && test_driver_is (f, "rusticl")))
+    {
+      g_clear_error (&f->err);
+      g_test_skip ("The device cannot reach the variables of SPIR-V");
+      return;
+    }
+
+  g_autoptr (GBytes) bytes =
+      ccl_symbol_read_bytes (variable (f, program, "table"), f->queue, &f->err);
+  if (bytes != NULL)
+    g_assert_cmpuint (g_bytes_get_size (bytes), ==, 6 * sizeof (cl_uint));
+  else
+    assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "'table'", "its size");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -282,5 +310,6 @@ main (int argc, char **argv)
   test_add ("/symbols/unsupported", test_unsupported);
   test_add ("/symbols/il", test_il);
   test_add ("/symbols/il-constant", test_il_constant);
+  test_add ("/symbols/il-length", test_il_length);
   return g_test_run ();
 }
