@@ -8,6 +8,7 @@
 
 #include "core/ccl-cache-private.h"
 #include "device/ccl-device-binary-private.h"
+#include "device/ccl-feature-private.h"
 #include "device/ccl-traits-private.h"
 #include "load/ccl-driver-settings-private.h"
 #include "load/ccl-program-bundle-private.h"
@@ -183,6 +184,22 @@ build_together (const Job *job, GError **err)
   return program;
 }
 
+/* Whether device @index is built with other options than the first. Naming a variable adds the
+ * device's own -cl-std, except to an object, which all devices must compile at once. */
+static gboolean
+differs_from_first (const Job *job, cl_uint index, GError **err)
+{
+  CCLDevice *const *devices = job->all->devices;
+
+  if (strcmp (job->options[index], job->options[0]) != 0)
+    return TRUE;
+  if (job->input->variables->len == 0 || job->all->compile_only)
+    return FALSE;
+
+  const char *first = ccl_device_get_variables_option (devices[0], err);
+  return g_strcmp0 (first, ccl_device_get_variables_option (devices[index], err)) != 0;
+}
+
 CCLProgram *
 ccl_build_input_build_or_find (CCLBuildInput *input, const CCLBuildTarget *all,
                                const char *const *options, CCLLoadReport *report, GError **err)
@@ -196,8 +213,11 @@ ccl_build_input_build_or_find (CCLBuildInput *input, const CCLBuildTarget *all,
   if (program != NULL)
     return program;
 
-  for (cl_uint i = 1; i < all->n_devices; i++)
-    if (strcmp (options[i], options[0]) != 0)
-      return build_apart (&job, err);
-  return build_together (&job, err);
+  gboolean apart = FALSE;
+  for (cl_uint i = 1; i < all->n_devices && !apart; i++)
+    apart = differs_from_first (&job, i, err);
+
+  if (ccl_failed (err))
+    return NULL;
+  return apart ? build_apart (&job, err) : build_together (&job, err);
 }

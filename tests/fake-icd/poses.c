@@ -204,6 +204,29 @@ test_variables (void)
   assert_standard (&clvk, 1, "", NULL);
 }
 
+/* One device has OpenCL C 2.0, and the other only 3.0, so no one -cl-std serves both. */
+static void
+test_mixed_standards (void)
+{
+  g_auto (Rig) rig = rig_new_posing (&intel, 2);
+  g_autoptr (CCLLoader) loader = ccl_loader_new (rig.ctx);
+
+  for (guint i = 0; i < 2; i++)
+    fake_answer_value (rig.ids[i], CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, (2 + i) << 22,
+                       "OpenCL C");
+  g_setenv ("CCL_CACHE", "0", TRUE);
+  ccl_loader_add_file (loader, test_write ("k.cl", "global int counter;\n" FAKE_SOURCE));
+  ccl_loader_add_variable (loader, "counter");
+
+  g_autoptr (CCLProgram) program = ccl_loader_load (loader, &rig.err);
+  g_assert_no_error (rig.err);
+  g_assert_cmpuint (ccl_program_get_num_devices (program, &rig.err), ==, 2);
+  g_assert_cmpuint (fake_count_calls ("clCreateProgramWithSource"), ==, 2);
+  g_assert_nonnull (
+      ccl_program_get_symbol (program, "counter", CCL_SYMBOL_GLOBAL_VARIABLE, &rig.err));
+  g_unsetenv ("CCL_CACHE");
+}
+
 /* The fake driver's binaries are in a format that Coracle does not know. */
 static void
 test_future_release (void)
@@ -241,6 +264,7 @@ main (int argc, char **argv)
   test_add_data ("/poses/extended/sub-groups", test_sub_groups, &extended);
   test_add_bare ("/poses/extended/il", test_il_extension);
   test_add_bare ("/poses/variables", test_variables);
+  test_add_bare ("/poses/intel/mixed-standards", test_mixed_standards);
   test_add_bare ("/poses/future-release", test_future_release);
   return g_test_run ();
 }
