@@ -166,6 +166,23 @@ ccl_check_version (cl_uint version, cl_uint needed, const char *feature, GError 
   return FALSE;
 }
 
+/* Makes all the sub-devices or none. As with CCL_CREATE(), a NULL handle is a failure. */
+static cl_int
+create_parts (CCLDevice *self, const cl_device_partition_property *props, cl_uint count,
+              cl_device_id *handles)
+{
+  cl_int status = clCreateSubDevices (ccl_handle (self), props, count, handles, NULL);
+  if (status != CL_SUCCESS)
+    return status;
+
+  for (cl_uint i = 0; i < count; i++)
+    ccl_check_created (handles[i], &status);
+  for (cl_uint i = 0; status != CL_SUCCESS && i < count; i++)
+    if (handles[i] != NULL)
+      clReleaseDevice (handles[i]);
+  return status;
+}
+
 /**
  * ccl_device_create_subdevices: (skip)
  * @device: a device
@@ -202,7 +219,7 @@ ccl_device_create_subdevices (CCLDevice *device, const cl_device_partition_prope
   g_autofree cl_device_id *handles = g_new0 (cl_device_id, count + 1);
 
   if (status == CL_SUCCESS)
-    status = clCreateSubDevices (ccl_handle (device), props, count, handles, NULL);
+    status = create_parts (device, props, count, handles);
   if (!ccl_check_status (status, err,
                          _ ("Cannot partition device '%s', which allows %u sub-devices"),
                          ccl_device_get_info_array (device, CL_DEVICE_NAME, char, NULL), most))

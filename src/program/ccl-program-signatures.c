@@ -29,6 +29,8 @@ create_all_at_once (CCLProgram *self, GError **err)
           clCreateKernelsInProgram (ccl_handle (self), count, (cl_kernel *) kernels->pdata, NULL);
       if (status != CL_SUCCESS)
         kernels->len = 0;
+      for (guint i = 0; i < kernels->len; i++)
+        ccl_check_created (kernels->pdata[i], &status);
     }
   if (status == CL_SUCCESS)
     return g_steal_pointer (&kernels);

@@ -160,7 +160,7 @@ cl_int
 clCreateSubDevices (cl_device_id device, const cl_device_partition_property *props, cl_uint room,
                     cl_device_id *out, cl_uint *n_out)
 {
-  CALL (120, device, DEVICE);
+  CREATE_MANY (120, device, DEVICE);
   for (cl_uint i = 0; i < MIN (room, 2); i++)
     out[i] = (cl_device_id) device_new (self->parent, "Part", CL_DEVICE_TYPE_CPU);
   if (n_out != NULL)

@@ -59,7 +59,7 @@ clCreateKernel (cl_program program, const char *name, cl_int *status_out)
 cl_int
 clCreateKernelsInProgram (cl_program program, cl_uint room, cl_kernel *out, cl_uint *n_out)
 {
-  CALL (100, program, PROGRAM);
+  CREATE_MANY (100, program, PROGRAM);
   g_autoptr (GMatchInfo) match = program_find_kernels (self);
   cl_uint count = 0;
 

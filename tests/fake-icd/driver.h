@@ -106,6 +106,13 @@ gboolean enter (const char *function, cl_uint since, const Object *object);
   if (conclude (status_out, faulty ? FAKE_FAULT : CL_SUCCESS), faulty)                             \
   return NULL
 
+/* For a call that fills the array `out`. To fail silently, it leaves that as it is. */
+#define CREATE_MANY(since, handle, kind)                                                           \
+  BEGIN (since, handle, kind);                                                                     \
+  cl_int status = out != NULL ? CL_SUCCESS : FAKE_FAULT;                                           \
+  if (faulty)                                                                                      \
+  return conclude (&status, FAKE_FAULT), status
+
 /* Stores @status, and gives NULL. */
 void *conclude (cl_int *status_out, cl_int status);
 

@@ -53,7 +53,7 @@ foreign_sub_device (Rig *rig, GError **err)
   cl_device_id part = NULL;
   cl_context handle = NULL;
 
-  if (clCreateSubDevices (rig->ids[0], NULL, 1, &part, NULL) != CL_SUCCESS)
+  if (clCreateSubDevices (rig->ids[0], NULL, 1, &part, NULL) != CL_SUCCESS || part == NULL)
     return;
   if ((handle = clCreateContext (NULL, 1, &part, NULL, NULL, NULL)) != NULL)
     {
