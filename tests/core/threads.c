@@ -88,6 +88,9 @@ get_kernel (gpointer program)
 static void
 test_first_kernel (Fixture *f)
 {
+  if (skip_if_unsafe (f))
+    return;
+
   for (int round = 0; round < 4; round++)
     {
       g_autoptr (CCLProgram) program = build (f);
