@@ -94,17 +94,14 @@ static GString *
 make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
               gboolean with_arg_info, GError **err)
 {
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
   GString *options = ccl_options_for_driver (
       target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
-  if (self->variables->len > 0 && strstr (options->str, "-cl-std=") == NULL)
+  if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
   if (tree->is_unpacked)
-    {
-      g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
-
-      ccl_options_append (options, parsed->clang_only->str);
-    }
+    ccl_options_append (options, parsed->clang_only->str);
   return options;
 }
 

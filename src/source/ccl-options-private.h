@@ -23,6 +23,7 @@ typedef struct
   GString *clang_only;        /* the header options other than -I, as they were written */
   GPtrArray *macros;          /* the values of -D and -U, which are in @rest too */
   gboolean reads_other_files; /* something in @rest has the compiler read a file */
+  gboolean sets_standard;     /* @rest has a -cl-std option */
 } CCLHeaderOptions;
 
 /* @options may be NULL. */

@@ -101,6 +101,7 @@ read_option (CCLHeaderOptions *self, const char *start)
       && (end = read_value (start, "-U", self->macros)) == NULL)
     end = read_word (start, word);
   self->reads_other_files |= reads_file (word->str);
+  self->sets_standard |= g_str_has_prefix (word->str, "-cl-std=");
   append_word (self->rest, start, end);
   return end;
 }

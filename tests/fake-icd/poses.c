@@ -201,6 +201,7 @@ test_variables (void)
   assert_standard (&intel, 1, "", "CL3.0");
   assert_standard (&intel, 2, "", "CL2.0");
   assert_standard (&intel, 2, "-cl-std=CL3.0", "CL3.0");
+  assert_standard (&intel, 2, "-D HINT=-cl-std=CL3.0", "CL2.0");
   assert_standard (&clvk, 1, "", NULL);
 }
 
