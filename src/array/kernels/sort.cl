@@ -146,7 +146,8 @@ ccl_sort_scatter (CCL_PASS_PARAMS, global const uint *table)
 
   CCL_FOR_ITEMS (k)
     {
-      own[k] = tile[id * CCL_ITEMS + k];
+      /* Unless it is volatile, PoCL 7.1 repeats this read later, while the tile is overwritten. */
+      own[k] = ((local volatile CCL_KEY *) tile)[id * CCL_ITEMS + k];
 
       uint field = 4 * ccl_digit (own[k], flip, shift);
       ranks[k] = (uint) (counts >> field) & 15;
