@@ -170,6 +170,27 @@ launch_and_wait (Job *job, guint member, CCLKernel *kernel, const CCLRange *rang
                    job->name);
 }
 
+/* The member's own copy of the kernel, or else the kernel itself. NULL on error. */
+static CCLKernel *
+choose_kernel (Job *job, guint member, GError **err)
+{
+  CCL_HANDLES_ERRORS (err);
+  gpointer *copy = &job->record->copies->pdata[member];
+  g_autoptr (GError) error = NULL;
+
+  if (job->team->n_members == 1 || ccl_kernel_has_hidden_state (job->kernel))
+    return job->kernel;
+  if (*copy == NULL)
+    *copy = ccl_kernel_copy_without_args (job->kernel, &error);
+
+  /* Intel's CPU runtime forgets a program that was released, although its kernels still work. */
+  if (g_error_matches (error, CCL_OCL_ERROR, CL_INVALID_PROGRAM))
+    return job->kernel;
+  if (error != NULL)
+    g_propagate_error (err, g_steal_pointer (&error));
+  return *copy;
+}
+
 static void
 run_part (Job *job, guint member, GError **err)
 {
@@ -177,14 +198,11 @@ run_part (Job *job, guint member, GError **err)
   CCLTeamMember *self = &team->members[member];
   CCLRows rows = job->split.parts[member];
   const CCLTeamArray *arrays = job->args.arrays;
-  gpointer *kernel = &job->record->copies->pdata[member];
   GPtrArray *stale = g_atomic_pointer_exchange (&job->stale, NULL);
 
   g_clear_pointer (&stale, g_ptr_array_unref);
 
-  gboolean shares_kernel = team->n_members == 1 || ccl_kernel_has_hidden_state (job->kernel);
-  if (!shares_kernel && *kernel == NULL)
-    *kernel = ccl_kernel_copy_without_args (job->kernel, err);
+  CCLKernel *kernel = choose_kernel (job, member, err);
   prepare_buffers (job, self->buffers, err);
 
   gint64 start = g_get_monotonic_time ();
@@ -202,7 +220,7 @@ run_part (Job *job, guint member, GError **err)
   g_async_queue_pop (team->turns);
   start += g_get_monotonic_time ();
   for (guint i = 0; i < n_ranges; i++)
-    launch_and_wait (job, member, shares_kernel ? job->kernel : *kernel, &ranges[i], err);
+    launch_and_wait (job, member, kernel, &ranges[i], err);
   g_async_queue_push (team->turns, team);
 
   for (guint i = 0; i < job->args.n_arrays; i++)
