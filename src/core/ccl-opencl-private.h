@@ -102,10 +102,12 @@ typedef intptr_t cl_pipe_properties;
 
 /* A version packs three numbers into 10, 10 and 12 bits. */
 typedef cl_uint cl_version;
+#ifndef CL_MAKE_VERSION
 #define CL_VERSION_MAJOR(version) ((version) >> 22)
 #define CL_VERSION_MINOR(version) (((version) >> 12) & 0x3FF)
 #define CL_VERSION_PATCH(version) (0xFFF & (version))
 #define CL_MAKE_VERSION(major, minor, patch) ((major) << 22 | (minor) << 12 | (patch))
+#endif
 
 typedef struct
 {
