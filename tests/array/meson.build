@@ -12,9 +12,5 @@ if host_machine.system() not in ['darwin', 'windows', 'cygwin']
 endif
 
 if add_languages('cpp', required: false, native: false)
-  # Exceptions would link the system's C++ library, and a driver that needs a newer one would not load.
-  no_exceptions = declare_dependency(
-    compile_args: meson.get_compiler('cpp').get_supported_arguments('-fno-exceptions'),
-  )
-  tests += {'name': 'array/macros', 'main': files('macros.cpp'), 'deps': no_exceptions}
+  tests += {'name': 'array/macros', 'main': files('macros.cpp')}
 endif

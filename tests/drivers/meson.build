@@ -51,7 +51,9 @@ vendors = meson.current_build_dir() / 'vendors'
 drivers = {}
 vendors_args = [meson.is_cross_build() ? '--only-given' : [], vendors, get_option('test_drivers')]
 foreach name : run_command('vendors.py', vendors_args, check: true).stdout().split()
-  drivers += {name: host_env + roots.get(name, {}) + {
+  # A program in C++ would load the system's C++ library first, which can be too old for the driver.
+  own_cxx = fs.exists(vendors / name / 'libstdc++.so.6') ? {'LD_LIBRARY_PATH': vendors / name} : {}
+  drivers += {name: host_env + roots.get(name, {}) + own_cxx + {
     # CUDA's loader needs the trailing slash, and would add the drivers in OCL_ICD_FILENAMES.
     'OCL_ICD_VENDORS': vendors / name + '/',
     'OCL_ICD_FILENAMES': '',

@@ -3,7 +3,8 @@
 
 Makes FOLDER/NAME/ hold one driver's .icd file alone, and prints the names. Without --only-given,
 PoCL and Oclgrind are added if they are installed. A LIBRARY that is a folder holds the unpacked
-files of a system with one driver.
+files of a system with one driver. If a driver comes with a C++ library, its folder gets a link to
+that.
 """
 
 import re
@@ -30,6 +31,15 @@ def installed_drivers() -> dict[str, str]:
     return drivers
 
 
+def link_cxx_library(driver: Path, folder: Path) -> None:
+    link = folder / "libstdc++.so.6"
+    link.unlink(missing_ok=True)
+    for parent in list(driver.parents)[:2] if driver.is_absolute() else []:
+        if (parent / link.name).exists():
+            link.symlink_to(parent / link.name)
+            return
+
+
 def main() -> None:
     only_given = sys.argv[1] == "--only-given"
     top, *entries = sys.argv[1 + only_given:]
@@ -46,6 +56,7 @@ def main() -> None:
         folder = Path(top, name)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.icd").write_text(library + "\n")
+        link_cxx_library(Path(library), folder)
         print(name)
 
 
