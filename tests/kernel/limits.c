@@ -51,9 +51,24 @@ get_local_limit (Fixture *f)
                                               &f->err);
 }
 
+/* PoCL 6.0 reports 0 for every kernel. */
+static gboolean
+skip_unless_reported (Fixture *f)
+{
+  g_autoptr (CCLKernel) kernel = new_kernel (f, "own_array", 1024);
+  cl_ulong size = ccl_kernel_get_workgroup_info_scalar (kernel, f->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                                        cl_ulong, &f->err);
+
+  g_assert_no_error (f->err);
+  return test_skip_unless (size > 0, "a report of a kernel's local memory");
+}
+
 static void
 test_own_array (Fixture *f)
 {
+  if (skip_unless_reported (f))
+    return;
+
   size_t limit = get_local_limit (f), one = 1;
   g_autofree char *twice = g_strdup_printf ("%zu bytes of local memory", 2 * limit);
   g_autofree char *has = g_strdup_printf ("device has %zu", limit);
@@ -77,6 +92,9 @@ test_own_array (Fixture *f)
 static void
 test_own_and_given (Fixture *f)
 {
+  if (skip_unless_reported (f))
+    return;
+
   size_t limit = get_local_limit (f), n_left = limit / 4 / sizeof (int), one = 1;
   g_autofree char *own = g_strdup_printf ("%zu for its own arrays", limit / 4 * 3);
   g_autoptr (CCLKernel) kernel = new_kernel (f, "own_and_given", limit / 4 * 3);

@@ -92,6 +92,9 @@ def main():
         ours = owner["parameters"].get(name)
         if re.match(r"<.*error", theirs):
             continue
+        # clinfo 3.0.25 garbles these flags.
+        if "CL_UNKNOWN_FP_ATOMIC_BIT" in theirs:
+            continue
         # Where it is not valid, a driver may leave the caller's memory as it was.
         if name == "LUID_KHR" and not owner["parameters"].get("LUID_VALID_KHR"):
             continue
