@@ -63,8 +63,10 @@ test_sizes (Fixture *f)
 
       g_assert_cmpuint (ccl_memobj_get_info_scalar (buffer, CL_MEM_SIZE, size_t, &f->err), ==,
                         size);
-      g_assert_cmpuint (
-          ccl_memobj_get_info_scalar (buffer, CL_MEM_REFERENCE_COUNT, cl_uint, &f->err), ==, 1);
+      /* CCL_DEBUG fills the buffer, and that command may still hold it. */
+      if (!is_debugging ())
+        g_assert_cmpuint (
+            ccl_memobj_get_info_scalar (buffer, CL_MEM_REFERENCE_COUNT, cl_uint, &f->err), ==, 1);
       g_assert_cmpint (ccl_wrapper_ref_count (CCL_WRAPPER (buffer)), ==, 1);
       g_assert_true (ccl_buffer_write (buffer, f->queue, data, size, &f->err));
       ccl_buffer_write (buffer, f->queue, data, size + 1, &f->err);
