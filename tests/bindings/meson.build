@@ -38,7 +38,11 @@ foreach driver, driver_env : drivers
   foreach script : scripts
     env = gi_env
     foreach variable, value : driver_env + {'G_DEBUG': 'fatal-warnings', 'CCL_CACHE': '0'}
-      env.set(variable, value)
+      if variable == 'LD_LIBRARY_PATH'
+        env.append(variable, value)
+      else
+        env.set(variable, value)
+      endif
     endforeach
     if script[2]
       env.prepend('PYTHONPATH', overrides_path)
