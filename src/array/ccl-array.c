@@ -4,7 +4,7 @@
 
 #include "array/ccl-array-private.h"
 
-#include "memory/ccl-staging-private.h"
+#include "memory/ccl-transfer-private.h"
 
 /**
  * CCLArray:
@@ -126,13 +126,11 @@ static gboolean
 transfer (CCLArray *self, CCLDirection direction, void *data, size_t size, GError **err)
 {
   const CCLView *view = &self->view;
-  const CCLTransfer transfer = { view->buffer, self->queue,
-                                 direction,    view->first * view->type.size,
-                                 size,         data };
+  size_t offset = view->first * view->type.size;
 
-  if (size < CCL_STAGING_MIN_SIZE)
-    return size == 0 || ccl_transfer_part (&transfer, 0, size, err);
-  return ccl_transfer_large (&transfer, err);
+  return direction == CCL_TO_HOST
+             ? ccl_buffer_read_at (view->buffer, self->queue, offset, data, size, err)
+             : ccl_buffer_write_at (view->buffer, self->queue, offset, data, size, err);
 }
 
 /**

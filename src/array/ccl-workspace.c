@@ -3,6 +3,7 @@
 #include "array/ccl-workspace-private.h"
 
 #include "device/ccl-traits-private.h"
+#include "kernel/ccl-local-size-private.h"
 #include "memory/ccl-transfer-private.h"
 #include "queue/ccl-queue-private.h"
 
@@ -76,16 +77,13 @@ workspace_new (CCLQueue *queue, GError **err)
   cl_device_type type = ccl_device_get_info_scalar (device, CL_DEVICE_TYPE, cl_device_type, &error);
   cl_uint n_units =
       ccl_device_get_info_scalar (device, CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, &error);
-  size_t max_group =
-      ccl_device_get_info_scalar (device, CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, &error);
-  const size_t *max_sizes =
-      ccl_device_get_info_array (device, CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, &error);
   cl_ulong local_size =
       ccl_device_get_info_scalar (device, CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, &error);
   cl_device_fp_config doubles =
       ccl_device_get_info_scalar (device, CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, &error);
+  CCLGroupLimits limits;
 
-  if (error != NULL)
+  if (!ccl_group_limits_init (&limits, NULL, device, &error))
     {
       g_propagate_error (err, error);
       return NULL;
@@ -97,7 +95,7 @@ workspace_new (CCLQueue *queue, GError **err)
   self->queue = queue;
   self->family = choose_family (device, type);
   self->n_units = MAX (n_units, 1);
-  self->max_group = MIN (max_group, max_sizes[0]);
+  self->max_group = MIN (limits.group, limits.items[0]);
   self->local_size = (size_t) MIN (local_size, G_MAXINT32);
   self->has_double = doubles != 0;
   self->kernel_sets = g_hash_table_new_full ((GHashFunc) g_string_hash, (GEqualFunc) g_string_equal,
