@@ -8,7 +8,6 @@
 #include "device/ccl-traits-private.h"
 
 #define ANY G_MAXUINT64
-#define VERSION_MAJOR_SHIFT 22 /* in a cl_version */
 
 /* A query whose answer must have one of @bits. */
 typedef struct
@@ -173,7 +172,7 @@ ccl_device_get_variables_option (CCLDevice *device, GError **err)
 
   const cl_name_version *versions = list->value;
   for (gsize i = 0; i < list->size / sizeof *versions; i++)
-    if (versions[i].version >> VERSION_MAJOR_SHIFT == 2)
+    if (CL_VERSION_MAJOR (versions[i].version) == 2)
       return "-cl-std=CL2.0";
   return "-cl-std=CL3.0";
 }
