@@ -75,12 +75,18 @@ typedef struct
   gboolean has_kernels; /* prepare_build() could not release them all */
 } Attempt;
 
+static const cl_device_id *
+list_devices (CCLProgram *self, const Attempt *attempt, cl_uint *n_out)
+{
+  *n_out = attempt->n_devices;
+  return *n_out > 0 ? attempt->devices : ccl_dev_container_list (self, n_out, NULL);
+}
+
 static void
 remember_attempt (CCLProgram *self, const Attempt *attempt)
 {
-  cl_uint n_devices = attempt->n_devices;
-  const cl_device_id *devices =
-      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+  cl_uint n_devices;
+  const cl_device_id *devices = list_devices (self, attempt, &n_devices);
 
   for (cl_uint i = 0; i < n_devices; i++)
     ccl_program_set_last_build (
@@ -133,9 +139,8 @@ static gboolean
 check_prebuilt_options (CCLProgram *self, const Attempt *attempt, GError **err)
 {
   const char *wanted = attempt->user_options != NULL ? attempt->user_options : "";
-  cl_uint n_devices = attempt->n_devices;
-  const cl_device_id *devices =
-      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+  cl_uint n_devices;
+  const cl_device_id *devices = list_devices (self, attempt, &n_devices);
 
   if (*wanted == '\0' && self->prebuilt == CCL_PREBUILT_BUNDLE)
     return TRUE;
@@ -165,9 +170,8 @@ needs_no_build (CCLProgram *self, const Attempt *attempt)
   if (self->origin != CCL_ORIGIN_BINARY)
     return FALSE;
 
-  cl_uint n_devices = attempt->n_devices;
-  const cl_device_id *devices =
-      n_devices > 0 ? attempt->devices : ccl_dev_container_list (self, &n_devices, NULL);
+  cl_uint n_devices;
+  const cl_device_id *devices = list_devices (self, attempt, &n_devices);
 
   for (cl_uint i = 0; i < n_devices; i++)
     {
