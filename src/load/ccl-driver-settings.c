@@ -7,6 +7,7 @@
 #include "core/ccl-opencl-private.h"
 #include "device/ccl-traits-private.h"
 #include "source/ccl-options-private.h"
+#include "source/ccl-source-private.h"
 
 /* Clang's own, which any driver that is built on it may obey. */
 #define FOLDER_SETTINGS "CPATH=|C_INCLUDE_PATH="
@@ -92,7 +93,7 @@ hash_feature (GChecksum *checksum, cl_device_info param, const CCLWrapperInfo *i
       g_autofree char *name = g_strndup (((const cl_name_version *) info->value)[i].name,
                                          CL_NAME_VERSION_MAX_NAME_SIZE);
 
-      g_checksum_update (checksum, (const guchar *) name, (gssize) strlen (name) + 1);
+      ccl_hash_string (checksum, name);
     }
 }
 
@@ -103,7 +104,7 @@ ccl_hash_driver_settings (GChecksum *checksum, CCLDevice *device)
   cl_uint version = ccl_device_get_opencl_version (device, NULL);
 
   for (guint i = 0; i < settings->len; i++)
-    g_checksum_update (checksum, settings->pdata[i], (gssize) strlen (settings->pdata[i]) + 1);
+    ccl_hash_string (checksum, settings->pdata[i]);
 
   for (gsize i = 0; i < G_N_ELEMENTS (features) && features[i].version <= version; i++)
     {

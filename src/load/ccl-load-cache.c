@@ -38,12 +38,6 @@ should_cache (const CCLBuildInput *input, const CCLBuildTarget *all)
          && ccl_build_input_is_complete (input, all->devices, all->n_devices);
 }
 
-static void
-hash_string (GChecksum *checksum, const char *text)
-{
-  g_checksum_update (checksum, (const guchar *) text, (gssize) strlen (text) + 1);
-}
-
 /* The program's own hash leaves out empty lines and the files' names, which matter here: __LINE__,
  * __FILE__ and the log show them. So the key has the whole tree too. */
 static GStrv
@@ -54,7 +48,7 @@ name_entries (const Job *job)
   g_autofree char *hash = ccl_build_input_dup_hash (input);
   GStrv names = g_new0 (char *, job->all->n_devices + 1);
 
-  hash_string (common, hash);
+  ccl_hash_string (common, hash);
   if (input->tree != NULL)
     {
       g_autoptr (GBytes) packed = ccl_source_tree_pack (input->tree);
@@ -69,8 +63,8 @@ name_entries (const Job *job)
       g_auto (CCLDeviceIdentity) identity = ccl_device_get_identity (job->all->devices[i], NULL);
       g_autofree char *description = ccl_device_identity_describe (&identity);
 
-      hash_string (key, description);
-      hash_string (key, job->options[i]);
+      ccl_hash_string (key, description);
+      ccl_hash_string (key, job->options[i]);
       ccl_hash_driver_settings (key, job->all->devices[i]);
       names[i] = ccl_cache_name_program (g_checksum_get_string (key));
     }

@@ -65,5 +65,8 @@ CCLSource *ccl_source_unpack (GBytes *text, GVariant *lines);
 /* A copy to append to, since a source that is shared must not change. */
 CCLSource *ccl_source_copy (const CCLSource *self);
 
+/* Adds @text with its NUL, which keeps it apart from what follows. */
+void ccl_hash_string (GChecksum *checksum, const char *text);
+
 /* A hash of the text that ignores #line directives, empty lines and the kind of line ending. */
 char *ccl_source_dup_id (const CCLSource *self);

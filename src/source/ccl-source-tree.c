@@ -354,12 +354,6 @@ ccl_source_tree_new_joined (CCLSource *joined)
 }
 
 static void
-hash_string (GChecksum *checksum, const char *text)
-{
-  g_checksum_update (checksum, (const guchar *) text, (gssize) strlen (text) + 1);
-}
-
-static void
 hash_number (GChecksum *checksum, guint32 number)
 {
   guint32 stored = GUINT32_TO_LE (number);
@@ -382,7 +376,7 @@ hash_text (GChecksum *checksum, GBytes *bytes)
       }
   if (start < size)
     g_checksum_update (checksum, text + start, (gssize) (size - start));
-  hash_string (checksum, "");
+  ccl_hash_string (checksum, "");
 }
 
 char *
@@ -398,7 +392,7 @@ ccl_source_tree_dup_digest (const CCLSourceTree *self)
     {
       const CCLSourceFile *file = self->files->pdata[i];
 
-      hash_string (checksum, self->uses & CCL_USES_FILE ? file->name : "");
+      ccl_hash_string (checksum, self->uses & CCL_USES_FILE ? file->name : "");
       hash_number (checksum, file->text->index);
       hash_text (checksum, file->text->bytes);
       for (GTreeNode *node = g_tree_node_first (file->includes); node != NULL;
@@ -406,10 +400,10 @@ ccl_source_tree_dup_digest (const CCLSourceTree *self)
         {
           const CCLSourceFile *target = g_tree_node_value (node);
 
-          hash_string (checksum, g_tree_node_key (node));
+          ccl_hash_string (checksum, g_tree_node_key (node));
           hash_number (checksum, target != NULL ? target->index : NOT_FOUND);
         }
-      hash_string (checksum, "");
+      ccl_hash_string (checksum, "");
     }
   return g_strdup (g_checksum_get_string (checksum));
 }

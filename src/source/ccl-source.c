@@ -212,6 +212,12 @@ ccl_source_copy (const CCLSource *self)
   return ccl_source_unpack (text, lines);
 }
 
+void
+ccl_hash_string (GChecksum *checksum, const char *text)
+{
+  g_checksum_update (checksum, (const guchar *) text, (gssize) strlen (text) + 1);
+}
+
 char *
 ccl_source_dup_id (const CCLSource *self)
 {
