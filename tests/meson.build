@@ -19,6 +19,9 @@ if with_tools
   )
 endif
 
+# Only an ELF program can stand in for the functions that its libraries call.
+can_interpose = host_machine.system() not in ['darwin', 'windows', 'cygwin']
+
 with_tsan = get_option('b_sanitize') == 'thread'
 tsan_dep = []
 if with_tsan

@@ -6,9 +6,8 @@ tests += [
   {'name': 'array/queue', 'internal': true, 'threads': true},
 ]
 
-# Only an ELF program can stand in for the functions that its libraries call.
-if host_machine.system() not in ['darwin', 'windows', 'cygwin']
-  tests += {'name': 'array/faults', 'internal': true, 'deps': dependency('dl')}
+if can_interpose
+  tests += {'name': 'array/faults', 'internal': true, 'deps': dl_dep}
 endif
 
 if add_languages('cpp', required: false, native: false)

@@ -86,8 +86,7 @@ bench_library = static_library(
 
 foreach b : benchmarks
   stubs = b.get('stubs', false)
-  # Only an ELF program can stand in for the functions that its libraries call.
-  if stubs and host_machine.system() in ['darwin', 'windows', 'cygwin']
+  if stubs and not can_interpose
     continue
   endif
 

@@ -1,5 +1,4 @@
-# Only an ELF program can stand in for the functions that its libraries call.
-if host_machine.system() in ['darwin', 'windows', 'cygwin']
+if not can_interpose
   subdir_done()
 endif
 

@@ -8,8 +8,8 @@ tests += [
 
 tests += {'name': 'kernel/launch', 'debug': true, 'threads': true}
 
-# It stands in for clBuildProgram(), which only an ELF program can.
-if host_machine.system() not in ['darwin', 'windows', 'cygwin']
+# It stands in for clBuildProgram().
+if can_interpose
   tests += {'name': 'kernel/types', 'internal': true, 'deps': dl_dep, 'env': two_devices}
 endif
 

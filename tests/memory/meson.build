@@ -11,7 +11,6 @@ tests += [
 
 tests += [{'name': 'memory/properties', 'debug': true}, {'name': 'memory/svm', 'debug': true}]
 
-# Only an ELF program can stand in for the functions that its libraries call.
-if host_machine.system() not in ['darwin', 'windows', 'cygwin'] and get_option('default_library') != 'static'
-  tests += {'name': 'memory/pool-full', 'deps': dependency('dl')}
+if can_interpose and get_option('default_library') != 'static'
+  tests += {'name': 'memory/pool-full', 'deps': dl_dep}
 endif
