@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "array/ccl-workspace-private.h"
-#include "ccl-test.h"
+#include "ccl-test-objects.h"
 
 #define N 50
 #define N_THREADS 3
@@ -50,8 +50,7 @@ test_repeated_call (Fixture *f)
   g_assert_cmpuint (count_programs (f->queue), ==, 1);
   g_assert_cmpmem (before.scratch, sizeof before.scratch, after.scratch, sizeof after.scratch);
 
-  ccl_queue_iter_event_init (f->queue);
-  g_assert_null (ccl_queue_iter_event_next (f->queue));
+  g_assert_cmpuint (count_held_events (f->queue), ==, 0);
 }
 
 /* A text is known by what it says, and not by where it is. */
@@ -78,11 +77,11 @@ test_counts (Fixture *f)
   CCLArray *x = ccl_array_new (queue, int, N, &f->err);
 
   add_up (x, 1, &f->err);
-  g_assert_cmpint (ccl_wrapper_ref_count ((CCLWrapper *) queue), ==, 2);
+  assert_count (queue, 2);
   g_object_unref (x);
-  g_assert_cmpint (ccl_wrapper_ref_count ((CCLWrapper *) queue), ==, 1);
-  g_assert_cmpint (ccl_wrapper_ref_count ((CCLWrapper *) f->ctx), ==, context_count);
-  g_assert_cmpint (ccl_wrapper_ref_count ((CCLWrapper *) f->device), ==, device_count);
+  assert_count (queue, 1);
+  assert_count (f->ctx, context_count);
+  assert_count (f->device, device_count);
 
   gpointer scratch = peek (queue).scratch[CCL_SCRATCH_TOTALS];
   g_object_add_weak_pointer (scratch, &scratch);

@@ -300,9 +300,7 @@ test_images (Fixture *f)
   const char pixels[48] = "Twelve pixels, each of them with four channels.";
   g_autoptr (GBytes) all = g_bytes_new (pixels, 48), few = g_bytes_new (pixels, 47);
 
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, &f->err) != 0,
-          "images"))
+  if (test_skip_without_images (f))
     return;
 
   for (size_t i = 0; i < G_N_ELEMENTS (shapes); i++)

@@ -202,9 +202,8 @@ test_loss (gconstpointer data)
   GError *err = NULL;
   g_autoptr (CCLTeam) team = ccl_team_new_default (&err);
   g_autofree char *text = g_strconcat ("#define STEP 3", strstr (SOURCE, "\nkernel"), NULL);
-  g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
   g_autoptr (CCLProgram) program =
-      ccl_program_load_bytes (ccl_team_get_context (team), bytes, NULL, &err);
+      ccl_program_load_source (ccl_team_get_context (team), text, NULL, &err);
   GThread *thread = NULL;
   gint64 start;
 

@@ -230,8 +230,7 @@ new_image (Fixture *f, cl_mem_flags flags, cl_mem_object_type type)
 static void
 test_images (Fixture *f)
 {
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL), "images"))
+  if (test_skip_without_images (f))
     return;
 
   g_autoptr (CCLKernel) copy = new_kernel (f, "copy_pixel", 4);

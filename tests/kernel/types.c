@@ -467,9 +467,7 @@ check_objects (Fixture *f, CCLProgram *made)
 static void
 test_objects (Fixture *f)
 {
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, &f->err),
-          "images"))
+  if (test_skip_without_images (f))
     return;
 
   CCLProgram *program = ccl_program_load (f->ctx, start ("kernels", "object-types.cl"),

@@ -7,13 +7,6 @@
 static const cl_image_format rgba = { CL_RGBA, CL_UNSIGNED_INT8 };
 static const size_t zero[3];
 
-static gboolean
-lacks_images (Fixture *f)
-{
-  return test_skip_unless (
-      ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL), "images");
-}
-
 /* Drivers differ in their statuses, so this takes any. */
 #define assert_says(f, ...)                                                                        \
   assert_fails (&(f)->err, CCL_OCL_ERROR, (f)->err != NULL ? (f)->err->code : 0, __VA_ARGS__)
@@ -57,7 +50,8 @@ test_alignment (Fixture *f)
 static void
 test_image (Fixture *f)
 {
-  if (lacks_images (f) || test_skip_unless (!test_driver_is (f, "Oclgrind"), "limits on images"))
+  if (test_skip_without_images (f)
+      || test_skip_unless (!test_driver_is (f, "Oclgrind"), "limits on images"))
     return;
 
   size_t widest =
@@ -84,7 +78,7 @@ test_image (Fixture *f)
 static void
 test_image_pitches (Fixture *f)
 {
-  if (lacks_images (f))
+  if (test_skip_without_images (f))
     return;
 
   CCLImageDesc desc = { .image_type = CL_MEM_OBJECT_IMAGE3D,

@@ -52,10 +52,7 @@ test_image (Fixture *f)
                               .image_height = 1 };
   cl_uchar found[sizeof bytes] = { 0 };
 
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL)
-              != CL_FALSE,
-          "images"))
+  if (test_skip_without_images (f))
     return;
 
   g_autoptr (CCLImage) image = ccl_image_new_with_properties (f->ctx, empty, CL_MEM_COPY_HOST_PTR,

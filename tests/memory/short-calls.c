@@ -4,14 +4,13 @@
 
 #include <string.h>
 
-#include "ccl-test.h"
+#include "ccl-test-objects.h"
 
 static void
 assert_no_events (Fixture *f)
 {
   g_assert_no_error (f->err);
-  ccl_queue_iter_event_init (f->queue);
-  g_assert_null (ccl_queue_iter_event_next (f->queue));
+  g_assert_cmpuint (count_held_events (f->queue), ==, 0);
 }
 
 static void
@@ -101,8 +100,7 @@ assert_shape (CCLImage *image, size_t width, size_t height, size_t depth)
 static void
 test_images (Fixture *f)
 {
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL), "images"))
+  if (test_skip_without_images (f))
     return;
 
   float pixels[3 * 5 * 2 * 4], got[G_N_ELEMENTS (pixels)];
@@ -134,8 +132,7 @@ test_images (Fixture *f)
 static void
 test_unused_sizes (Fixture *f)
 {
-  if (test_skip_unless (
-          ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, NULL), "images"))
+  if (test_skip_without_images (f))
     return;
 
   static const struct

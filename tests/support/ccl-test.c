@@ -242,6 +242,13 @@ test_skip_unless (gboolean present, const char *feature)
   return !present;
 }
 
+gboolean
+test_skip_without_images (Fixture *f)
+{
+  return test_skip_unless (
+      ccl_device_get_info_scalar (f->device, CL_DEVICE_IMAGE_SUPPORT, cl_bool, &f->err), "images");
+}
+
 void
 test_assert_fails (const char *file, int line, GError **err, GQuark domain, int code,
                    const char *const *texts)

@@ -55,6 +55,7 @@ gboolean test_driver_is (Fixture *f, const char *text);
 
 /* Marks the test as skipped, and gives TRUE, unless the device has @feature. */
 gboolean test_skip_unless (gboolean present, const char *feature);
+gboolean test_skip_without_images (Fixture *f);
 
 /* Checks the domain and code of *@err and that its message contains each text, then clears it. */
 #define assert_fails(err, domain, code, ...)                                                       \

@@ -32,13 +32,12 @@ static Crew
 crew_new (void)
 {
   const char *source = test_read_kernels ("team/kernels/team.cl");
-  g_autoptr (GBytes) bytes = g_bytes_new_static (source, strlen (source));
   Crew c = { 0 };
 
   c.team = ccl_team_new_default (&c.err);
   c.ctx = ccl_team_get_context (c.team);
   c.queue = ccl_team_get_queue (c.team, 0);
-  c.program = ccl_program_load_bytes (c.ctx, bytes, NULL, &c.err);
+  c.program = ccl_program_load_source (c.ctx, source, NULL, &c.err);
   g_assert_no_error (c.err);
   return c;
 }
