@@ -2,7 +2,8 @@
 fuzz_deps = [coracle_internal_dep.partial_dependency(includes: true, compile_args: true), gio_dep, intl_dep]
 
 fuzz_parsers = static_library(
-  'fuzz-parsers', binary_sources, 'exercise.c', '../../src/core/ccl-error.c', '../../src/core/ccl-fork.c',
+  'fuzz-parsers', binary_sources, 'exercise.c',
+  '../../src/core/ccl-debug.c', '../../src/core/ccl-error.c', '../../src/core/ccl-fork.c',
   c_args: cc.get_supported_arguments('-fsanitize=fuzzer-no-link'),
   dependencies: fuzz_deps,
   build_by_default: false,
