@@ -15,6 +15,7 @@ store (GObject *object G_GNUC_UNUSED, GAsyncResult *result, gpointer slot)
 static GAsyncResult *
 await (GAsyncResult **slot)
 {
+  g_assert_null (*slot);
   while (*slot == NULL)
     g_main_context_iteration (NULL, TRUE);
   return *slot;
@@ -151,11 +152,14 @@ test_wait_later_failure (Fixture *f)
 
   for (int i = 0; i < 2; i++)
     ccl_event_wait_async (events[i], NULL, store, &results[i]);
+  g_assert_true (results[0] == NULL && results[1] == NULL);
   g_timeout_add (100, fail_gate, gate);
+  while (results[0] == NULL || results[1] == NULL)
+    g_main_context_iteration (NULL, TRUE);
 
   for (int i = 0; i < 2; i++)
     {
-      g_assert_false (ccl_event_wait_finish (events[i], await (&results[i]), &f->err));
+      g_assert_false (ccl_event_wait_finish (events[i], results[i], &f->err));
       g_assert_cmpuint (f->err->domain, ==, CCL_OCL_ERROR);
       g_assert_cmpint (f->err->code, <, 0);
       g_clear_error (&f->err);
