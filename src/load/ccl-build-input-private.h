@@ -25,6 +25,8 @@ typedef struct
   GString *options;      /* the user's for all devices, less those that found the tree's headers */
   GHashTable *constants; /* from ids to GBytes */
   GPtrArray *variables;  /* the names of those that get an accessor, then NULL */
+
+  char *hash; /* atomic; see ccl_build_input_get_hash() */
 } CCLBuildInput;
 
 CCLBuildInput *ccl_build_input_new (const char *name);
@@ -54,8 +56,8 @@ gboolean ccl_build_input_is_portable (const CCLBuildInput *self, CCLDevice *cons
 GVariant *ccl_build_input_pack_constants (const CCLBuildInput *self);
 
 /* A hash of everything but the options and the names of files, so it is the same for two copies of
- * one program. */
-char *ccl_build_input_dup_hash (const CCLBuildInput *self);
+ * one program. It is computed once, so @self must not change afterwards. */
+const char *ccl_build_input_get_hash (CCLBuildInput *self);
 
 /* Records that @program, which is not yet shared, was built for @devices from @input, perhaps by way
  * of the cache or a bundle. */

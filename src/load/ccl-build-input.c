@@ -34,6 +34,7 @@ input_clear (gpointer data)
   g_ptr_array_unref (self->variables);
   g_clear_pointer (&self->device_trees, g_hash_table_unref);
   g_hash_table_unref (self->constants);
+  g_free (self->hash);
   g_free (self->digest);
   g_string_free (self->options, TRUE);
   g_free (self->name);
@@ -141,8 +142,8 @@ ccl_build_input_pack_constants (const CCLBuildInput *self)
   return g_variant_builder_end (&constants);
 }
 
-char *
-ccl_build_input_dup_hash (const CCLBuildInput *self)
+static char *
+compute_hash (const CCLBuildInput *self)
 {
   g_autofree char *text = self->il != NULL
                               ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, self->il)
@@ -153,6 +154,14 @@ ccl_build_input_dup_hash (const CCLBuildInput *self)
   g_autofree char *printed = g_variant_print (all, FALSE);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, printed, -1);
+}
+
+const char *
+ccl_build_input_get_hash (CCLBuildInput *self)
+{
+  if (g_once_init_enter (&self->hash))
+    g_once_init_leave (&self->hash, compute_hash (self));
+  return self->hash;
 }
 
 /* What a loaded program has as an attachment. */
@@ -190,7 +199,7 @@ ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input, CCLDevic
   /* Tuning stores nothing for a program that has no hash. */
   if (ccl_build_input_is_complete (input, devices, n_devices)
       && ccl_build_input_is_portable (input, devices, n_devices))
-    program->content_hash = ccl_build_input_dup_hash (input);
+    program->content_hash = g_strdup (ccl_build_input_get_hash (input));
 
   if (input->il != NULL && program->il == NULL)
     program->il = g_bytes_ref (input->il);

@@ -43,12 +43,11 @@ should_cache (const CCLBuildInput *input, const CCLBuildTarget *all)
 static GStrv
 name_entries (const Job *job)
 {
-  const CCLBuildInput *input = job->input;
+  CCLBuildInput *input = job->input;
   g_autoptr (GChecksum) common = g_checksum_new (G_CHECKSUM_SHA256);
-  g_autofree char *hash = ccl_build_input_dup_hash (input);
   GStrv names = g_new0 (char *, job->all->n_devices + 1);
 
-  ccl_hash_string (common, hash);
+  ccl_hash_string (common, ccl_build_input_get_hash (input));
   if (input->tree != NULL)
     {
       g_autoptr (GBytes) packed = ccl_source_tree_pack (input->tree);

@@ -235,7 +235,7 @@ strip_options (const char *options)
 
 /* @input may be NULL. @options are those of the latest build on the first of @devices. */
 static Identity
-identify_program (CCLProgram *self, const CCLBuildInput *input, const GPtrArray *devices,
+identify_program (CCLProgram *self, CCLBuildInput *input, const GPtrArray *devices,
                   const char *options)
 {
   gboolean is_as_loaded =
@@ -258,7 +258,7 @@ identify_program (CCLProgram *self, const CCLBuildInput *input, const GPtrArray 
   if (identity.is_opaque)
     return identity;
 
-  identity.id = ccl_build_input_dup_hash (input);
+  identity.id = g_strdup (ccl_build_input_get_hash (input));
   identity.digest = input->tree == NULL || input->tree->is_unpacked
                         ? g_strdup (input->digest)
                         : ccl_source_tree_dup_digest (input->tree);
