@@ -37,13 +37,7 @@ unmap_and_wait (CCLMapping *self, GError **err)
   g_autoptr (CCLEvent) event = NULL;
   g_auto (CCLCommand) command = ccl_command_new (self->queue, NULL, &event);
 
-  if (!ccl_command_begin_with (&command, err, CCL_TYPE_MEMOBJ, self->buffer))
-    return FALSE;
-
-  cl_int status = clEnqueueUnmapMemObject (ccl_handle (self->queue), ccl_handle (self->buffer),
-                                           self->data, CCL_COMMAND_EVENTS (&command));
-
-  return ccl_command_end (&command, status, err, _ ("Cannot unmap address %p"), self->data)
+  return ccl_memobj_submit_unmap ((CCLMemObj *) self->buffer, &command, self->data, err)
          && ccl_event_wait_sync (event, err);
 }
 

@@ -19,6 +19,9 @@ struct ccl_memobj
 
 typedef CCLWrapperClass CCLMemObjClass;
 
+/* Submits an unmap as @command, even if @err is already set. */
+gboolean ccl_memobj_submit_unmap (CCLMemObj *mem, CCLCommand *command, void *address, GError **err);
+
 /* What a function returns, and stores in @event_out, after a command that maps memory at @ptr. */
 static inline void *
 ccl_map_result (const CCLCommand *command, void *ptr, CCLEvent **event_out)

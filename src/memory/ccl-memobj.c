@@ -79,6 +79,18 @@ ccl_memobj_get_opencl_version (CCLMemObj *mem, GError **err)
   return ccl_get_opencl_version (mem, err);
 }
 
+gboolean
+ccl_memobj_submit_unmap (CCLMemObj *mem, CCLCommand *command, void *address, GError **err)
+{
+  if (!ccl_command_begin_with (command, ccl_failed (err) ? NULL : err, CCL_TYPE_MEMOBJ, mem))
+    return FALSE;
+
+  cl_int status = clEnqueueUnmapMemObject (ccl_handle (command->queue), ccl_handle (mem), address,
+                                           CCL_COMMAND_EVENTS (command));
+
+  return ccl_command_end (command, status, err, _ ("Cannot unmap address %p"), address);
+}
+
 /**
  * ccl_memobj_enqueue_unmap:
  * @mem: a buffer or image
@@ -103,15 +115,7 @@ ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCL
   if (ccl_failed (err) && (mem == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
 
-  GError **own_err = ccl_failed (err) ? NULL : err;
-
-  if (!ccl_command_begin_with (&command, own_err, CCL_TYPE_MEMOBJ, mem))
-    return NULL;
-
-  cl_int status = clEnqueueUnmapMemObject (ccl_handle (queue), ccl_handle (mem), mapped_ptr,
-                                           CCL_COMMAND_EVENTS (&command));
-
-  ccl_command_end (&command, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
+  ccl_memobj_submit_unmap (mem, &command, mapped_ptr, err);
   return ccl_failed (err) ? NULL : command.event;
 }
 
