@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "device/ccl-dev-container-private.h"
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-transfer-private.h"
 
@@ -30,14 +31,14 @@ static GMutex guards_lock;
 static gboolean
 look_at_devices (CCLContext *ctx, size_t size, CCLTraitFlags *traits)
 {
-  const CCLWrapperInfo *ids = ccl_context_get_info (ctx, CL_CONTEXT_DEVICES, NULL);
+  cl_uint n_devices;
+  const cl_device_id *ids = ccl_dev_container_list (ctx, &n_devices, NULL);
   gboolean fits = ids != NULL;
 
   *traits = 0;
-  for (size_t i = 0; ids != NULL && i < ids->size / sizeof (cl_device_id); i++)
+  for (cl_uint i = 0; ids != NULL && i < n_devices; i++)
     {
-      g_autoptr (CCLDevice) device =
-          ccl_wrapper_obtain (CCL_TYPE_DEVICE, ((cl_device_id *) ids->value)[i]);
+      g_autoptr (CCLDevice) device = ccl_wrapper_obtain (CCL_TYPE_DEVICE, ids[i]);
 
       *traits |= ccl_traits_get (device)->flags;
       fits &=

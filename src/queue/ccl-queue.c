@@ -2,6 +2,7 @@
 
 #include "queue/ccl-queue-private.h"
 
+#include "device/ccl-dev-container-private.h"
 #include "device/ccl-feature-private.h"
 #include "queue/ccl-command-private.h"
 #include "queue/ccl-flush-private.h"
@@ -271,12 +272,11 @@ ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
 CCLQueue *
 ccl_queue_new_internal_for (CCLContext *ctx)
 {
-  const CCLWrapperInfo *ids = ccl_context_get_info (ctx, CL_CONTEXT_DEVICES, NULL);
+  cl_uint n_devices;
+  const cl_device_id *ids = ccl_dev_container_list (ctx, &n_devices, NULL);
   cl_int status;
 
-  return ids != NULL
-             ? ccl_queue_new_internal (ccl_handle (ctx), *(cl_device_id *) ids->value, &status)
-             : NULL;
+  return ids != NULL ? ccl_queue_new_internal (ccl_handle (ctx), ids[0], &status) : NULL;
 }
 
 /* Gives the wrapper in @slot, filling it first with the queue's answer to @param. */
