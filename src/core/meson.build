@@ -9,5 +9,6 @@ sources += files(
   'ccl-file.c',
   'ccl-fork.c',
   'ccl-info.c',
+  'ccl-strings.c',
   'ccl-wrapper.c',
 )

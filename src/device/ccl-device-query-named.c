@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/ccl-info-private.h"
+#include "core/ccl-strings-private.h"
 #include "device/ccl-traits-private.h"
 
 static const CCLQuerySpec *
@@ -199,12 +200,6 @@ ccl_device_is_remote (CCLDevice *device)
   return device != NULL && (ccl_traits_get (device)->flags & CCL_TRAIT_REMOTE) != 0;
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 /**
  * ccl_devquery_list_names:
  *
@@ -221,7 +216,7 @@ ccl_devquery_list_names (void)
 
   for (const CCLQuerySpec *spec = ccl_query_specs; spec->name != NULL; spec++)
     g_ptr_array_add (names, g_strdup (spec->name));
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, ccl_compare_strings);
   return (char **) g_ptr_array_free (names, FALSE);
 }
 

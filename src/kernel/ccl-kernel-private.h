@@ -94,9 +94,6 @@ void ccl_kernel_explain_launch (CCLKernel *self, CCLQueue *queue, const CCLWorkS
 gboolean ccl_range_is_valid (const CCLRange *range);
 gboolean ccl_kernel_check_range (CCLKernel *self, const CCLRange *range, GError **err);
 
-/* "64 x 64", for a message. */
-char *ccl_format_sizes (cl_uint dims, const size_t *sizes);
-
 /* Has @func called once the lock is released. That is for whatever may wait, as dropping memory
  * does. */
 void ccl_kernel_defer_locked (CCLKernel *self, GDestroyNotify func, gpointer data);

@@ -3,17 +3,8 @@
 /* Checking and suggesting work sizes, and explaining those that a driver refused. */
 
 #include "core/ccl-info-private.h"
+#include "core/ccl-strings-private.h"
 #include "kernel/ccl-kernel-private.h"
-
-char *
-ccl_format_sizes (cl_uint dims, const size_t *sizes)
-{
-  GString *text = g_string_new (NULL);
-
-  for (cl_uint i = 0; i < dims; i++)
-    g_string_append_printf (text, "%s%zu", i > 0 ? " x " : "", sizes[i]);
-  return g_string_free (text, FALSE);
-}
 
 /* The dimensions up to the last whose size is above @unused. */
 static guint

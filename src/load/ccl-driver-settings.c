@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/ccl-opencl-private.h"
+#include "core/ccl-strings-private.h"
 #include "device/ccl-traits-private.h"
 #include "source/ccl-options-private.h"
 #include "source/ccl-source-private.h"
@@ -25,12 +26,6 @@ static const struct
   { CL_DEVICE_IL_VERSION, 210 },       { CL_DEVICE_OPENCL_C_FEATURES, 300 },
 };
 
-static int
-compare_settings (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 /* Each as NAME=VALUE, in order. */
 static GPtrArray *
 list_settings (CCLDevice *device)
@@ -44,7 +39,7 @@ list_settings (CCLDevice *device)
   for (GStrv each = all; *each != NULL; each++)
     if (strchr (*each, '=') != NULL && g_regex_match (regex, *each, 0, NULL))
       g_ptr_array_add (settings, g_strdup (*each));
-  g_ptr_array_sort (settings, compare_settings);
+  g_ptr_array_sort (settings, ccl_compare_strings);
   return settings;
 }
 

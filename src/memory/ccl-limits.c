@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/ccl-info-private.h"
+#include "core/ccl-strings-private.h"
 #include "device/ccl-traits-private.h"
 #include "memory/ccl-memobj-private.h"
 
@@ -263,14 +264,11 @@ ccl_explain_image (CCLContext *ctx, cl_mem_flags flags, const cl_image_format *f
       : find_limit (ctx, CL_DEVICE_IMAGE_SUPPORT, TRUE) == 0 && status == CL_INVALID_OPERATION
           ? g_strdup (_ (": the device has no images"))
           : explain_shape (ctx, &shape);
-  g_autoptr (GString) sizes = g_string_new (NULL);
-
-  for (guint i = 0; i < shape.n_dims; i++)
-    g_string_append_printf (sizes, "%s%zu", i > 0 ? " x " : "", shape.sizes[i]);
+  g_autofree char *sizes = ccl_format_sizes (shape.n_dims, shape.sizes);
 
   ccl_set_status_error (err, status,
                         _ ("Cannot create an image of type 0x%X and %s pixels of %s and %s%s"),
-                        desc->image_type, sizes->str, order, type, cause != NULL ? cause : "");
+                        desc->image_type, sizes, order, type, cause != NULL ? cause : "");
   if (others != NULL)
     ccl_error_append (err, _ ("It supports these orders and types for such an image:%s"), others);
 }

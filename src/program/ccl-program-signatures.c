@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "core/ccl-strings-private.h"
 #include "source/ccl-accessor-private.h"
 
 static void
@@ -113,12 +114,6 @@ ask_names (CCLProgram *self, GError **err)
   return g_steal_pointer (&names);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 GStrv
 ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err)
 {
@@ -135,7 +130,7 @@ ccl_program_list_names (CCLProgram *self, gboolean of_accessors, GError **err)
     if (**name != '\0' && g_str_has_prefix (*name, CCL_ACCESSOR_PREFIX) == of_accessors)
       g_ptr_array_add (names, g_strdup (*name + (of_accessors ? strlen (CCL_ACCESSOR_PREFIX) : 0)));
 
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, ccl_compare_strings);
   g_ptr_array_add (names, NULL);
   return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
 }

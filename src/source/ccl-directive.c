@@ -324,12 +324,6 @@ ccl_find_uses (const char *text)
   return uses;
 }
 
-static gboolean
-is_one_of (const char *word, const char *const *words)
-{
-  return g_strv_contains (words, word);
-}
-
 static void
 read_include (Reader *reader, const char *word, CCLOutline *outline, CCLDirective *directive)
 {
@@ -374,19 +368,19 @@ read_directive (Reader *reader, CCLOutline *outline, CCLDirective *directive)
 {
   g_autofree char *word = read_name (reader);
 
-  if (is_one_of (word, (const char *[]){ "include", "include_next", "import", NULL }))
+  if (g_strv_contains ((const char *[]){ "include", "include_next", "import", NULL }, word))
     {
       directive->kind = CCL_DIRECTIVE_INCLUDE;
       read_include (reader, word, outline, directive);
       return TRUE;
     }
-  if (is_one_of (word, (const char *[]){ "warning", "error", NULL }))
+  if (g_strv_contains ((const char *[]){ "warning", "error", NULL }, word))
     {
       directive->kind = CCL_DIRECTIVE_MESSAGE;
       return read_message (reader);
     }
 
-  if (is_one_of (word, (const char *[]){ "define", "undef", "ifndef", NULL }))
+  if (g_strv_contains ((const char *[]){ "define", "undef", "ifndef", NULL }, word))
     directive->name = read_name (reader);
 
   gboolean is_condition = strcmp (word, "if") == 0 || strcmp (word, "elif") == 0;
@@ -396,9 +390,9 @@ read_directive (Reader *reader, CCLOutline *outline, CCLDirective *directive)
                                               : IN_OTHER,
                outline);
 
-  if (is_one_of (word, (const char *[]){ "if", "ifdef", "ifndef", NULL }))
+  if (g_strv_contains ((const char *[]){ "if", "ifdef", "ifndef", NULL }, word))
     directive->kind = CCL_DIRECTIVE_IF;
-  else if (is_one_of (word, (const char *[]){ "else", "elif", "elifdef", "elifndef", NULL }))
+  else if (g_strv_contains ((const char *[]){ "else", "elif", "elifdef", "elifndef", NULL }, word))
     directive->kind = CCL_DIRECTIVE_ELSE;
   else if (strcmp (word, "endif") == 0)
     directive->kind = CCL_DIRECTIVE_ENDIF;
