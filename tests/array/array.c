@@ -10,8 +10,6 @@ typedef struct
   float mass[2];
 } Body;
 
-#define assert_refused(f, ...) assert_fails (&(f)->err, CCL_ERROR, CCL_ERROR_ARGS, __VA_ARGS__)
-
 #define assert_type(T, name)                                                                       \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -46,11 +44,11 @@ test_types (Fixture *f)
   assert_type (Body, "Body");
 
   g_assert_null (ccl_array_new_typed (f->queue, "flaot", 0, 1, &f->err));
-  assert_refused (f, "'flaot'", "without their size");
+  assert_bad_args (f, "'flaot'", "without their size");
   g_assert_null (ccl_array_new_typed (f->queue, "float", 8, 1, &f->err));
-  assert_refused (f, "float has 4");
+  assert_bad_args (f, "float has 4");
   g_assert_null (ccl_array_new_copy_typed (f->queue, "int", 0, "12345", 5, &f->err));
-  assert_refused (f, "5 bytes into elements of 4");
+  assert_bad_args (f, "5 bytes into elements of 4");
 }
 
 static void
@@ -73,19 +71,19 @@ test_transfers (Fixture *f)
   g_assert_cmpmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), got + 3, 12);
 
   ccl_array_read (middle, got, 4, &f->err);
-  assert_refused (f, "array.c:", "test_transfers(): Cannot read 4 elements of an array of 3");
+  assert_bad_args (f, "array.c:", "test_transfers(): Cannot read 4 elements of an array of 3");
   ccl_array_write (middle, got, -1, &f->err);
-  assert_refused (f, "Cannot write", "of an array of 3");
+  assert_bad_args (f, "Cannot write", "of an array of 3");
   ccl_array_read (middle, wrong, 1, &f->err);
-  assert_refused (f, "array of int through a pointer to float");
+  assert_bad_args (f, "array of int through a pointer to float");
   ccl_array_write (middle, (void *) got, 1, &f->err);
-  assert_refused (f, "void pointer");
+  assert_bad_args (f, "void pointer");
   g_assert_null (ccl_array_slice (middle, 2, 2, &f->err));
-  assert_refused (f, "array.c:", "2 elements at index 2 of an array of 3");
+  assert_bad_args (f, "array.c:", "2 elements at index 2 of an array of 3");
   g_assert_null (ccl_array_slice (middle, 2, G_MAXSIZE, &f->err));
-  assert_refused (f, "at index 2");
+  assert_bad_args (f, "at index 2");
   g_assert_null (ccl_array_new (f->queue, int, -1, &f->err));
-  assert_refused (f, "array.c:", "largest buffer");
+  assert_bad_args (f, "array.c:", "largest buffer");
 }
 
 static void
@@ -120,12 +118,12 @@ test_buffers (Fixture *f)
   g_assert_cmpmem (got, sizeof got, ((short[]){ 9, 2, 3 }), sizeof got);
 
   g_assert_null (ccl_array_new_for_buffer (f->queue, int, buffer, &f->err));
-  assert_refused (f, "6 bytes into elements of 4");
+  assert_bad_args (f, "6 bytes into elements of 4");
 
   g_autoptr (CCLContext) other = ccl_context_new_from_devices (1, &f->device, &f->err);
   g_autoptr (CCLQueue) queue = ccl_queue_new (other, NULL, 0, &f->err);
   g_assert_null (ccl_array_new_for_buffer (queue, short, buffer, &f->err));
-  assert_refused (f, "another context");
+  assert_bad_args (f, "another context");
 }
 
 static void
@@ -141,7 +139,7 @@ test_out_of_order (Fixture *f)
   g_autoptr (CCLQueue) queue =
       ccl_queue_new (f->ctx, NULL, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &f->err);
   g_assert_null (ccl_array_new (queue, int, 1, &f->err));
-  assert_refused (f, "out-of-order");
+  assert_bad_args (f, "out-of-order");
 }
 
 static CCLProgram *
@@ -169,7 +167,7 @@ test_launch (Fixture *f)
   g_assert_cmpmem (got, sizeof got, ((int[]){ 1, 2, 2, 1 }), sizeof got);
 
   ccl_launch (increment, f->queue, CCL_RANGE (4), &f->err, odd);
-  assert_refused (f, "kernel 'increment': argument 0", "slice that starts at byte");
+  assert_bad_args (f, "kernel 'increment': argument 0", "slice that starts at byte");
 
   /* Tuning leaves an array as it found it. */
   ccl_tune (increment, f->queue, CCL_RANGE (2), &f->err, aligned);
@@ -178,7 +176,7 @@ test_launch (Fixture *f)
 
   g_autoptr (CCLTeam) team = ccl_team_new (f->ctx, 0, &f->err);
   ccl_team_launch (team, increment, CCL_RANGE (2), &f->err, CCL_WHOLE (all));
-  assert_refused (f, "is an array");
+  assert_bad_args (f, "is an array");
 }
 
 static void
@@ -202,15 +200,15 @@ test_launch_types (Fixture *f)
   g_assert_cmpmem (got, sizeof got, ((float[]){ 3, 7 }), sizeof got);
 
   ccl_launch (increment, f->queue, CCL_RANGE (2), &f->err, masses);
-  assert_refused (f, "(global int* x) cannot be an array of float");
+  assert_bad_args (f, "(global int* x) cannot be an array of float");
   ccl_launch (increment, f->queue, CCL_RANGE (2), &f->err, counts);
-  assert_refused (f, "an array of uint");
+  assert_bad_args (f, "an array of uint");
   ccl_launch (weigh, f->queue, CCL_RANGE (2), &f->err, bodies, bodies);
-  assert_refused (f, "argument 1", "a struct of 12 bytes");
+  assert_bad_args (f, "argument 1", "a struct of 12 bytes");
   ccl_launch (weigh, f->queue, CCL_RANGE (2), &f->err, bodies, points);
-  assert_refused (f, "an array of float4");
+  assert_bad_args (f, "an array of float4");
   ccl_launch (take_others, f->queue, CCL_RANGE (1), &f->err, points, counts, counts);
-  assert_refused (f, "(int number) cannot be an array of uint");
+  assert_bad_args (f, "(int number) cannot be an array of uint");
 }
 
 int

@@ -15,18 +15,6 @@ typedef struct
   float mass[2];
 } Body;
 
-#define assert_holds(array, T, ...)                                                                \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    const T wanted[] = { __VA_ARGS__ };                                                            \
-    T got[G_N_ELEMENTS (wanted)];                                                                  \
-                                                                                                   \
-    ccl_array_read (array, got, G_N_ELEMENTS (wanted), &f->err);                                   \
-    g_assert_no_error (f->err);                                                                    \
-    g_assert_cmpmem (got, sizeof got, wanted, sizeof wanted);                                      \
-  }                                                                                                \
-  G_STMT_END
-
 static void
 assert_value (const char *text, const char *value)
 {
@@ -117,7 +105,7 @@ test_arguments (Fixture *f)
             "sizes[i] = all[i]",
             &f->err, s->sizes, state.step, byte, (guint64) big, a, v, SCALE,
             CCL_AS ("other", MAX (1, 20)), CCL_WHOLE (table));
-  assert_holds (s->sizes, cl_long, 2, -2, 1, 200, (cl_long) big, 4, 3, 23, 8, 1);
+  assert_array_holds (f, s->sizes, cl_long, 2, -2, 1, 200, (cl_long) big, 4, 3, 23, 8, 1);
   g_object_unref (s->sizes);
 }
 
@@ -134,8 +122,8 @@ test_structs (Fixture *f)
               "Body body = bodies[i] = model; body.mass[0] = i; weigh (body) > 7", &f->err, bodies,
               CCL_AS ("Body model", CCL_VALUE (model)), CCL_PRELUDE (source));
   g_assert_cmpuint (count, ==, 2);
-  assert_holds (bodies, Body, model, model, model);
-  assert_holds (heavy, Body, { 11, { 1, 2 } }, { 12, { 2, 2 } }, { 0, { 0, 0 } });
+  assert_array_holds (f, bodies, Body, model, model, model);
+  assert_array_holds (f, heavy, Body, { 11, { 1, 2 } }, { 12, { 2, 2 } }, { 0, { 0, 0 } });
 }
 
 static void
@@ -147,7 +135,7 @@ test_output_without_name (Fixture *f)
 
   ccl_select (out, NULL, "b[i]", "b[i].id == 4", &f->err, CCL_AS ("Body b", bodies),
               CCL_PRELUDE (test_read_kernels ("array/kernels/prelude.cl")));
-  assert_holds (out, Body, host[1]);
+  assert_array_holds (f, out, Body, host[1]);
 }
 
 /* Each store shows through the other type. The text also has a directive, and a name in Greek. */
@@ -189,10 +177,10 @@ test_random (Fixture *f)
             "           && random_float (seed, at) * 16777216 == first >> 8;"
             "words[i] = random_philox (keys[i], words[i])",
             &f->err, keys, words, agree);
-  assert_holds (agree, int, 1, 1, 1);
-  assert_holds (words, cl_uint4, { { 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 } },
-                { { 0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd } },
-                { { 0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1 } });
+  assert_array_holds (f, agree, int, 1, 1, 1);
+  assert_array_holds (f, words, cl_uint4, { { 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 } },
+                      { { 0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd } },
+                      { { 0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1 } });
 }
 
 /* A float that adds 0.1 in a plain loop stops growing at 2^21. No array is needed. */
@@ -287,7 +275,7 @@ test_longest (Fixture *f)
   ccl_array_sort (x, y, CCL_SORT_ASCENDING, &f->err);
   ccl_sum (&n_wrong[2], "x[i] != i >> 23 || y[i] != 255 - x[i]", &f->err, x, y);
 
-  assert_holds (counts, guint, 0, (guint) n);
+  assert_array_holds (f, counts, guint, 0, (guint) n);
   g_assert_cmpuint (total, ==, (guint64) n / 2 * 255);
   g_assert_cmpint (last, ==, (gint64) n - 1);
   g_assert_cmpuint (count, ==, n);
@@ -322,10 +310,10 @@ test_beyond_limit (Fixture *f)
   ccl_each ("all[far + i] = 4 - i", &f->err, CCL_WHOLE (all), far, CCL_COUNT (4));
   ccl_scan (y, CCL_SCAN_INCLUSIVE, "x[i]", &f->err, x);
   ccl_array_sort (x, y, CCL_SORT_ASCENDING, &f->err);
-  assert_holds (y, guint8, 10, 9, 7, 4);
+  assert_array_holds (f, y, guint8, 10, 9, 7, 4);
   ccl_select (x, &count, "y[i]", "y[i] % 2", &f->err, y);
-  assert_holds (x, guint8, 9, 7, 3, 4);
-  assert_holds (all, guint8, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  assert_array_holds (f, x, guint8, 9, 7, 3, 4);
+  assert_array_holds (f, all, guint8, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 }
 
 static GList *
@@ -372,16 +360,16 @@ test_bindings (Fixture *f)
   args = append_value (args, G_TYPE_STRING, "#define TWICE(x) (2 * (x))", 0);
 
   ccl_array_each ("t[i + 1] = TWICE (i) + k + v.y + sizeof k", names, args, &f->err);
-  assert_holds (t, int, 0, 7, 9, 11);
+  assert_array_holds (f, t, int, 0, 7, 9, 11);
   ccl_array_reduce (one, NULL, "t[i]", names, args, &f->err);
-  assert_holds (one, int, 16);
+  assert_array_holds (f, one, int, 16);
   ccl_array_scan (out, CCL_SCAN_EXCLUSIVE, "max (a, b)", "k", "t[i + 1]", names, args, &f->err);
-  assert_holds (out, int, -3, 7, 9);
+  assert_array_holds (f, out, int, -3, 7, 9);
   ccl_array_select (out, &count, "t[i]", "i > 0", names, args, &f->err);
   g_assert_cmpuint (count, ==, 2);
-  assert_holds (out, int, 7, 9, 9);
+  assert_array_holds (f, out, int, 7, 9, 9);
   ccl_array_histogram (out, "t[i] > 0", names, args, &f->err);
-  assert_holds (out, int, 1, 2, 0);
+  assert_array_holds (f, out, int, 1, 2, 0);
 
   ccl_array_each ("", names + 1, args, &f->err);
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "4 names for 5 arguments");

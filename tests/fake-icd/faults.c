@@ -212,19 +212,11 @@ test_every_call_reached (void)
 int
 main (int argc, char **argv)
 {
-  const Scenario *lists[] = { device_scenarios, memory_scenarios, program_scenarios };
-
   test_init (&argc, &argv);
   if (g_getenv ("TEST_TRACE") != NULL)
     g_setenv ("CCL_TRACE", g_getenv ("TEST_TRACE"), TRUE);
   signal (SIGABRT, on_abort);
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    for (const Scenario *scenario = lists[i]; scenario->name != NULL; scenario++)
-      {
-        g_autofree char *path = g_strconcat ("/faults/", scenario->name, NULL);
-
-        test_add_data (path, test_scenario, scenario);
-      }
+  add_scenarios ("/faults/", test_scenario);
   test_add_data ("/faults/traced", test_traced, argv[0]);
   test_add_bare ("/faults/every-call-reached", test_every_call_reached);
   return g_test_run ();

@@ -62,17 +62,9 @@ test_routes (void)
 int
 main (int argc, char **argv)
 {
-  const Scenario *lists[] = { device_scenarios, memory_scenarios, program_scenarios };
-
   test_init (&argc, &argv);
   test_add_bare ("/old-loader/table", test_table);
   test_add_bare ("/old-loader/routes", test_routes);
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    for (const Scenario *scenario = lists[i]; scenario->name != NULL; scenario++)
-      {
-        g_autofree char *path = g_strconcat ("/old-loader/scenario/", scenario->name, NULL);
-
-        test_add_data (path, test_scenario, scenario);
-      }
+  add_scenarios ("/old-loader/scenario/", test_scenario);
   return g_test_run ();
 }

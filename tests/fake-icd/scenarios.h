@@ -28,3 +28,18 @@ typedef struct
 
 /* Each list ends with a row of zeros. */
 extern const Scenario device_scenarios[], memory_scenarios[], program_scenarios[];
+
+/* Adds a test for each scenario, whose path is @prefix and its name. */
+static inline void
+add_scenarios (const char *prefix, GTestDataFunc func)
+{
+  const Scenario *lists[] = { device_scenarios, memory_scenarios, program_scenarios };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const Scenario *scenario = lists[i]; scenario->name != NULL; scenario++)
+      {
+        g_autofree char *path = g_strconcat (prefix, scenario->name, NULL);
+
+        test_add_data (path, func, scenario);
+      }
+}

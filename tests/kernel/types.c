@@ -39,19 +39,6 @@ clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devic
   ccl_launch (ccl_program_get_kernel ((program), (name), &(f)->err), (f)->queue, CCL_RANGE (1),    \
               &(f)->err, __VA_ARGS__)
 
-#define assert_refused(f, ...) assert_fails (&(f)->err, CCL_ERROR, CCL_ERROR_ARGS, __VA_ARGS__)
-
-#define assert_floats(f, array, ...)                                                               \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    const float expected[] = { __VA_ARGS__ };                                                      \
-    float actual[G_N_ELEMENTS (expected)];                                                         \
-    ccl_array_read ((array), actual, G_N_ELEMENTS (actual), &(f)->err);                            \
-    g_assert_no_error ((f)->err);                                                                  \
-    g_assert_cmpmem (actual, sizeof actual, expected, sizeof expected);                            \
-  }                                                                                                \
-  G_STMT_END
-
 /* What a program can know of its types. */
 typedef enum
 {
@@ -70,27 +57,27 @@ check_numbers (Fixture *f, CCLProgram *program, Knowledge knows)
   const char *real = knows & KNOWS_NAMES ? "real_t (float)" : "float";
 
   launch (f, program, "numbers", out, 2.5, -3, 1ULL << 40, 1, -1, point);
-  assert_floats (f, out, 2.5F, -3, 0x1p40F, 1, -1, 3);
+  assert_array_holds (f, out, float, 2.5F, -3, 0x1p40F, 1, -1, 3);
   launch (f, program, "numbers", out, CCL_VALUE (0.5F), 0, 7, 0, CCL_VALUE (1), CCL_VALUE (point));
-  assert_floats (f, out, 0.5F, 0, 7, 0, 1, 3);
+  assert_array_holds (f, out, float, 0.5F, 0, 7, 0, 1, 3);
 
   launch (f, program, "numbers", out, CCL_VALUE (2.5), 0, 0, 0, 1, point);
-  assert_refused (f, real, "8 bytes", "has 4 bytes");
+  assert_bad_args (f, real, "8 bytes", "has 4 bytes");
   launch (f, program, "numbers", out, 1e300, 0, 0, 0, 1, point);
-  assert_refused (f, real, "overflows");
+  assert_bad_args (f, real, "overflows");
   launch (f, program, "numbers", out, 1, 300, 0, 0, 1, point);
-  assert_refused (f, "argument 2", "exactly");
+  assert_bad_args (f, "argument 2", "exactly");
   launch (f, program, "numbers", out, 1, 0, 0, 0.5, 1, point);
-  assert_refused (f, "argument 4", "exactly");
+  assert_bad_args (f, "argument 4", "exactly");
   launch (f, program, "numbers", out, 1, 0, 0, 0, 1, wrong);
-  assert_refused (f, knows & KNOWS_NAMES ? "point_t (float3)" : "float3", "cl_int4");
+  assert_bad_args (f, knows & KNOWS_NAMES ? "point_t (float3)" : "float3", "cl_int4");
   if (!(knows & KNOWS_SIGNS))
     return;
 
   launch (f, program, "numbers", out, 1, 200, 0, 0, 1, point);
-  assert_refused (f, "small_t (char) s", "exactly");
+  assert_bad_args (f, "small_t (char) s", "exactly");
   launch (f, program, "numbers", out, 1, 0, -1, 0, 1, point);
-  assert_refused (f, "count_t (ulong) c", "exactly");
+  assert_bad_args (f, "count_t (ulong) c", "exactly");
 }
 
 static void
@@ -105,16 +92,16 @@ check_structs (Fixture *f, CCLProgram *program)
   if (GLIB_SIZEOF_VOID_P == 4 && test_driver_is (f, "Portable"))
     g_test_message ("The values go unchecked: PoCL on i386 misreads a struct that has a vector");
   else
-    assert_floats (f, out, 4, 7);
+    assert_array_holds (f, out, float, 4, 7);
   launch (f, program, "cell", out, CCL_VALUE (cell));
-  assert_floats (f, out, 11);
+  assert_array_holds (f, out, float, 11);
 
   launch (f, program, "lamp", out, CCL_VALUE (packed));
-  assert_refused (f, "argument 1", "28 bytes", "has 48 bytes");
+  assert_bad_args (f, "argument 1", "28 bytes", "has 48 bytes");
   launch (f, program, "lamp", out, 1);
-  assert_refused (f, "argument 1", "48 bytes with CCL_VALUE");
+  assert_bad_args (f, "argument 1", "48 bytes with CCL_VALUE");
   launch (f, program, "cell", out, CCL_VALUE (cell[0]));
-  assert_refused (f, "has 6 bytes");
+  assert_bad_args (f, "has 6 bytes");
 }
 
 static void
@@ -131,18 +118,18 @@ check_pointers (Fixture *f, CCLProgram *program, Knowledge knows)
   const char *real = knows & KNOWS_NAMES ? "real_t (float)" : "float";
 
   launch (f, program, "pointers", floats, floats, lamps, halves, large, ints);
-  assert_floats (f, floats, 321, 300);
+  assert_array_holds (f, floats, float, 321, 300);
 
   launch (f, program, "pointers", ints, floats, lamps, halves, large, ints);
-  assert_refused (f, "argument 0", real, "an array of int");
+  assert_bad_args (f, "argument 0", real, "an array of int");
   launch (f, program, "pointers", floats, ints, lamps, halves, large, ints);
-  assert_refused (f, "argument 1", real, "an array of int");
+  assert_bad_args (f, "argument 1", real, "an array of int");
   launch (f, program, "pointers", floats, floats, floats, halves, large, ints);
-  assert_refused (f, "argument 2", "an array of float", "have 48 bytes");
+  assert_bad_args (f, "argument 2", "an array of float", "have 48 bytes");
   launch (f, program, "pointers", floats, floats, lamps, floats, large, ints);
-  assert_refused (f, "argument 3", "half");
+  assert_bad_args (f, "argument 3", "half");
   launch (f, program, "pointers", floats, floats, lamps, halves, lamps, ints);
-  assert_refused (f, "argument 4", "have 80000 bytes");
+  assert_bad_args (f, "argument 4", "have 80000 bytes");
 }
 
 /* Takes @made, which took @builds builds since the last call. Launches must add none. */
@@ -211,11 +198,8 @@ static void
 test_spirv (Fixture *f)
 {
   const char *named = start ("data", "types-named.spv");
-  g_autoptr (GBytes) module = test_read (named);
 
-  if (test_skip_unless (ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
-                                                   g_bytes_get_size (module), NULL),
-                        "SPIR-V"))
+  if (test_skip_unless (test_accepts_file (f, named), "SPIR-V"))
     return;
 
   check (f, ccl_program_load (f->ctx, named, NULL, &f->err), 1, KNOWS_NAMES);
@@ -237,7 +221,7 @@ test_built_by_hand (Fixture *f)
 
   CCLKernel *kernel = ccl_kernel_new (program, "numbers", &f->err);
   ccl_launch (kernel, f->queue, CCL_RANGE (1), &f->err, out, 2.5, 0, 0, 0, 1, point);
-  assert_refused (f, "real_t (int) r", "exactly");
+  assert_bad_args (f, "real_t (int) r", "exactly");
   g_object_unref (kernel);
 
   ccl_program_build (program, "-cl-kernel-arg-info", &f->err);
@@ -293,9 +277,9 @@ test_names_like_images (Fixture *f)
   const cl_int desc[] = { 2, 7 };
 
   launch (f, program, "k", out, 3, CCL_VALUE (desc));
-  assert_floats (f, out, 21);
+  assert_array_holds (f, out, float, 21);
   launch (f, program, "k", out, -1, CCL_VALUE (desc));
-  assert_refused (f, "image_dim_t (uint) n", "exactly");
+  assert_bad_args (f, "image_dim_t (uint) n", "exactly");
 }
 
 /* NVIDIA's driver cannot build either kernel with argument information. */
@@ -310,11 +294,11 @@ test_names_beyond_ascii (Fixture *f)
   g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
 
   launch (f, program, "k", out, 3, 7);
-  assert_floats (f, out, 21);
+  assert_array_holds (f, out, float, 21);
   launch (f, program, "k", out, out, 7);
-  assert_refused (f, "float α");
+  assert_bad_args (f, "float α");
   launch (f, program, "k", out, 3, -1);
-  assert_refused (f, "Größe (uint) n", "exactly");
+  assert_bad_args (f, "Größe (uint) n", "exactly");
 }
 
 /* Takes @made, whose kernel is k (global float *out, real_t r, enum mode m, global Pair *p). */
@@ -325,9 +309,9 @@ check_dialect (Fixture *f, CCLProgram *made)
   g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
 
   launch (f, program, "k", out, 2.5, 1, NULL);
-  assert_floats (f, out, 3.5F);
+  assert_array_holds (f, out, float, 3.5F);
   launch (f, program, "k", out, 2.5, 1, out);
-  assert_refused (f, "argument 3", "have 8 bytes");
+  assert_bad_args (f, "argument 3", "have 8 bytes");
   g_assert_cmpuint (n_builds, ==, 2);
 }
 
@@ -365,7 +349,7 @@ test_failed_probe (Fixture *f)
   n_builds_allowed = G_MAXUINT;
 
   launch (f, first, "k", NULL, 1);
-  assert_refused (f, "(number n)", "not known");
+  assert_bad_args (f, "(number n)", "not known");
   assert_loads (f, path, NULL, CCL_ORIGIN_SOURCE, 1);
 }
 
@@ -386,9 +370,9 @@ test_wide_numbers (Fixture *f)
   const cl_double2 pair = { { 0, 0x1p40 } };
 
   launch (f, program, "k", out, 1 + 0x1p-40, pair);
-  assert_floats (f, out, 1);
+  assert_array_holds (f, out, float, 1);
   launch (f, program, "k", out, CCL_VALUE (1.0F), pair);
-  assert_refused (f, "real_t (double) r", "has 8 bytes");
+  assert_bad_args (f, "real_t (double) r", "has 8 bytes");
 }
 
 /* A kernel has one signature for both, so a plain number cannot suit them. */
@@ -415,7 +399,7 @@ test_devices_disagree (Fixture *f)
       ccl_queue_new (both, ccl_context_get_device (both, 1, &f->err), 0, &f->err);
 
   ccl_launch (ccl_program_get_kernel (program, "k", &f->err), queue, CCL_RANGE (1), &f->err, 1);
-  assert_refused (f, "(t x)", "not known");
+  assert_bad_args (f, "(t x)", "not known");
 }
 
 static CCLImage *
@@ -449,19 +433,19 @@ check_objects (Fixture *f, CCLProgram *made)
       ccl_sampler_new (f->ctx, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST, &f->err);
 
   launch (f, program, "sample", out, picture, volume, sampler);
-  assert_floats (f, out, 3, 5);
+  assert_array_holds (f, out, float, 3, 5);
 
   cl_sampler handle = ccl_sampler_unwrap (sampler);
   launch (f, program, "paint", picture);
   launch (f, program, "sample", out, picture, volume, CCL_VALUE (handle));
-  assert_floats (f, out, can_paint (f) ? 9 : 3, 5);
+  assert_array_holds (f, out, float, can_paint (f) ? 9 : 3, 5);
 
   launch (f, program, "sample", out, picture, volume, 1);
-  assert_refused (f, "Sampler (sampler_t) sampler");
+  assert_bad_args (f, "Sampler (sampler_t) sampler");
   launch (f, program, "sample", out, picture, picture, sampler);
-  assert_refused (f, "Volume (image3d_t) volume", "dimensions");
+  assert_bad_args (f, "Volume (image3d_t) volume", "dimensions");
   launch (f, program, "paint", sampler);
-  assert_refused (f, "Canvas (image2d_t) canvas");
+  assert_bad_args (f, "Canvas (image2d_t) canvas");
 }
 
 static void
@@ -493,7 +477,7 @@ test_sampler_clash (Fixture *f)
   g_assert_cmpint (test_run (f, program), ==, 1);
   launch (f, program, "other", sampler);
   if (test_driver_is (f, "Oclgrind") || test_driver_is (f, "Portable"))
-    assert_refused (f, "(S s)", "a sampler");
+    assert_bad_args (f, "(S s)", "a sampler");
   g_assert_no_error (f->err);
 }
 

@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "ccl-test.h"
+#include "ccl-test-run.h"
 #include "source/ccl-include-private.h"
 
 #define N_TREES 12
@@ -235,7 +235,7 @@ test_random (Fixture *f)
   /* On Windows, a bundle has no sources if a macro names a header. */
   guint bundled_round = CCL_CAN_REDIRECT_COMPUTED ? 1 : 2;
 
-  g_assert_true (g_file_set_contents (test_path ("last/wide.h"), "i\0n\0t\0", 6, NULL));
+  test_write_bytes ("last/wide.h", "i\0n\0t\0", 6);
   test_path ("first/made");
 
   for (guint round = 0; round < n_rounds; round++)

@@ -287,7 +287,7 @@ static void
 test_untaken (Fixture *f)
 {
   test_write ("open.h", "#if 1\n/* never closed");
-  g_assert_true (g_file_set_contents (test_path ("wide.h"), "i\0n\0t\0", 6, NULL));
+  test_write_bytes ("wide.h", "i\0n\0t\0", 6);
   const char *path =
       test_write ("k.cl", "#if 0\n#include \"open.h\"\n#include \"wide.h\"\n"
                           "#include \"/dev/zero\"\n#include NOTHING\n#endif\n" TEST_KERNEL ("n"));

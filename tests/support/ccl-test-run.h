@@ -41,6 +41,16 @@ test_read (const char *path)
   return g_bytes_new_take (data, size);
 }
 
+/* Whether the fixture's device accepts the binary in the file @path. */
+static inline gboolean
+test_accepts_file (Fixture *f, const char *path)
+{
+  g_autoptr (GBytes) bytes = test_read (path);
+
+  return ccl_device_accepts_binary (f->device, g_bytes_get_data (bytes, NULL),
+                                    g_bytes_get_size (bytes), NULL);
+}
+
 static inline const char *
 test_write_bytes (const char *name, const void *data, gsize size)
 {

@@ -62,5 +62,20 @@ gboolean test_skip_without_images (Fixture *f);
   test_assert_fails (__FILE__, __LINE__, (err), (domain), (code),                                  \
                      (const char *[]){ __VA_ARGS__, NULL })
 
+/* The same for CCL_ERROR_ARGS in the error of the fixture @f. */
+#define assert_bad_args(f, ...) assert_fails (&(f)->err, CCL_ERROR, CCL_ERROR_ARGS, __VA_ARGS__)
+
+/* Checks that @array starts with the given elements of the type @T. */
+#define assert_array_holds(f, array, T, ...)                                                       \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    const T wanted_[] = { __VA_ARGS__ };                                                           \
+    T found_[G_N_ELEMENTS (wanted_)];                                                              \
+    ccl_array_read ((array), found_, G_N_ELEMENTS (found_), &(f)->err);                            \
+    g_assert_no_error ((f)->err);                                                                  \
+    g_assert_cmpmem (found_, sizeof found_, wanted_, sizeof wanted_);                              \
+  }                                                                                                \
+  G_STMT_END
+
 void test_assert_fails (const char *file, int line, GError **err, GQuark domain, int code,
                         const char *const *texts);

@@ -219,10 +219,8 @@ static void
 test_il (Fixture *f)
 {
   const char *path = g_test_get_filename (G_TEST_DIST, "program", "data", "module.spv", NULL);
-  g_autoptr (GBytes) module = test_read (path);
 
-  if (!ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
-                                  g_bytes_get_size (module), NULL))
+  if (!test_accepts_file (f, path))
     {
       g_assert_null (load (f, path, (const char *[]){ "counter", NULL }));
       assert_fails (&f->err, CCL_ERROR, CCL_ERROR_UNSUPPORTED_OCL, "module.spv");
@@ -247,12 +245,9 @@ static void
 test_il_constant (Fixture *f)
 {
   const char *path = g_test_get_filename (G_TEST_DIST, "program", "data", "constant.spv", NULL);
-  g_autoptr (GBytes) module = test_read (path);
   int value = 0;
 
-  if (test_skip_unless (ccl_device_accepts_binary (f->device, g_bytes_get_data (module, NULL),
-                                                   g_bytes_get_size (module), NULL),
-                        "SPIR-V"))
+  if (test_skip_unless (test_accepts_file (f, path), "SPIR-V"))
     return;
 
   g_autoptr (CCLProgram) program = load (f, path, (const char *[]){ "counter", NULL });

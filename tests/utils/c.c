@@ -174,9 +174,7 @@ test_spirv (Fixture *f)
   assert_json (cc ("--inspect", module, "--json"), "$.variables",
                "[[{'name':'counter','size':4,'constant':false}]]");
 
-  g_autoptr (GBytes) bytes = test_read (module);
-  if (!ccl_device_accepts_binary (f->device, g_bytes_get_data (bytes, NULL),
-                                  g_bytes_get_size (bytes), NULL))
+  if (!test_accepts_file (f, module))
     {
       assert_ends (cc ("--inspect", module), 0, "]: no. ");
       assert_refuses (cc ("-d", "0", module), "SPIR-V");
