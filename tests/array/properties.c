@@ -231,7 +231,7 @@ static void
 try_histogram (Trial *t)
 {
   const CCLElementType *count_type = type_of (t->type->size == 8 ? "long" : "uint");
-  const size_t n_bins[] = { 0, 5, 101, t->n > 2 ? 1 : 70001 };
+  const size_t n_bins[] = { 0, 5, 101, t->n <= 2 || t->n % 97 == 0 ? 70001 : 1 };
   SAMPLE (x, t->type, t->n);
 
   for (size_t i = 0; i < t->n; i++)
@@ -244,7 +244,7 @@ try_histogram (Trial *t)
   for (gsize k = 0; k < G_N_ELEMENTS (n_bins); k++)
     {
       SAMPLE (runs, type_of ("uchar"), t->n);
-      SAMPLE (counts, count_type, t->n % 97 == 0 && k == 3 ? 70001 : n_bins[k]);
+      SAMPLE (counts, count_type, n_bins[k]);
       Element one;
 
       ccl_histogram (counts.array, "runs[i]++; x[i]", &t->err, ARRAY (x), ARRAY (runs));

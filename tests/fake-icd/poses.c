@@ -8,7 +8,7 @@ typedef struct
 {
   const char *platform;
   cl_uint version;
-  const char *device_version, *c_version, *extensions;
+  const char *device_version, *c_version, *il_version, *extensions;
   size_t max_variable_size;
   FakeQuirks quirks;
 } Pose;
@@ -17,6 +17,7 @@ static const Pose amd = { "AMD Accelerated Parallel Processing",
                           210,
                           "OpenCL 2.0 ",
                           "OpenCL C 2.0 ",
+                          "",
                           "cl_khr_fp64 cl_khr_subgroups ",
                           1 << 28,
                           0 };
@@ -24,6 +25,7 @@ static const Pose intel = { "Intel(R) OpenCL Graphics",
                             300,
                             "OpenCL 3.0 NEO ",
                             "OpenCL C 1.2 ",
+                            "SPIR-V_1.2",
                             "cl_khr_subgroups cl_khr_il_program ",
                             1 << 16,
                             FAKE_HIDES_TYPES };
@@ -31,13 +33,15 @@ static const Pose clvk = { "clvk",
                            300,
                            "OpenCL 3.0 CLVK on Vulkan v1.3.0 driver 1",
                            "OpenCL C 1.2 CLVK on Vulkan v1.3.0 driver 1",
+                           "SPIR-V_1.2",
                            "cl_khr_il_program",
                            0,
                            FAKE_ALONE_IN_CONTEXT };
 
 /* A platform of 1.2 with the two extensions that 2.1 took in. */
 static const Pose extended = {
-  "Old", 120, "OpenCL 1.2 ", "OpenCL C 1.2 ", "cl_khr_subgroups cl_khr_il_program", 0, 0
+  "Old", 120, "OpenCL 1.2 ", "OpenCL C 1.2 ", "SPIR-V_1.2", "cl_khr_subgroups cl_khr_il_program",
+  0,     0
 };
 
 /* Its context has the first @n_devices of two. */
@@ -56,7 +60,7 @@ rig_new_posing (const Pose *pose, guint n_devices)
       fake_answer_text (id, CL_DEVICE_OPENCL_C_VERSION, pose->c_version);
       fake_answer_text (id, CL_DEVICE_EXTENSIONS, pose->extensions);
       fake_answer_value (id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, pose->max_variable_size);
-      fake_answer_text (id, CL_DEVICE_IL_VERSION, pose != &amd ? "SPIR-V_1.2" : "");
+      fake_answer_text (id, CL_DEVICE_IL_VERSION, pose->il_version);
       fake_set_quirks (id, pose->quirks);
       devices[i] = ccl_device_new_wrap (id);
     }
@@ -232,7 +236,8 @@ test_mixed_standards (void)
 static void
 test_future_release (void)
 {
-  static const Pose future = { "rusticl", 300, "OpenCL 3.0 ", "OpenCL C 1.2 ", "", 0, 0 };
+  static const Pose future = { "rusticl", 300, "OpenCL 3.0 ", "OpenCL C 1.2 ", "SPIR-V_1.2", "",
+                               0,         0 };
   g_auto (Rig) rig = rig_new_posing (&future, 1);
 
   fake_answer_text (rig.ids[0], CL_DRIVER_VERSION, "31.0.0");

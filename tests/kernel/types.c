@@ -145,12 +145,18 @@ check (Fixture *f, CCLProgram *made, guint builds, Knowledge knows)
   g_assert_cmpuint (n_builds, ==, builds);
 }
 
-static const char *
-start (const char *folder, const char *name)
+/* Turns the cache off, and counts builds from 0. */
+static void
+start (void)
 {
   g_setenv ("CCL_CACHE", "0", TRUE);
   n_builds = 0;
-  return g_test_get_filename (G_TEST_DIST, "kernel", folder, name, NULL);
+}
+
+static const char *
+path_of (const char *name)
+{
+  return g_test_get_filename (G_TEST_DIST, "kernel", name, NULL);
 }
 
 /* Takes @made. The result's builds are counted from 0. */
@@ -168,14 +174,16 @@ reload_without_sources (Fixture *f, CCLProgram *made)
 static void
 test_source (Fixture *f)
 {
-  check (f, ccl_program_load (f->ctx, start ("kernels", "types.cl"), "-Werror", &f->err), 2,
+  start ();
+  check (f, ccl_program_load (f->ctx, path_of ("kernels/types.cl"), "-Werror", &f->err), 2,
          KNOWS_ALL);
 }
 
 static void
 test_cache (Fixture *f)
 {
-  const char *path = start ("kernels", "types.cl");
+  start ();
+  const char *path = path_of ("kernels/types.cl");
 
   g_setenv ("CCL_CACHE", "1", TRUE);
   g_autoptr (CCLProgram) first = ccl_program_load (f->ctx, path, NULL, &f->err);
@@ -189,7 +197,8 @@ test_cache (Fixture *f)
 static void
 test_bundle (Fixture *f)
 {
-  CCLProgram *loaded = ccl_program_load (f->ctx, start ("kernels", "types.cl"), NULL, &f->err);
+  start ();
+  CCLProgram *loaded = ccl_program_load (f->ctx, path_of ("kernels/types.cl"), NULL, &f->err);
 
   check (f, reload_without_sources (f, loaded), 1, KNOWS_ALL);
 }
@@ -197,7 +206,8 @@ test_bundle (Fixture *f)
 static void
 test_spirv (Fixture *f)
 {
-  const char *named = start ("data", "types-named.spv");
+  start ();
+  const char *named = path_of ("data/types-named.spv");
 
   if (test_skip_unless (test_accepts_file (f, named), "SPIR-V"))
     return;
@@ -205,15 +215,17 @@ test_spirv (Fixture *f)
   check (f, ccl_program_load (f->ctx, named, NULL, &f->err), 1, KNOWS_NAMES);
   check (f, reload_without_sources (f, ccl_program_load (f->ctx, named, NULL, &f->err)), 1,
          KNOWS_NAMES);
-  check (f, ccl_program_load (f->ctx, start ("data", "types.spv"), NULL, &f->err), 1, KNOWS_SIZES);
+  start ();
+  check (f, ccl_program_load (f->ctx, path_of ("data/types.spv"), NULL, &f->err), 1, KNOWS_SIZES);
 }
 
 /* The second build gives the typedef another meaning. */
 static void
 test_built_by_hand (Fixture *f)
 {
+  start ();
   g_autoptr (CCLProgram) program =
-      ccl_program_new_from_source_file (f->ctx, start ("kernels", "types.cl"), &f->err);
+      ccl_program_new_from_source_file (f->ctx, path_of ("kernels/types.cl"), &f->err);
   g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 6, &f->err);
   const cl_float3 point = { { 0 } };
 
@@ -231,7 +243,7 @@ test_built_by_hand (Fixture *f)
 static CCLProgram *
 load_text (Fixture *f, const char *text, const char *options)
 {
-  start ("", "");
+  start ();
   return ccl_program_load (f->ctx, test_write ("k.cl", text), options, &f->err);
 }
 
@@ -342,7 +354,7 @@ test_failed_probe (Fixture *f)
   const char *path = test_write (
       "k.cl", "typedef uint number; kernel void k (global int *out, number n) { *out = n; }");
 
-  start ("", "");
+  start ();
   g_setenv ("CCL_CACHE", "1", TRUE);
   n_builds_allowed = 1;
   g_autoptr (CCLProgram) first = ccl_program_load (f->ctx, path, NULL, &f->err);
@@ -389,7 +401,7 @@ test_devices_disagree (Fixture *f)
 
   g_autoptr (CCLLoader) loader = ccl_loader_new (both);
 
-  start ("", "");
+  start ();
   ccl_loader_add_file (loader, test_write ("k.cl", "typedef T t; kernel void k (t x) {}"));
   ccl_loader_add_options (loader, ccl_context_get_device (both, 0, &f->err), "-DT=int");
   ccl_loader_add_options (loader, ccl_context_get_device (both, 1, &f->err), "-DT=float");
@@ -454,7 +466,8 @@ test_objects (Fixture *f)
   if (test_skip_without_images (f))
     return;
 
-  CCLProgram *program = ccl_program_load (f->ctx, start ("kernels", "object-types.cl"),
+  start ();
+  CCLProgram *program = ccl_program_load (f->ctx, path_of ("kernels/object-types.cl"),
                                           can_paint (f) ? NULL : "-DCANNOT_PAINT", &f->err);
 
   g_assert_no_error (f->err);
