@@ -20,11 +20,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gi
+from gir import CORE, list_functions, type_name
 
 gi.require_version("CCL", "3")
 from gi.repository import CCL, Gio, GLib, GObject  # noqa: E402
 
-CORE = "{http://www.gtk.org/introspection/core/1.0}"
 C = "{http://www.gtk.org/introspection/c/1.0}"
 KERNELS = str(Path(__file__).resolve().with_name("kernels.cl"))
 SECONDS_PER_CALL = 60
@@ -49,11 +49,6 @@ def visible_parameters(node):
         p for i, p in enumerate(parameters) if str(i) not in hidden and p.get("direction") != "out"]
 
 
-def type_name(parameter):
-    """The parameter's type, or that of its elements if it is an array."""
-    return parameter.find(f".//{CORE}type").get("name")
-
-
 def concrete_classes(namespace, name):
     """The classes that g_object_new() can make for a parameter of the type @name."""
     classes = {node.get("name"): node for node in namespace.findall(CORE + "class")}
@@ -64,19 +59,15 @@ def concrete_classes(namespace, name):
 
 
 def list_calls(namespace):
-    for parent in [namespace, *namespace]:
+    for parent, node in list_functions(namespace):
         owner = "" if parent is namespace else parent.get("name")
-        for node in parent:
-            if (node.tag not in (CORE + "method", CORE + "constructor", CORE + "function")
-                    or node.get("introspectable") == "0" or node.get("moved-to")):
-                continue
-            choices = {p.get("name"): classes for p in visible_parameters(node)
-                       if (classes := concrete_classes(namespace, type_name(p)))}
-            for name, classes in choices.items():
-                for cls in classes:
-                    yield Call(node, owner, {name: cls})
-            if len(choices) > 1:
-                yield Call(node, owner, {name: classes[0] for name, classes in choices.items()})
+        choices = {p.get("name"): classes for p in visible_parameters(node)
+                   if (classes := concrete_classes(namespace, type_name(p)))}
+        for name, classes in choices.items():
+            for cls in classes:
+                yield Call(node, owner, {name: cls})
+        if len(choices) > 1:
+            yield Call(node, owner, {name: classes[0] for name, classes in choices.items()})
 
 
 def make_working_objects():

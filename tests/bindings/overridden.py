@@ -10,32 +10,28 @@ import inspect
 import sys
 import xml.etree.ElementTree as ET
 
+from gir import CORE, list_functions, type_name
 from support import CCL
-
-CORE = "{http://www.gtk.org/introspection/core/1.0}"
 
 # The overrides call this themselves.
 EXEMPT = {"Vector.new"}
 
 
 def takes_memory(parameter):
-    name = parameter.find(f".//{CORE}type").get("name")
+    name = type_name(parameter)
     return parameter.get("direction") != "out" and (
         name in ("guint8", "GLib.Bytes") or parameter.get("name") in ("ptr", "host_ptr"))
 
 
 def list_calls(namespace):
     """Yields the name, the function and the names of the parameters."""
-    for parent in [namespace, *namespace]:
-        for node in parent:
-            parameters = node.findall(f"{CORE}parameters/{CORE}parameter")
-            if (node.tag in (CORE + "method", CORE + "constructor", CORE + "function")
-                    and node.get("introspectable") != "0" and not node.get("moved-to")
-                    and any(map(takes_memory, parameters))):
-                owner = CCL if parent is namespace else getattr(CCL, parent.get("name"))
-                lengths = {array.get("length") for array in node.iter(CORE + "array")}
-                yield (f"{parent.get('name')}.{node.get('name')}", getattr(owner, node.get("name")),
-                       [p.get("name") for i, p in enumerate(parameters) if str(i) not in lengths])
+    for parent, node in list_functions(namespace):
+        parameters = node.findall(f"{CORE}parameters/{CORE}parameter")
+        if any(map(takes_memory, parameters)):
+            owner = CCL if parent is namespace else getattr(CCL, parent.get("name"))
+            lengths = {array.get("length") for array in node.iter(CORE + "array")}
+            yield (f"{parent.get('name')}.{node.get('name')}", getattr(owner, node.get("name")),
+                   [p.get("name") for i, p in enumerate(parameters) if str(i) not in lengths])
 
 
 def main():
