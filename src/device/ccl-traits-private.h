@@ -70,6 +70,8 @@ typedef enum
   CCL_TRAIT_PADS_LOCAL_SIZE = 1 << 26,
   /* Some of its commands crash on a sub-buffer, refuse it, or miss its offset. */
   CCL_TRAIT_FRAGILE_SUB_BUFFERS = 1 << 27,
+  /* It may crash if a sub-buffer is made or released while commands use another of that buffer. */
+  CCL_TRAIT_RACY_SUB_BUFFERS = 1 << 28,
 } CCLTraitFlags;
 
 /* A driver's version, as a number that can be compared. */

@@ -108,6 +108,8 @@ ccl_buffer_pool_new (CCLContext *ctx, size_t limit, GError **err)
       self->largest = MIN (self->largest, most);
       self->traits |= ccl_traits_get (device)->flags;
     }
+  if (self->traits & CCL_TRAIT_RACY_SUB_BUFFERS)
+    self->largest = 0;
   return g_steal_pointer (&self);
 }
 

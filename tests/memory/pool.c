@@ -4,13 +4,22 @@
 
 #define N 250 /* its bytes are no size class */
 #define SIZE (N * sizeof (cl_int))
-#define CAPACITY (is_debugging () ? SIZE : 1024)
+#define CAPACITY (is_debugging () || is_new_pocl (f) ? SIZE : 1024)
 
 /* Under CCL_DEBUG=all the pool does not round sizes, and reuses only memory that is idle. */
 #define is_debugging() (g_getenv ("CCL_DEBUG") != NULL)
 
 static const char source[] = "kernel void set (global int *x, int value)\n"
                              "{ x[get_global_id (0)] = value; }\n";
+
+/* From PoCL 7 on, the pool does not round sizes either. */
+static gboolean
+is_new_pocl (Fixture *f)
+{
+  const char *version = ccl_device_get_info_array (f->device, CL_DRIVER_VERSION, char, NULL);
+
+  return test_driver_is (f, "Portable") && g_ascii_strtoull (version, NULL, 10) >= 7;
+}
 
 static CCLBufferPool *
 pool_new (Fixture *f)
@@ -93,8 +102,8 @@ test_loop (Fixture *f)
   /* Nothing runs, so this neither waits nor relies on an event. */
   for (int i = 0; i < 20; i++)
     {
-      g_autoptr (CCLBuffer) buffer =
-          ccl_buffer_pool_acquire (pool, f->queue, SIZE + i % 3 * 12, &f->err);
+      g_autoptr (CCLBuffer) buffer = ccl_buffer_pool_acquire (
+          pool, f->queue, SIZE + (is_new_pocl (f) ? 0 : i % 3 * 12), &f->err);
 
       g_assert_cmpuint (ccl_buffer_pool_get_size (pool), ==, 0);
       ccl_launch (set, f->queue, CCL_RANGE (N), &f->err, buffer, i);
@@ -458,12 +467,38 @@ test_threads (Fixture *f)
     }
 }
 
+/* Sub-buffers that come and go while their buffer is in use crash PoCL 7.1. */
+static void
+test_changing_sizes (Fixture *f)
+{
+  g_autoptr (CCLBufferPool) pool = pool_new (f);
+  g_autoptr (CCLKernel) count = ccl_kernel_new_from_source (
+      f->ctx, "kernel void count (global int *temp, global int *n) { *temp = 1; *n += *temp; }",
+      "count", &f->err);
+  cl_int total = 0, n_launches = test_driver_is (f, "Oclgrind") || is_debugging () ? 100 : 8000;
+  g_autoptr (CCLBuffer) n = ccl_buffer_new_copy (f->ctx, &total, sizeof total, &f->err);
+
+  for (int i = 0; i < n_launches; i++)
+    {
+      g_autoptr (CCLBuffer) temp =
+          ccl_buffer_pool_acquire (pool, f->queue, i % 2 == 1 ? 512 : 300 + 4 * (i % 50), &f->err);
+
+      ccl_launch (count, f->queue, CCL_RANGE (1), &f->err, temp, n);
+      if (i % 64 == 0)
+        ccl_queue_finish (f->queue, &f->err);
+    }
+  ccl_buffer_read (n, f->queue, &total, sizeof total, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_cmpint (total, ==, n_launches);
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   test_add ("/pool/sizes", test_sizes);
   test_add ("/pool/loop", test_loop);
+  test_add ("/pool/changing-sizes", test_changing_sizes);
   test_add ("/pool/other-queue", test_other_queue);
   test_add ("/pool/out-of-order", test_out_of_order);
   test_add ("/pool/change-of-queue", test_change_of_queue);
