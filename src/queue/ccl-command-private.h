@@ -32,6 +32,7 @@ typedef struct
   bool is_special;      /* it has a wait list, or its queue has a flag */
   CCLEvent **event_out; /* where the caller wants a reference, or NULL */
   cl_event handle;      /* from the driver */
+  cl_int status;        /* at its end */
   CCLEvent *event;      /* after a successful end, if @queue_keeps_event; borrowed */
 
   gint64 began;         /* from ccl_trace_now(); 0 if it is not traced */
@@ -44,9 +45,9 @@ typedef struct
 #define CCL_COMMAND_EVENTS(command)                                                                \
   (command)->n_wait, (command)->wait_events, (command)->has_event ? &(command)->handle : NULL
 
-/* A command that has an event only if @event_out asks for one, @queue profiles or the trace is on.
- * It takes the wait list and clears @event_out, so that both are right however the caller returns.
- * Either may be NULL. */
+/* A command that has an event only if @event_out asks for one, @queue profiles, the trace is on or
+ * ccl_command_confirm() may need it. It takes the wait list and clears @event_out, so that both are
+ * right however the caller returns. Either may be NULL. */
 static inline CCLCommand
 ccl_command_new (CCLQueue *queue, CCLEventWaitList *wait, CCLEvent **event_out)
 {
@@ -125,11 +126,17 @@ ccl_command_submitted (CCLCommand *self)
     ccl_command_hand_out_event (self, NULL);
 }
 
-/* The same, and TRUE, if @status is success. Otherwise it sets @err to the message. */
-#define ccl_command_end(command, status, err, ...)                                                 \
-  (ccl_check_status ((status), (err), __VA_ARGS__)                                                 \
+/* Gives @status, or a failure for a blocking command that the driver did not run: drivers report
+ * success if a user event fails while the call waits behind it. */
+cl_int ccl_command_confirm (CCLCommand *self, cl_int status);
+
+/* Ends the command, and gives TRUE, if it succeeded. Otherwise it sets @err to the message. */
+#define ccl_command_end(command, result, err, ...)                                                 \
+  ((command)->status = ccl_command_confirm ((command), (result)),                                  \
+   ccl_check_status ((command)->status, (err), __VA_ARGS__)                                        \
        ? (ccl_command_submitted (command), TRUE)                                                   \
-       : (ccl_blame_kernel ((status), (command)->wait_events, (command)->n_wait, (err)), FALSE))
+       : (ccl_blame_kernel ((command)->status, (command)->wait_events, (command)->n_wait, (err)),  \
+          FALSE))
 
 /* To be called when a transfer or a wait has failed with @status and set @err. If GPUs fail so after
  * a faulty kernel, it adds that to the message. @events are those that were waited for. */

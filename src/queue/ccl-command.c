@@ -63,6 +63,7 @@ ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_ob
 {
   CCLMemory *const *memory = objects;
 
+  self->has_event |= !g_atomic_int_get (&self->queue->never_waits);
   for (guint i = 0; i < n_objects; i++)
     {
       g_return_val_if_fail (G_TYPE_CHECK_INSTANCE_TYPE (memory[i], type), FALSE);
@@ -72,6 +73,33 @@ ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_ob
         return FALSE;
     }
   return TRUE;
+}
+
+static gboolean
+has_failed (cl_event event)
+{
+  cl_int state = CL_COMPLETE;
+
+  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  return state < CL_COMPLETE;
+}
+
+cl_int
+ccl_command_confirm (CCLCommand *self, cl_int status)
+{
+  if (status != CL_SUCCESS || !self->blocks || !self->has_event
+      || g_atomic_int_get (&self->queue->never_waits))
+    return status;
+
+  gboolean failed = has_failed (self->handle);
+
+  for (cl_uint i = 0; i < self->n_wait && !failed; i++)
+    failed = has_failed (self->wait_events[i]);
+  if (!failed)
+    return CL_SUCCESS;
+
+  clReleaseEvent (self->handle);
+  return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 }
 
 static void

@@ -29,6 +29,9 @@ struct ccl_queue
   guint flags;          /* atomic; CCLQueueFlags */
   CCLQueueTrace *trace; /* atomic; NULL unless the trace has a track for it */
 
+  /* Atomic. None of its commands can be waiting for a user event, directly or not. */
+  gboolean never_waits;
+
   /* The rest is under the wrapper's lock. */
   GPtrArray *events; /* owned, oldest first */
   GPtrArray *spares; /* owned wrappers with no handle */

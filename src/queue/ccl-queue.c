@@ -38,8 +38,11 @@ ccl_queue_get_traits (CCLQueue *self)
 void
 ccl_queue_note_wait (CCLQueue *self)
 {
-  if (g_atomic_int_get (&ccl_user_events_may_exist)
-      && (ccl_queue_get_traits (self) & CCL_TRAIT_FREES_WAITING_KERNEL))
+  if (!g_atomic_int_get (&ccl_user_events_may_exist))
+    return;
+
+  g_atomic_int_set (&self->never_waits, FALSE);
+  if (ccl_queue_get_traits (self) & CCL_TRAIT_FREES_WAITING_KERNEL)
     g_atomic_int_or (&self->flags, CCL_QUEUE_KEEP_KERNELS);
 }
 
@@ -232,6 +235,7 @@ ccl_queue_new_full (CCLContext *ctx, CCLDevice *device, const cl_queue_propertie
   if (!on_device)
     ccl_trace_add_queue (self);
   g_atomic_pointer_set (&self->parent.context, ccl_handle (ctx));
+  g_atomic_int_set (&self->never_waits, !on_device);
   set_prepared (self, profiles);
   return self;
 }
@@ -266,6 +270,7 @@ ccl_queue_new_internal (cl_context context, cl_device_id device, cl_int *status)
 
   self->parent.context = context;
   self->flags = 0;
+  self->never_waits = TRUE;
   return self;
 }
 
