@@ -150,8 +150,8 @@ typedef struct
   gboolean has_callbacks;
 } Watch;
 
-/* Flushes the event's queue and asks the driver to call back. It takes the Watch @data, and runs in a
- * thread, because a driver may run the whole queue inside clFlush(). */
+/* Flushes the event's queue and asks the driver to call back. It takes the Watch @data, and may
+ * block, because a driver may run the whole queue inside clFlush(). */
 static void
 run_watch (gpointer data, gpointer unused G_GNUC_UNUSED)
 {
@@ -187,13 +187,33 @@ watch_in_thread (GTask *task, gpointer source G_GNUC_UNUSED, gpointer watch,
   g_task_return_boolean (task, TRUE);
 }
 
-/* A driver that runs the commands in a flush does not expect a second thread. So its watches take
- * turns, and start only when the program has stopped enqueuing and is back in its main loop. */
+/* Whether the flush for @event, if it still needs one, is sure to end. */
+static gboolean
+never_waits (cl_event event)
+{
+  CCLEventPlace place;
+
+  ccl_locate_event (event, NULL, &place);
+  if (place.queue == NULL)
+    return TRUE;
+
+  g_autoptr (CCLQueue) queue = ccl_wrapper_obtain (CCL_TYPE_QUEUE, place.queue);
+
+  return g_atomic_int_get (&queue->never_waits);
+}
+
+/* A driver that runs the commands in a flush does not expect a second thread, so the main loop does
+ * the flush. Only those that might block it for good, behind a user event, take turns in a thread. */
 static gboolean
 watch_in_turn (gpointer watch)
 {
   static GThreadPool *pool;
 
+  if (never_waits (((Watch *) watch)->handle))
+    {
+      run_watch (watch, NULL);
+      return G_SOURCE_REMOVE;
+    }
   if (g_once_init_enter (&pool))
     g_once_init_leave (&pool, g_thread_pool_new (run_watch, NULL, 1, FALSE, NULL));
   g_thread_pool_push (pool, watch, NULL);

@@ -209,6 +209,53 @@ test_failure_during_read (Fixture *f)
     }
 }
 
+/* Oclgrind aborts if two threads run its commands. */
+static void
+test_wait_then_read (Fixture *f)
+{
+  g_autoptr (CCLKernel) set = ccl_kernel_new_from_source (
+      f->ctx, "kernel void set (global int *x, int n) { x[get_global_id (0)] = n; }", "set",
+      &f->err);
+  g_autoptr (CCLBuffer) buffer = ccl_buffer_new (f->ctx, 0, 4096 * sizeof (int), NULL, &f->err);
+
+  for (int i = 0; i < 30; i++)
+    {
+      g_autoptr (CCLEvent) event = NULL;
+      GAsyncResult *result = NULL;
+      int x = -1;
+
+      ccl_launch_full (set, f->queue, CCL_RANGE (4096), NULL, &event, &f->err, buffer, i);
+      ccl_event_wait_async (event, NULL, store, &result);
+      g_main_context_iteration (NULL, FALSE);
+      g_usleep (200);
+      ccl_buffer_read (buffer, f->queue, &x, sizeof x, &f->err);
+      g_assert_cmpint (x, ==, i);
+      g_assert_true (
+          ccl_event_wait_finish (event, result != NULL ? result : await (&result), &f->err));
+      finish_with (&result);
+    }
+}
+
+/* A queue that waits for a user event must not hold up the wait for another queue. */
+static void
+test_wait_beside_gate (Fixture *f)
+{
+  g_autoptr (CCLQueue) gated = ccl_queue_new (f->ctx, NULL, 0, &f->err);
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  CCLEventWaitList wait = NULL;
+  CCLEvent *late = ccl_enqueue_marker (gated, ccl_ewl (&wait, gate, NULL), &f->err);
+  CCLEvent *early = ccl_enqueue_marker (f->queue, NULL, &f->err);
+  GAsyncResult *late_result = NULL, *early_result = NULL;
+
+  ccl_event_wait_async (late, NULL, store, &late_result);
+  ccl_event_wait_async (early, NULL, store, &early_result);
+  g_assert_true (ccl_event_wait_finish (early, await (&early_result), &f->err));
+  finish_with (&early_result);
+  open_gate (gate);
+  g_assert_true (ccl_event_wait_finish (late, await (&late_result), &f->err));
+  finish_with (&late_result);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -218,6 +265,8 @@ main (int argc, char **argv)
   test_add ("/async/wait-command", test_wait_command);
   test_add ("/async/wait-user-event", test_wait_user_event);
   test_add ("/async/wait-later-failure", test_wait_later_failure);
+  test_add ("/async/wait-beside-gate", test_wait_beside_gate);
+  test_add ("/async/wait-then-read", test_wait_then_read);
   test_add ("/async/failure-during-read", test_failure_during_read);
   return g_test_run ();
 }
