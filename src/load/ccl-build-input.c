@@ -109,7 +109,7 @@ ccl_build_input_is_portable (const CCLBuildInput *self, CCLDevice *const *device
 
   return self->device_trees == NULL && !(self->tree->uses & CCL_USES_OTHER_FILES)
          && (redirects || !(self->tree->uses & CCL_USES_COMPUTED_INCLUDE))
-         && !(hidden & (CCL_ADDS_FILES | CCL_ADDS_MACROS))
+         && !(hidden & (CCL_ADDS_FILES | CCL_ADDS_MACROS | CCL_ADDS_RULES))
          && !(self->tree->has_missing && (hidden & CCL_ADDS_FOLDERS));
 }
 

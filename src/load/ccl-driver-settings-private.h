@@ -12,6 +12,7 @@ typedef enum
   CCL_ADDS_MACROS = 1 << 0,
   CCL_ADDS_FOLDERS = 1 << 1,
   CCL_ADDS_FILES = 1 << 2,
+  CCL_ADDS_RULES = 1 << 3, /* of the language or its arithmetic */
 } CCLHiddenOptions;
 
 /* Those of any of @devices. */

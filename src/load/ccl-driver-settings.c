@@ -49,6 +49,9 @@ classify (const char *setting)
   g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (strchr (setting, '=') + 1);
   CCLHiddenOptions found = options->macros->len > 0 ? CCL_ADDS_MACROS : 0;
 
+  if (g_regex_match_simple ("(^| )-(f|cl-(?!kernel-arg-info|opt-disable))", options->rest->str,
+                            G_REGEX_RAW, 0))
+    found |= CCL_ADDS_RULES;
   if (options->reads_other_files || options->values[CCL_OPTION_INCLUDE]->len > 0)
     found |= CCL_ADDS_FILES;
   if (options->values[CCL_OPTION_I]->len > 0 || options->clang_only->len > 0

@@ -352,6 +352,40 @@ test_bare_binary (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "whole.bin", "as source");
 }
 
+static gboolean
+has_sources (Fixture *f, GBytes *bytes)
+{
+  g_assert_no_error (f->err);
+
+  g_autoptr (CCLBundle) bundle =
+      ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL);
+
+  return bundle->fallback.kind != CCL_FALLBACK_NONE;
+}
+
+/* Another device would build the sources without the option, and compute other numbers. */
+static void
+test_hidden_rules (Fixture *f)
+{
+  const char *variable = "OCLGRIND_BUILD_OPTIONS";
+
+  /* PoCL would keep the value of its own for all later tests, and leak it in each build. */
+  if (test_skip_unless (test_driver_is (f, "Oclgrind"), "a variable that it reads for each build"))
+    return;
+
+  test_write ("k.cl", TEST_KERNEL ("n"));
+  for (int changes = 0; changes < 2; changes++)
+    {
+      g_setenv (variable, changes ? "-w -cl-single-precision-constant" : "-w -cl-opt-disable",
+                TRUE);
+
+      g_autoptr (GBytes) bundle = append (f, NULL, NULL, CCL_BUNDLE_DEFAULT);
+
+      g_unsetenv (variable);
+      g_assert_cmpint (has_sources (f, bundle), ==, !changes);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -365,6 +399,7 @@ main (int argc, char **argv)
   test_add ("/bundle/append-differing", test_append_differing);
   test_add ("/bundle/computed-include", test_computed_include);
   test_add ("/bundle/opaque", test_opaque);
+  test_add ("/bundle/hidden-rules", test_hidden_rules);
   test_add ("/bundle/release-3.0", test_release_3_0);
   test_add ("/bundle/malformed-sources", test_malformed_sources);
   test_add ("/bundle/cf4ocl-program", test_cf4ocl_program);
