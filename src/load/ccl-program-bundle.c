@@ -5,6 +5,7 @@
 
 #include "load/ccl-program-bundle-private.h"
 
+#include <gio/gio.h>
 #include <string.h>
 
 #include "core/ccl-file-private.h"
@@ -179,6 +180,30 @@ ccl_bundle_dup_id (const CCLBundle *bundle)
   return dup_text (bundle->extras, "id");
 }
 
+/* Whether one of @paths has been written since @self was built. */
+static gboolean
+has_newer_file (CCLProgram *self, const GPtrArray *paths)
+{
+  g_mutex_lock (&CCL_WRAPPER (self)->lock);
+  gint64 built_at = self->built_at;
+  g_mutex_unlock (&CCL_WRAPPER (self)->lock);
+
+  for (guint i = 0; built_at != 0 && i < paths->len; i++)
+    {
+      g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), paths->pdata[i]);
+      g_autoptr (GFileInfo) info =
+          g_file_query_info (file, "time::*", G_FILE_QUERY_INFO_NONE, NULL, NULL);
+      g_autoptr (GDateTime) time =
+          info != NULL ? g_file_info_get_modification_date_time (info) : NULL;
+
+      if (time != NULL
+          && g_date_time_to_unix (time) * G_USEC_PER_SEC + g_date_time_get_microsecond (time)
+                 > built_at)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* What a program from cf4ocl's constructors was built from. Returns NULL, with no error, if it has no
  * source or SPIR-V. Its headers are read now, from where the compiler found them. */
 static CCLBuildInput *
@@ -203,8 +228,9 @@ recover_input (CCLProgram *self, const char *options, GError **err)
   if (input->tree == NULL)
     return NULL;
 
-  /* Drivers differ in whether the working folder comes first, so which header it took is not known. */
-  if (input->tree->has_rival)
+  /* Drivers differ in whether the working folder comes first, so which header it took is not known.
+   * Nor is the text that an edited header had. */
+  if (input->tree->has_rival || has_newer_file (self, input->tree->paths))
     input->tree->uses |= CCL_USES_OTHER_FILES;
   return g_steal_pointer (&input);
 }

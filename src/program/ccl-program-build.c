@@ -203,6 +203,9 @@ build (CCLProgram *self, Attempt *attempt, ccl_program_callback callback, void *
   if (!ccl_scratch_open (self->scratch, err))
     return FALSE;
   attempt->has_kernels = !prepare_build (self);
+  g_mutex_lock (&CCL_WRAPPER (self)->lock);
+  self->built_at = g_get_real_time ();
+  g_mutex_unlock (&CCL_WRAPPER (self)->lock);
 
   gint64 began = ccl_trace_now ();
   cl_int status = clBuildProgram (ccl_handle (self), attempt->n_devices, attempt->devices,

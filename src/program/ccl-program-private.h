@@ -68,6 +68,7 @@ struct ccl_program
   CCLSignatureTable *signatures; /* those that tell more than the driver may; or NULL */
   gboolean lacks_types;    /* asking the compiler about them failed, perhaps for a passing cause */
   GHashTable *last_builds; /* from cl_device_id to CCLLastBuild */
+  gint64 built_at;         /* the real time at which its latest build began, or 0 */
   char *joined_log;        /* what ccl_program_get_build_log() last returned */
 };
 

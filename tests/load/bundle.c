@@ -386,6 +386,29 @@ test_hidden_rules (Fixture *f)
     }
 }
 
+/* The header is read only for the bundle, so by then it may differ from what the binary has. */
+static void
+test_edited_header (Fixture *f)
+{
+  g_autofree char *options =
+      g_strconcat ("-cl-kernel-arg-info -I ", test_driver_path ("inc"), NULL);
+  g_autoptr (CCLProgram) program =
+      ccl_program_new_from_source (f->ctx, "#include <h.h>\n" TEST_KERNEL ("H + n"), &f->err);
+
+  test_write ("inc/h.h", "#define H 4\n");
+  ccl_program_build (program, options, &f->err);
+
+  g_autoptr (GBytes) before = ccl_program_pack_bundle (program, NULL, CCL_BUNDLE_DEFAULT, &f->err);
+  g_assert_true (has_sources (f, before));
+
+  /* A file's time may have whole seconds only. */
+  g_usleep (G_USEC_PER_SEC);
+  test_write ("inc/h.h", "#define H 7\n");
+
+  g_autoptr (GBytes) after = ccl_program_pack_bundle (program, NULL, CCL_BUNDLE_DEFAULT, &f->err);
+  g_assert_false (has_sources (f, after));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -403,6 +426,7 @@ main (int argc, char **argv)
   test_add ("/bundle/release-3.0", test_release_3_0);
   test_add ("/bundle/malformed-sources", test_malformed_sources);
   test_add ("/bundle/cf4ocl-program", test_cf4ocl_program);
+  test_add ("/bundle/edited-header", test_edited_header);
   test_add ("/bundle/context-gone", test_context_gone);
   test_add ("/bundle/resource", test_resource);
   test_add ("/bundle/bare-binary", test_bare_binary);
