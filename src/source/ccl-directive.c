@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define END (-1)
+#define MAX_RAW_DELIMITER 16
 #define BLANKS " \t\f\v"
 #define WORD_CHARS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$"
 
@@ -20,7 +21,8 @@ typedef struct
 {
   const char *text;
   gsize size, at;
-  gboolean unterminated; /* the text ends inside a comment */
+  gboolean unterminated;        /* the text ends inside a comment */
+  gboolean has_open_raw_string; /* so no later one is looked for, which keeps the time linear */
 
   /* The current line, after the directive's name if it has one, without comments and continuations. */
   GString *line;
@@ -245,6 +247,35 @@ read_file_test (Reader *reader, Context context, gsize start, gsize column, CCLO
     }
 }
 
+/* Called after @word. If that starts a raw string of C++, this skips any that has several lines,
+ * which may look like directives. In C they would be directives, so the driver has to be able to find
+ * their headers by itself. */
+static void
+skip_raw_string (Reader *reader, const char *word, CCLOutline *outline)
+{
+  static const char *const prefixes[] = { "R", "u8R", "uR", "UR", "LR", NULL };
+
+  if (peek (reader) != '"' || reader->has_open_raw_string || !g_strv_contains (prefixes, word))
+    return;
+
+  const char *start = reader->text + reader->at;
+  gsize left = reader->size - reader->at;
+  const char *open = memchr (start, '(', MIN (left, MAX_RAW_DELIMITER + 2));
+
+  if (open == NULL)
+    return;
+
+  g_autofree char *closing = g_strdup_printf (")%.*s\"", (int) (open - start - 1), start + 1);
+  const char *end = g_strstr_len (start, (gssize) left, closing);
+
+  reader->has_open_raw_string = end == NULL;
+  if (end != NULL && ccl_count_newlines (start, end - start) > 0)
+    {
+      reader->tokens_end = reader->at = end + strlen (closing) - reader->text;
+      outline->uses |= CCL_USES_OTHER_FILES;
+    }
+}
+
 /* Reads the tokens that are left on the line. */
 static void
 read_tokens (Reader *reader, Context context, CCLOutline *outline)
@@ -263,7 +294,10 @@ read_tokens (Reader *reader, Context context, CCLOutline *outline)
       if (is_in (peek (reader), "\"'"))
         copy_quoted (reader, line);
       else if (is_in (peek (reader), WORD_CHARS))
-        copy_word (reader, line);
+        {
+          copy_word (reader, line);
+          skip_raw_string (reader, line->str + column, outline);
+        }
       else
         copy_char (reader, line);
 

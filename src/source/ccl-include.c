@@ -371,6 +371,22 @@ add_folder (GPtrArray *folders, const char *folder, GHashTable *seen)
     g_ptr_array_add (folders, g_strdup (folder));
 }
 
+static gboolean
+is_system_folder (const CCLHeaderOptions *options, const char *folder)
+{
+  g_autofree char *identity = identify (folder);
+
+  for (CCLHeaderOption kind = CCL_OPTION_ISYSTEM; kind <= CCL_OPTION_IDIRAFTER; kind++)
+    for (guint i = 0; i < options->values[kind]->len; i++)
+      {
+        g_autofree char *other = identify (options->values[kind]->pdata[i]);
+
+        if (g_strcmp0 (identity, other) == 0)
+          return TRUE;
+      }
+  return FALSE;
+}
+
 static void
 make_search_path (Gatherer *self, const CCLHeaderOptions *options)
 {
@@ -383,8 +399,11 @@ make_search_path (Gatherer *self, const CCLHeaderOptions *options)
           self->first_angled = self->path->len;
           g_hash_table_remove_all (seen);
         }
+
+      /* Clang ignores the -I of a folder that is also one of the system's. */
       for (guint i = 0; i < options->values[kind]->len; i++)
-        add_folder (self->path, options->values[kind]->pdata[i], seen);
+        if (kind != CCL_OPTION_I || !is_system_folder (options, options->values[kind]->pdata[i]))
+          add_folder (self->path, options->values[kind]->pdata[i], seen);
     }
 
   for (guint i = 0; i < self->search->n_inputs; i++)

@@ -426,6 +426,38 @@ test_ids (Fixture *f)
   g_assert_null (dup_hash (f, "#define H \"twice.h\"\n#include H\n" TEST_KERNEL ("n")));
 }
 
+static void
+test_system_folder (Fixture *f)
+{
+  g_autofree char *folders = quote_folders ("one", "two");
+  g_autofree char *options =
+      g_strdup_printf ("%s -isystem \"%s\"", folders, test_driver_path ("one"));
+
+  test_write ("one/a.h", "1\n");
+  test_write ("two/a.h", "7\n");
+  assert_loads (f, test_write ("k.cl", TEST_KERNEL ("\n#include <a.h>\n")), options, SOURCE, 7);
+}
+
+static void
+test_raw_string (Fixture *f)
+{
+  static const char text[] = "char s[] = R\"x(\n#include \"a.h\"\n)\"\n)x\";\n#include \"b.h\"\n";
+  CCLOutline outline;
+
+  ccl_outline_init (&outline, text, strlen (text));
+  g_assert_cmpuint (outline.directives->len, ==, 1);
+  g_assert_cmpstr (g_array_index (outline.directives, CCLDirective, 0).name, ==, "\"b.h\"");
+  g_assert_cmpuint (g_array_index (outline.directives, CCLDirective, 0).line, ==, 5);
+  ccl_outline_clear (&outline);
+
+  /* In C the R can be a macro, and the lines after it count. */
+  test_write ("a.h", "#define A 7\n");
+  assert_loads (f,
+                test_write ("k.cl", "#define R\nconstant char s[] = R\"(\";\n#include \"a.h\"\n"
+                                    "constant char t[] = \")\";\n" TEST_KERNEL ("A")),
+                NULL, SOURCE, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -433,6 +465,8 @@ main (int argc, char **argv)
   g_setenv ("CCL_CACHE", "0", TRUE);
   test_add ("/includes/search-order", test_search_order);
   test_add ("/includes/include-next", test_include_next);
+  test_add ("/includes/raw-string", test_raw_string);
+  test_add ("/includes/system-folder", test_system_folder);
   test_add ("/includes/has-include-in-macros", test_has_include_in_macros);
   test_add ("/includes/string-argument", test_string_argument);
   test_add ("/includes/computed-namesakes", test_computed_namesakes);
