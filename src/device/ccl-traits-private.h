@@ -72,6 +72,8 @@ typedef enum
   CCL_TRAIT_FRAGILE_SUB_BUFFERS = 1 << 27,
   /* It may crash if a sub-buffer is made or released while commands use another of that buffer. */
   CCL_TRAIT_RACY_SUB_BUFFERS = 1 << 28,
+  /* Beside CCL_TRAIT_NEEDS_OBJECT_NAMES: an image under another name always gives wrong pixels. */
+  CCL_TRAIT_MISREADS_IMAGES = 1 << 29,
 } CCLTraitFlags;
 
 /* A driver's version, as a number that can be compared. */

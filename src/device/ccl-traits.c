@@ -37,7 +37,8 @@
                           .bitcode_extension = "cl_khr_spir" }
 
 #define POCL_FLAGS                                                                                 \
-  (CCL_TRAIT_FRAGILE_SUB_BUFFERS | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES)
+  (CCL_TRAIT_FRAGILE_SUB_BUFFERS | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES             \
+   | CCL_TRAIT_MISREADS_IMAGES)
 #define OLD_POCL_FLAGS                                                                             \
   (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_BUILDS_BINARY_ONCE)
 #define NEW_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES | CCL_TRAIT_RACY_SUB_BUFFERS)

@@ -23,6 +23,7 @@ typedef enum
   WRONG_SHAPE,
   NOT_READABLE,
   NOT_WRITABLE,
+  MISREAD,
   HOST_QUEUE,
   NOT_EXACT,
   TOO_LARGE,
@@ -325,6 +326,8 @@ describe_verdict (CCLKernel *self, const CCLParam *param, const CCLValue *arg, V
       return g_strdup (_ ("the kernel reads it, but it was made with CL_MEM_WRITE_ONLY"));
     case NOT_WRITABLE:
       return g_strdup (_ ("the kernel writes it, but it was made with CL_MEM_READ_ONLY"));
+    case MISREAD:
+      return g_strdup (_ ("the driver misreads an image under this typedef; write the type out"));
     case HOST_QUEUE:
       return g_strdup (_ ("it was not made with CL_QUEUE_ON_DEVICE"));
     case NOT_EXACT:
@@ -412,6 +415,22 @@ unwrap_array (CCLKernel *self, guint index, const CCLValue *arg, CCLValue *buffe
   return TRUE;
 }
 
+/* A build renames the typedef of an image where the driver needs that, but macros can undo it, and
+ * some programs are not built by Coracle. So this asks what the driver calls the type. */
+static gboolean
+is_misread_image (CCLKernel *self, CCLQueue *queue, guint index)
+{
+  if (!(ccl_traits_get (queue->device)->flags & CCL_TRAIT_MISREADS_IMAGES))
+    return FALSE;
+
+  const CCLWrapperInfo *type = ccl_info_get (
+      &self->parent, (CCLQuery){ CCL_INFO_KERNEL_ARG, CL_KERNEL_ARG_TYPE_NAME, index }, TRUE, NULL);
+
+  return type != NULL && type->size > 1 && !g_str_has_prefix (type->value, "image1d")
+         && !g_str_has_prefix (type->value, "image2d")
+         && !g_str_has_prefix (type->value, "image3d");
+}
+
 /* Checks and sends an argument of any kind. */
 static G_GNUC_NO_INLINE gboolean
 send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
@@ -434,6 +453,9 @@ send_value (CCLKernel *self, CCLQueue *queue, guint index, const CCLValue *arg,
       : arg->kind == CCL_VALUE_LOCAL ? convert_local (param, arg, local_left, &converted)
                                      : convert_bytes (param, arg, &converted);
   cl_int status = CL_INVALID_ARG_VALUE;
+
+  if (verdict == FITS && param->kind == CCL_PARAM_IMAGE && is_misread_image (self, queue, index))
+    verdict = MISREAD;
 
   if (verdict == FITS && arg->kind == CCL_VALUE_OBJECT && ccl_is_kind (arg->data.v_object, CCL_SVM))
     {

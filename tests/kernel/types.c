@@ -508,6 +508,43 @@ test_beside_uncreatable (Fixture *f)
   g_assert_cmpint (test_run (f, program), ==, 1);
 }
 
+/* These keep the typedef from being renamed. They must not run wrongly. */
+static void
+test_image_clash (Fixture *f)
+{
+  static const char *const typedefs[] = { "#ifndef image_in\ntypedef image2d_t image_in;\n#endif\n",
+                                          "#undef image_in\ntypedef image2d_t image_in;\n" };
+
+  if (test_skip_without_images (f))
+    return;
+
+  g_autoptr (CCLImage) image =
+      ccl_image_new_2d (f->ctx, CL_RGBA, CL_FLOAT, 1, 1, (float[4]){ 2.5F }, &f->err);
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
+  g_autoptr (CCLSampler) sampler =
+      ccl_sampler_new (f->ctx, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, &f->err);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (typedefs); i++)
+    {
+      g_autofree char *text =
+          g_strconcat (typedefs[i],
+                       "kernel void k (global float *out, image_in t, sampler_t s)\n"
+                       "{ *out = read_imagef (t, s, (int2) 0).x; }",
+                       NULL);
+      g_autoptr (CCLProgram) made = load_text (f, text, NULL);
+      g_autoptr (CCLProgram) saved = reload_without_sources (f, g_object_ref (made));
+
+      for (int is_saved = 0; is_saved < 2; is_saved++)
+        {
+          launch (f, is_saved ? saved : made, "k", out, image, sampler);
+          if (test_driver_is (f, "Portable"))
+            assert_bad_args (f, "argument 1", "misreads an image");
+          else
+            assert_array_holds (f, out, float, 2.5F);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -527,6 +564,7 @@ main (int argc, char **argv)
   test_add ("/types/devices-disagree", test_devices_disagree);
   test_add ("/types/objects", test_objects);
   test_add ("/types/sampler-clash", test_sampler_clash);
+  test_add ("/types/image-clash", test_image_clash);
   test_add ("/types/beside-uncreatable", test_beside_uncreatable);
   test_add ("/types/failed-probe", test_failed_probe);
   return g_test_run ();
