@@ -44,12 +44,14 @@ code_of_number (CCLScalar scalar, guint width_index)
   return 1 + scalar * (guint) G_N_ELEMENTS (widths) + width_index;
 }
 
-/* The user may have made macros of the words that a probe needs, as in `#define double float`. */
+/* The user may have made macros of the words that a probe needs, as in `#define double float`,
+ * and errors of warnings. */
 void
 ccl_probe_append_prelude (GString *text)
 {
   g_string_append (text, "\n\n#undef signed\n#undef sizeof\n#undef void\n"
-                         "#undef reqd_work_group_size\n");
+                         "#undef reqd_work_group_size\n"
+                         "#pragma clang diagnostic ignored \"-Weverything\"\n");
   for (CCLScalar scalar = 0; scalar <= CCL_SCALAR_DOUBLE; scalar++)
     for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
       g_string_append_printf (text, "#undef %s%s\n", ccl_scalar_get_name (scalar), widths[i]);

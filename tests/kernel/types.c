@@ -545,6 +545,20 @@ test_image_clash (Fixture *f)
     }
 }
 
+static void
+test_warnings_as_errors (Fixture *f)
+{
+  g_autoptr (CCLArray) out = ccl_array_new (f->queue, float, 1, &f->err);
+  g_autoptr (CCLProgram) program =
+      load_text (f,
+                 "typedef float real; kernel void k (global float *out, real a) { *out = a; }\n"
+                 "#pragma clang diagnostic error \"-Wunused-parameter\"\n",
+                 NULL);
+
+  launch (f, program, "k", out, 2.5);
+  assert_array_holds (f, out, float, 2.5F);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -565,6 +579,7 @@ main (int argc, char **argv)
   test_add ("/types/objects", test_objects);
   test_add ("/types/sampler-clash", test_sampler_clash);
   test_add ("/types/image-clash", test_image_clash);
+  test_add ("/types/warnings-as-errors", test_warnings_as_errors);
   test_add ("/types/beside-uncreatable", test_beside_uncreatable);
   test_add ("/types/failed-probe", test_failed_probe);
   return g_test_run ();
