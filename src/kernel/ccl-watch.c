@@ -50,6 +50,38 @@ explain_damage (CCLKernel *self, guint index, const CCLDamage *damage, GError **
       damage->buffer_size, (long long) damage->first, (long long) damage->last);
 }
 
+static gboolean
+is_read_only (CCLKernel *self, guint index)
+{
+  const CCLSignature *signature = ccl_kernel_get_signature (self, NULL);
+  const CCLArgInfo *param =
+      signature != NULL && index < signature->n_params ? &signature->params[index].reported : NULL;
+
+  return param != NULL
+         && ((param->qualifiers & CL_KERNEL_ARG_TYPE_CONST)
+             || param->address == CL_KERNEL_ARG_ADDRESS_CONSTANT);
+}
+
+/* Several arguments may lie in the memory whose guard, that of argument @first, is damaged. Any of
+ * them that the kernel can write may be at fault. */
+static void
+blame (CCLKernel *self, const GPtrArray *guards, guint first, const CCLDamage *damage, GError **err)
+{
+  if (*err != NULL)
+    return;
+
+  for (guint i = first; i < guards->len; i++)
+    if (guards->pdata[i] != guards->pdata[first] || is_read_only (self, i))
+      continue;
+    else if (*err == NULL)
+      explain_damage (self, i, damage, err);
+    else
+      ccl_error_append (err, _ ("Argument %u lies in the same buffer, and may be the one."), i);
+
+  if (*err == NULL)
+    explain_damage (self, first, damage, err);
+}
+
 /* It looks at every guard, so that none is left damaged for a later launch to be blamed. */
 static void
 check_guards (CCLKernel *self, CCLQueue *queue, const GPtrArray *guards, GError **err)
@@ -64,7 +96,7 @@ check_guards (CCLKernel *self, CCLQueue *queue, const GPtrArray *guards, GError 
 
   for (guint i = 0; own != NULL && i < guards->len; i++)
     if (guards->pdata[i] != NULL && ccl_guard_find_damage (guards->pdata[i], own, &damage))
-      explain_damage (self, i, &damage, err);
+      blame (self, guards, i, &damage, err);
 }
 
 gboolean

@@ -384,6 +384,22 @@ test_words (Fixture *f)
   g_assert_no_error (f->err);
 }
 
+static void
+test_shared_buffer (Fixture *f)
+{
+  if (lacks_guards (f))
+    return;
+
+  g_autoptr (CCLKernel) put = new_kernel (f, "put");
+  g_autoptr (CCLKernel) shift = new_kernel (f, "shift");
+  g_autoptr (CCLBuffer) x = new_buffer (f, 4);
+
+  ccl_launch (shift, f->queue, CCL_RANGE (1), &f->err, x, x);
+  assert_bad_args (f, "outside argument 1 (global int* to)");
+  ccl_launch (put, f->queue, CCL_RANGE (1), &f->err, x, x, 1);
+  assert_bad_args (f, "outside argument 0", "Argument 1 lies in the same buffer");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -393,6 +409,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   test_add ("/debug/bounds", test_bounds);
   test_add ("/debug/subtle-writes", test_subtle_writes);
+  test_add ("/debug/shared-buffer", test_shared_buffer);
   test_add ("/debug/cf4ocl", test_cf4ocl);
   test_add ("/debug/place-of-tuning", test_place_of_tuning);
   test_add ("/debug/launch-in-callback", test_launch_in_callback);

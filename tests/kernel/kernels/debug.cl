@@ -13,3 +13,8 @@ kernel void copy_bytes (global const uchar *from, global uchar *to)
 {
   to[get_global_id (0)] = from[get_global_id (0)];
 }
+
+kernel void shift (global const int *from, global int *to)
+{
+  to[1] = from[0];
+}
