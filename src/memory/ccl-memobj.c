@@ -119,6 +119,23 @@ ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCL
   return ccl_failed (err) ? NULL : command.event;
 }
 
+typedef struct
+{
+  ccl_memobj_destructor_callback func;
+  void *data;
+} Callback;
+
+/* Takes the Callback @data. */
+static void CL_CALLBACK
+call_for_debug (cl_mem handle, void *data)
+{
+  g_autofree Callback *callback = data;
+  gboolean was_inside = ccl_debug_set_in_callback (TRUE);
+
+  callback->func (handle, callback->data);
+  ccl_debug_set_in_callback (was_inside);
+}
+
 /**
  * ccl_memobj_set_destructor_callback: (skip)
  * @mem: a buffer or image
@@ -138,8 +155,15 @@ ccl_memobj_set_destructor_callback (CCLMemObj *mem, ccl_memobj_destructor_callba
   if (!ccl_require_version (mem, 110, N_ ("destructor callbacks"), err))
     return CL_FALSE;
 
-  cl_int status =
-      clSetMemObjectDestructorCallback (ccl_wrapper_unwrap (&mem->memory.wrapper), callback, data);
+  Callback *own = callback != NULL && ccl_debug_has (CCL_DEBUG_WAITS | CCL_DEBUG_POISON)
+                      ? g_memdup2 (&(Callback){ callback, data }, sizeof (Callback))
+                      : NULL;
+  cl_int status = clSetMemObjectDestructorCallback (ccl_wrapper_unwrap (&mem->memory.wrapper),
+                                                    own != NULL ? call_for_debug : callback,
+                                                    own != NULL ? own : data);
+
+  if (status != CL_SUCCESS)
+    g_free (own);
   return ccl_check_status (status, err, _ ("Cannot set a memory object's destructor callback"));
 }
 

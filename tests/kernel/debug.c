@@ -400,6 +400,44 @@ test_shared_buffer (Fixture *f)
   assert_bad_args (f, "outside argument 0", "Argument 1 lies in the same buffer");
 }
 
+static void CL_CALLBACK
+launch_at_end (cl_mem buffer G_GNUC_UNUSED, void *chain)
+{
+  launch_next (NULL, CL_COMPLETE, chain);
+}
+
+/* The driver's own thread frees a buffer that a command was the last to use. */
+static void
+test_launch_in_destructor (Fixture *f)
+{
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "commands from a callback"))
+    return;
+
+  g_autoptr (CCLKernel) put = new_kernel (f, "put");
+  g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
+  CCLBuffer *doomed = new_buffer (f, sizeof (int));
+  CCLEventWaitList wait = NULL;
+  Chain chain = { .f = f, .put = put };
+  int got[2];
+
+  ccl_memobj_set_destructor_callback ((CCLMemObj *) doomed, launch_at_end, &chain, &f->err);
+  ccl_buffer_enqueue_fill (doomed, f->queue, &(int){ 0 }, sizeof (int), 0, sizeof (int),
+                           ccl_ewl (&wait, gate, NULL), &f->err);
+  g_assert_no_error (f->err);
+  g_object_unref (doomed);
+  g_assert_true (ccl_user_event_set_status (gate, CL_COMPLETE, NULL));
+  g_assert_true (ccl_queue_finish (f->queue, NULL));
+  ccl_queue_gc (f->queue);
+  while (!g_atomic_int_get (&chain.is_done))
+    g_usleep (1000);
+
+  g_autoptr (CCLBuffer) out = chain.out;
+
+  ccl_buffer_read (out, f->queue, got, sizeof got, &f->err);
+  g_assert_no_error (f->err);
+  g_assert_cmpint (got[0], ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -413,6 +451,7 @@ main (int argc, char **argv)
   test_add ("/debug/cf4ocl", test_cf4ocl);
   test_add ("/debug/place-of-tuning", test_place_of_tuning);
   test_add ("/debug/launch-in-callback", test_launch_in_callback);
+  test_add ("/debug/launch-in-destructor", test_launch_in_destructor);
   test_add ("/debug/arrays", test_arrays);
   test_add ("/debug/guards-are-hidden", test_guards_are_hidden);
   test_add ("/debug/sync", test_sync);
