@@ -5,19 +5,21 @@
 #include <coracle/ccl-buffer.h>
 #include <coracle/ccl-image.h>
 #include <coracle/ccl-svm.h>
-#include <string.h>
 
 #include "memory/ccl-transfer-private.h"
 
-/* A fill would convert its colour to the image's format, so the bytes are written. */
+/* A fill would convert its colour to the image's format, and the host may not be allowed to write.
+ * So the bytes come from a new buffer, which has poison itself. */
 static void
-poison_image (CCLImage *image, CCLQueue *queue)
+poison_image (CCLContext *ctx, CCLImage *image, CCLQueue *queue)
 {
-  size_t size = ccl_image_measure (image, (size_t[3]){ 0 }, NULL);
-  g_autofree void *bytes = g_try_malloc (size);
+  size_t region[3];
+  size_t size = ccl_image_measure (image, region, NULL);
+  g_autoptr (CCLBuffer) bytes =
+      size > 0 ? ccl_buffer_new (ctx, CL_MEM_READ_WRITE, size, NULL, NULL) : NULL;
 
   if (bytes != NULL)
-    ccl_image_write (image, queue, memset (bytes, CCL_POISON, size), size, NULL);
+    ccl_buffer_enqueue_copy_to_image (bytes, image, queue, 0, (size_t[3]){ 0 }, region, NULL, NULL);
 }
 
 /* The command is over before anyone else has the memory, so its usage need not know. */
@@ -56,7 +58,7 @@ ccl_poison (CCLContext *ctx, gpointer memory)
     return memory;
 
   if (ccl_is_kind (memory, CCL_IMAGE))
-    poison_image (memory, queue);
+    poison_image (ctx, memory, queue);
   else
     poison_plain (memory, queue);
   clFinish (ccl_handle (queue));

@@ -291,6 +291,16 @@ test_poison (Fixture *f)
 
       ccl_image_read (image, f->queue, memset (got, 0, sizeof got), sizeof got, &f->err);
       assert_poisoned (f, got);
+
+      const CCLImageDesc desc = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+                                  .image_width = 1,
+                                  .image_height = 1 };
+      g_autoptr (CCLImage) output =
+          ccl_image_new_v (f->ctx, CL_MEM_WRITE_ONLY | CL_MEM_HOST_READ_ONLY,
+                           &(cl_image_format){ CL_RGBA, CL_FLOAT }, &desc, NULL, &f->err);
+
+      ccl_image_read (output, f->queue, memset (got, 0, sizeof got), sizeof got, &f->err);
+      assert_poisoned (f, got);
     }
 
   g_autoptr (CCLSvm) svm = ccl_svm_new (f->ctx, CL_MEM_READ_WRITE, sizeof got, 0, NULL);
