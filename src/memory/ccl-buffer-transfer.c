@@ -81,7 +81,7 @@ transfer_and_wait (const CCLTransfer *transfer, GError **err)
  * @err: return location for an error
  *
  * Reads the start of @buffer, and returns when the bytes have arrived. On an in-order queue, that
- * is after all earlier commands. It makes an event only if @queue profiles.
+ * is after all earlier commands. It leaves an event only if @queue profiles.
  *
  * Where that is faster, a large read goes through pinned memory on several threads, in pieces. A
  * queue that profiles gets an event for each.
@@ -102,7 +102,7 @@ ccl_buffer_read (CCLBuffer *buffer, CCLQueue *queue, void *data, size_t size, GE
  * @size: the size in bytes
  * @err: return location for an error
  *
- * Writes the start of @buffer, and returns when @data may be used again. It makes an event only if
+ * Writes the start of @buffer, and returns when @data may be used again. It leaves an event only if
  * @queue profiles. A large write may go in pieces, as with ccl_buffer_read().
  *
  * Returns: whether the call succeeded

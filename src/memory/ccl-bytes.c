@@ -147,7 +147,7 @@ ccl_image_new_with_format (CCLContext *ctx, cl_mem_flags flags, cl_channel_order
  * @queue: a queue
  * @err: return location for an error
  *
- * Reads all the pixels of @image, and returns when they have arrived. It makes an event only if
+ * Reads all the pixels of @image, and returns when they have arrived. It leaves an event only if
  * @queue profiles.
  *
  * This is for bindings. In C, use ccl_image_read().
@@ -173,7 +173,7 @@ ccl_image_read_bytes (CCLImage *image, CCLQueue *queue, GError **err)
  * @bytes: the rows, with no gaps between them
  * @err: return location for an error
  *
- * Writes all the pixels of @image. It makes an event only if @queue profiles. Too few bytes, or too
+ * Writes all the pixels of @image. It leaves an event only if @queue profiles. Too few bytes, or too
  * many, fail with %CCL_ERROR_ARGS.
  *
  * This is for bindings. In C, use ccl_image_write().

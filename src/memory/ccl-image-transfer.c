@@ -80,7 +80,7 @@ transfer_all (CCLImage *image, CCLQueue *queue, CCLDirection direction, void *da
  * @err: return location for an error
  *
  * Reads all the pixels of @image, with no gaps between the rows, and returns when they have
- * arrived. It makes an event only if @queue profiles.
+ * arrived. It leaves an event only if @queue profiles.
  *
  * @size must be exactly that of the pixels, or the call fails with %CCL_ERROR_ARGS: any other size
  * means that the host expects another format or shape.
@@ -104,7 +104,7 @@ ccl_image_read (CCLImage *image, CCLQueue *queue, void *data, size_t size, GErro
  * @err: return location for an error
  *
  * Writes all the pixels of @image, with no gaps between the rows, and returns when @data may be
- * used again. It makes an event only if @queue profiles.
+ * used again. It leaves an event only if @queue profiles.
  *
  * @size must be exactly that of the pixels, or the call fails with %CCL_ERROR_ARGS: any other size
  * means that the host expects another format or shape.

@@ -77,7 +77,7 @@ ccl_mapping_init (CCLMapping *self G_GNUC_UNUSED)
  *   `CL_MAP_WRITE_INVALIDATE_REGION` if it will overwrite everything
  * @err: return location for an error
  *
- * Maps all of @buffer into host memory, and returns when the bytes are there. It makes an event only
+ * Maps all of @buffer into host memory, and returns when the bytes are there. It leaves an event only
  * if @queue profiles.
  *
  * Returns: (transfer full): the mapping, or %NULL on error
