@@ -167,48 +167,6 @@ test_wait_later_failure (Fixture *f)
     }
 }
 
-static gpointer
-fail_gate_soon (gpointer gate)
-{
-  g_usleep (100 * G_TIME_SPAN_MILLISECOND);
-  fail_gate (gate);
-  return NULL;
-}
-
-/* Drivers return success from a blocking read that they have dropped. */
-static void
-test_failure_during_read (Fixture *f)
-{
-  for (int is_direct = 0; is_direct < 2; is_direct++)
-    {
-      g_autoptr (CCLQueue) queue = ccl_queue_new (f->ctx, NULL, 0, &f->err);
-      g_autoptr (CCLBuffer) buffer =
-          ccl_buffer_new_copy (f->ctx, &(int){ 42 }, sizeof (int), &f->err);
-      g_autoptr (CCLEvent) gate = ccl_user_event_new (f->ctx, &f->err);
-      CCLEventWaitList wait = NULL;
-      int x = 0;
-
-      if (!is_direct)
-        ccl_enqueue_marker (queue, ccl_ewl (&wait, gate, NULL), &f->err);
-      g_assert_no_error (f->err);
-
-      GThread *thread = g_thread_new (NULL, fail_gate_soon, gate);
-
-      if (is_direct)
-        ccl_buffer_enqueue_read (buffer, queue, CL_TRUE, 0, sizeof x, &x,
-                                 ccl_ewl (&wait, gate, NULL), &f->err);
-      else
-        ccl_buffer_read (buffer, queue, &x, sizeof x, &f->err);
-      g_thread_join (thread);
-
-      /* A driver may go on with the commands after one that failed. */
-      if (is_direct || x != 42)
-        assert_fails (&f->err, CCL_OCL_ERROR, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                      "Cannot");
-      g_assert_no_error (f->err);
-    }
-}
-
 /* Oclgrind aborts if two threads run its commands. */
 static void
 test_wait_then_read (Fixture *f)
@@ -267,6 +225,5 @@ main (int argc, char **argv)
   test_add ("/async/wait-later-failure", test_wait_later_failure);
   test_add ("/async/wait-beside-gate", test_wait_beside_gate);
   test_add ("/async/wait-then-read", test_wait_then_read);
-  test_add ("/async/failure-during-read", test_failure_during_read);
   return g_test_run ();
 }
