@@ -19,7 +19,8 @@ typedef enum
 } CCLDirectiveKind;
 
 /* An include key says what is looked for: the name with its quotes or angle brackets, and before
- * them this mark if the search goes on from where the including file was found. */
+ * them this mark if the search goes on from where the including file was found. That of a computed
+ * #include may go on with tokens that the compiler ignores. */
 #define CCL_INCLUDE_NEXT "+"
 
 typedef struct
@@ -72,6 +73,16 @@ typedef struct
 
 void ccl_outline_init (CCLOutline *self, const char *text, gsize size);
 void ccl_outline_clear (CCLOutline *self);
+
+/* What a file's own #line directives have made of __FILE__ and __LINE__. */
+typedef struct
+{
+  char *name;
+  gint64 shift; /* added to line numbers */
+} CCLNumbering;
+
+/* Applies the #line @directive to @self. Returns FALSE if its operands are not plain. */
+gboolean ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive);
 
 /* What @text uses, as far as its words tell. */
 CCLUses ccl_find_uses (const char *text);

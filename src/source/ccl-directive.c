@@ -333,6 +333,42 @@ number_at (Reader *reader, gsize offset)
   return reader->number;
 }
 
+gboolean
+ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive)
+{
+  g_auto (GStrv) parts = g_regex_split_simple ("^(\\d{1,9})(?: *\"([^\"\\\\]*)\")?\\z",
+                                               directive->text, G_REGEX_RAW, 0);
+  if (g_strv_length (parts) < 2)
+    return FALSE;
+
+  self->shift = g_ascii_strtoll (parts[1], NULL, 10) - directive->next_line;
+  if (parts[2] != NULL && *parts[2] != '\0')
+    {
+      g_free (self->name);
+      self->name = g_strdup (parts[2]);
+    }
+  return TRUE;
+}
+
+/* Whether @text has the name of @macro, or a word that ## might join to others to give it: the start
+ * or the end of that name, from two characters on. */
+static gboolean
+may_name (const char *text, const char *macro)
+{
+  gsize full = strlen (macro), length;
+
+  if (strstr (text, macro) != NULL)
+    return TRUE;
+  for (const char *p = text; *p != '\0'; p += MAX (length, 1))
+    {
+      length = strspn (p, WORD_CHARS);
+      if (length >= 2 && length <= full
+          && (memcmp (p, macro, length) == 0 || memcmp (p, macro + full - length, length) == 0))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 CCLUses
 ccl_find_uses (const char *text)
 {
@@ -347,9 +383,10 @@ ccl_find_uses (const char *text)
   if (strstr (text, "__") == NULL)
     return uses;
 
-  if (strstr (text, "__LINE__") != NULL || strstr (text, "__builtin_LINE") != NULL)
+  if (may_name (text, "__LINE__") || strstr (text, "__builtin_LINE") != NULL)
     uses |= CCL_USES_LINE;
-  if (strstr (text, "__FILE_") != NULL || strstr (text, "__builtin_FILE") != NULL)
+  if (strstr (text, "__FILE_") != NULL || may_name (text, "__FILE__")
+      || strstr (text, "__builtin_FILE") != NULL)
     uses |= CCL_USES_FILE;
   if (strstr (text, "__DATE__") != NULL || strstr (text, "__TIME") != NULL)
     uses |= CCL_USES_TIME;

@@ -192,7 +192,8 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
 
   int place = g_array_index (self->places, int, from->index);
   const char *quoted = key + g_str_has_prefix (key, CCL_INCLUDE_NEXT);
-  g_autofree char *name = g_strndup (quoted + 1, strlen (quoted) - 2);
+  const char *close = strrchr (quoted, *quoted == '<' ? '>' : '"');
+  g_autofree char *name = g_strndup (quoted + 1, close - quoted - 1);
 
   /* In a file that no search found, #include_next is a plain #include. */
   gboolean goes_on = quoted != key && place != NOT_SEARCHED;

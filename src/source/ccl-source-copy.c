@@ -32,6 +32,11 @@
 /* The folders above a header's that are mirrored, at most. */
 #define MAX_PARENTS 16
 
+/* Where a computed #include seems to be if only the compiler knows its place. A name that is made of
+ * these then fails the build, and does not lead to another header. */
+#define UNKNOWN_FILE "<after a conditional or computed #line>"
+#define UNKNOWN_LINE 999999999
+
 typedef struct
 {
   const CCLSourceTree *tree;
@@ -96,15 +101,22 @@ include_file (const Copier *self, const char *keyword, const CCLSourceFile *file
                : format_include (self, keyword, name);
 }
 
-/* Writes a file of @text, which diagnostics place at the line of @directive. */
+/* A place in a user's file, as __FILE__ and __LINE__ give it. */
+typedef struct
+{
+  const char *name;
+  guint line;
+} Place;
+
+/* Writes a file of @text, which the compiler takes to be at @place. */
 static gboolean
-add_helper (const Copier *self, const char *name, const CCLSourceFile *file,
-            const CCLDirective *directive, const char *prelude, const char *text, GError **err)
+add_helper (const Copier *self, const char *name, Place place, const char *prelude,
+            const char *text, GError **err)
 {
   g_autoptr (CCLSource) source = ccl_source_new ();
 
-  ccl_source_append (source, file->name, directive->line, prelude, strlen (prelude));
-  ccl_source_append_with_line (source, file->name, directive->line, text, strlen (text));
+  ccl_source_append (source, place.name, place.line, prelude, strlen (prelude));
+  ccl_source_append_with_line (source, place.name, place.line, text, strlen (text));
   return ccl_scratch_add_file (self->scratch, name, source, err);
 }
 
@@ -157,17 +169,18 @@ add_redirections (const Copier *self, const CCLSourceFile *file, const CCLDirect
           g_string_replace (name, "\\", "\\\\", 0);
           g_string_replace (name, "\"", "\\\"", 0);
         }
-      if (!add_helper (self, g_string_prepend (name, folder)->str, file, directive, "", text, err))
+      if (!add_helper (self, g_string_prepend (name, folder)->str,
+                       (Place){ file->name, directive->line }, "", text, err))
         return FALSE;
     }
   return TRUE;
 }
 
-/* Returns the directive that replaces a computed one. @folders has the file's folders for plain
+/* Returns the directive that replaces a computed one at @place. @folders has the file's folders for plain
  * includes and for #include_next, each NULL until it has been filled. */
 static char *
 redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirective *directive,
-                   char *folders[2], GError **err)
+                   Place place, char *folders[2], GError **err)
 {
   char **folder = &folders[directive->is_next];
 
@@ -190,16 +203,15 @@ redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirec
   g_autofree char *text =
       g_strdup_printf ("#%s CCL_EXPAND_ (CCL_OPERAND_)\n", keyword_of (directive));
 
-  return add_helper (self, name, file, directive, prelude, text, err)
-             ? format_include (self, "include", name)
-             : NULL;
+  return add_helper (self, name, place, prelude, text, err) ? format_include (self, "include", name)
+                                                            : NULL;
 }
 
 char *
 ccl_find_computed_include (const char *log)
 {
   g_autoptr (GRegex) regex =
-      g_regex_new ("'(\\\\\".*\\\\\"|<.*>)' file not found", G_REGEX_RAW, 0, NULL);
+      g_regex_new ("'((?:\\\\\".*\\\\\"|<.*>).*)' file not found", G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   if (!g_regex_match (regex, log, 0, &match))
     return NULL;
@@ -226,6 +238,32 @@ replace_directive (const Copier *self, const CCLSourceFile *file, const CCLDirec
   return target != NULL ? include_file (self, keyword_of (directive), target) : NULL;
 }
 
+/* The effect of the #line directives that have been passed in a file. */
+typedef struct
+{
+  CCLNumbering numbering;
+  int nesting; /* in conditionals, an include guard aside */
+  gboolean is_unknown;
+} Position;
+
+static void
+pass_directive (Position *position, const CCLDirective *directive)
+{
+  position->nesting +=
+      (directive->kind == CCL_DIRECTIVE_IF) - (directive->kind == CCL_DIRECTIVE_ENDIF);
+  if (directive->kind == CCL_DIRECTIVE_LINE)
+    position->is_unknown |=
+        position->nesting > 0 || !ccl_numbering_follow (&position->numbering, directive);
+}
+
+static Place
+get_place (const Copier *self, const Position *position, const CCLDirective *directive)
+{
+  if (position->is_unknown && (self->tree->uses & (CCL_USES_LINE | CCL_USES_FILE)))
+    return (Place){ UNKNOWN_FILE, UNKNOWN_LINE };
+  return (Place){ position->numbering.name, (guint) (directive->line + position->numbering.shift) };
+}
+
 static GString *
 rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
 {
@@ -234,16 +272,22 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
   const GArray *directives = file->text->outline.directives;
   g_autoptr (GString) out = g_string_sized_new (size);
   char *folders[2] = { NULL, NULL };
+  Position position = { { g_strdup (file->name), 0 },
+                        file->text->outline.guard != NULL ? -1 : 0,
+                        FALSE };
   gboolean failed = FALSE;
 
   for (guint i = 0; i < directives->len && !failed; i++)
     {
       const CCLDirective *directive = &g_array_index (directives, CCLDirective, i);
       gboolean redirects = CCL_CAN_REDIRECT_COMPUTED && ccl_directive_is_computed (directive);
-      g_autofree char *replacement = redirects
-                                         ? redirect_computed (self, file, directive, folders, err)
-                                         : replace_directive (self, file, directive);
+      g_autofree char *replacement =
+          redirects ? redirect_computed (self, file, directive,
+                                         get_place (self, &position, directive), folders, err)
+                    : replace_directive (self, file, directive);
 
+      if (file->text->outline.uses & CCL_USES_COMPUTED_INCLUDE)
+        pass_directive (&position, directive);
       failed = redirects && replacement == NULL;
       if (replacement == NULL)
         continue;
@@ -253,6 +297,7 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
       done = directive->end;
     }
 
+  g_free (position.numbering.name);
   g_free (folders[0]);
   g_free (folders[1]);
   if (done < size)

@@ -57,9 +57,8 @@ typedef struct
   const char *text;
   gsize done; /* all before this offset is in @piece or in the source */
   GString *piece;
-  guint line;   /* the number in the file of the piece's first line */
-  char *name;   /* what the user's #line has made of the file's name */
-  gint64 shift; /* and what it has added to line numbers */
+  guint line; /* the number in the file of the piece's first line */
+  CCLNumbering numbering;
 } Cursor;
 
 static void
@@ -153,7 +152,8 @@ flush (Paster *self, Cursor *cursor, gsize end, const CCLDirective *directive)
 {
   read_to (cursor, end);
   if (cursor->piece->len > 0)
-    ccl_source_append_with_line (self->source, cursor->name, (guint) (cursor->line + cursor->shift),
+    ccl_source_append_with_line (self->source, cursor->numbering.name,
+                                 (guint) (cursor->line + cursor->numbering.shift),
                                  cursor->piece->str, cursor->piece->len);
   g_string_truncate (cursor->piece, 0);
 
@@ -170,20 +170,9 @@ static void
 follow_line (Paster *self, const CCLSourceFile *file, Cursor *cursor, const CCLDirective *directive,
              gboolean is_conditional)
 {
-  g_auto (GStrv) parts = g_regex_split_simple ("^(\\d{1,9})(?: *\"([^\"\\\\]*)\")?\\z",
-                                               directive->text, G_REGEX_RAW, 0);
-
   flush (self, cursor, directive->line_end, directive);
-  if (!is_conditional && g_strv_length (parts) > 1)
-    {
-      cursor->shift = g_ascii_strtoll (parts[1], NULL, 10) - directive->next_line;
-      if (parts[2] != NULL && *parts[2] != '\0')
-        {
-          g_free (cursor->name);
-          cursor->name = g_strdup (parts[2]);
-        }
-    }
-  else if (self->tree->uses & (CCL_USES_LINE | CCL_USES_FILE))
+  if ((is_conditional || !ccl_numbering_follow (&cursor->numbering, directive))
+      && (self->tree->uses & (CCL_USES_LINE | CCL_USES_FILE)))
     add_lines (self, file,
                CANNOT "a file has includes, and a #line that is conditional or computed\"\n");
 }
@@ -221,9 +210,11 @@ static gboolean
 paste_body (Paster *self, const CCLSourceFile *file, guint depth)
 {
   const CCLOutline *outline = &file->text->outline;
-  Cursor cursor = {
-    g_bytes_get_data (file->text->bytes, NULL), 0, g_string_new (NULL), 1, g_strdup (file->name), 0
-  };
+  Cursor cursor = { g_bytes_get_data (file->text->bytes, NULL),
+                    0,
+                    g_string_new (NULL),
+                    1,
+                    { g_strdup (file->name), 0 } };
   guint guard_depth = has_guard (self, file) ? 1 : 0, nesting = 0;
   gboolean for_id = self->style == STYLE_ID, has_grown = FALSE, fits = TRUE;
 
@@ -267,7 +258,7 @@ paste_body (Paster *self, const CCLSourceFile *file, guint depth)
   if (fits)
     flush (self, &cursor, g_bytes_get_size (file->text->bytes), NULL);
   g_string_free (cursor.piece, TRUE);
-  g_free (cursor.name);
+  g_free (cursor.numbering.name);
   return fits;
 }
 

@@ -237,7 +237,7 @@ ccl_source_tree_pack (const CCLSourceTree *self)
 static gboolean
 is_include_key (const char *key)
 {
-  return g_regex_match_simple ("^\\" CCL_INCLUDE_NEXT "?(\"[^\r\n]*\"|<[^\r\n]*>)\\z", key,
+  return g_regex_match_simple ("^\\" CCL_INCLUDE_NEXT "?(\"[^\r\n]*\"|<[^\r\n]*>)[^\r\n]*\\z", key,
                                G_REGEX_RAW, 0);
 }
 

@@ -283,6 +283,79 @@ test_file_and_line (Fixture *f)
   assert_loads (f, path, NULL, SOURCE, (int) strlen (header) + 1 + 2000 + 710000 + 4);
 }
 
+#define PASTING                                                                                    \
+  "#define QUOTE_(x) #x\n#define QUOTE(x) QUOTE_ (x)\n#define JOIN_(a, b) a##b\n"                  \
+  "#define JOIN(a, b) JOIN_ (a, b)\n"
+
+#define INCLUDE_BY_LINE "#include QUOTE (JOIN (h, __LINE__).h)\n"
+
+/* __LINE__ and __FILE__ in the operand of an #include obey the user's #line. */
+static void
+test_computed_after_line (Fixture *f)
+{
+  for (int line = 1; line < 45; line++)
+    {
+      g_autofree char *name = g_strdup_printf ("h%d.h", line);
+      g_autofree char *text = g_strdup_printf ("+ %d\n", line);
+
+      test_write (name, text);
+    }
+  test_write ("guarded.h", "#ifndef G\n#define G\n#line 30\n" INCLUDE_BY_LINE "#endif\n");
+  assert_loads (f,
+                test_write ("k.cl", PASTING TEST_KERNEL ("\n#line 40\n\n" INCLUDE_BY_LINE
+                                                         "#include \"guarded.h\"\n")),
+                NULL, SOURCE, 41 + 30);
+  assert_loads (f, test_write ("k.cl", TEST_KERNEL ("\n#line 1 \"h9.h\"\n#include __FILE__\n")),
+                NULL, SOURCE, 9);
+
+  /* Only the compiler knows what these do, which matters only if the operand asks. */
+  static const char *const unknown[] = { "#if 1\n#line 40\n#endif\n", "#define N 40\n#line N\n" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (unknown); i++)
+    {
+      g_autofree char *plain = g_strconcat (
+          PASTING, unknown[i], TEST_KERNEL ("\n#include QUOTE (h5.h)\n+ 0 * __LINE__"), NULL);
+      g_autofree char *asking = g_strconcat (PASTING, unknown[i], INCLUDE_BY_LINE, NULL);
+
+      assert_loads (f, test_write ("k.cl", plain), NULL, SOURCE, 5);
+      if (!CCL_CAN_REDIRECT_COMPUTED)
+        continue;
+      g_assert_null (ccl_program_load (f->ctx, test_write ("k.cl", asking), NULL, &f->err));
+      assert_fails (&f->err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE,
+                    "k.cl:", "'h999999999.h' file not found");
+    }
+}
+
+/* For Oclgrind, headers are renumbered unless the program might notice. */
+static void
+test_pasted_line (Fixture *f)
+{
+  static const char *const headers[] = {
+    "\n\nJOIN (__LI, NE__)\n",
+    "\n#define BUILTIN(name) __##name##__\nBUILTIN (LINE)\n",
+    "\n\nJOIN (_, _LINE__)\n",
+  };
+  const char *path = test_write ("k.cl", PASTING TEST_KERNEL ("\n#include \"a.h\"\n"));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (headers); i++)
+    {
+      test_write ("a.h", headers[i]);
+      assert_loads (f, path, NULL, SOURCE, 3);
+    }
+}
+
+/* The compiler only warns of what follows the name. */
+static void
+test_computed_with_extra_tokens (Fixture *f)
+{
+  test_write ("a.h", "+ 1\n");
+  test_write ("b.h", "+ 20\n");
+  assert_loads (f,
+                test_write ("k.cl", "#define A \"a.h\"\n#define B <b.h> more;\n" TEST_KERNEL (
+                                        "\n#include A;\n#include B\n")),
+                NULL, SOURCE, 21);
+}
+
 static void
 test_untaken (Fixture *f)
 {
@@ -478,6 +551,9 @@ main (int argc, char **argv)
   test_add ("/includes/device-folder", test_device_folder);
   test_add ("/includes/links", test_links);
   test_add ("/includes/file-and-line", test_file_and_line);
+  test_add ("/includes/computed-after-line", test_computed_after_line);
+  test_add ("/includes/pasted-line", test_pasted_line);
+  test_add ("/includes/computed-with-extra-tokens", test_computed_with_extra_tokens);
   test_add ("/includes/untaken", test_untaken);
   test_add ("/includes/missing-computed", test_missing_computed);
   test_add ("/includes/size", test_size);
