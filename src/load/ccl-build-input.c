@@ -78,7 +78,7 @@ ccl_build_input_add_options (CCLBuildInput *self, const char *options)
   ccl_build_input_note_options (self, options);
   ccl_options_append (self->options, parsed->rest->str);
   if (is_from_bundle (self))
-    ccl_options_append (self->options, parsed->clang_only->str);
+    ccl_source_tree_pass_options (self->tree, parsed, self->options);
 }
 
 CCLSourceTree *

@@ -101,7 +101,7 @@ make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBui
   if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
   if (tree->is_unpacked)
-    ccl_options_append (options, parsed->clang_only->str);
+    ccl_source_tree_pass_options (tree, parsed, options);
   return options;
 }
 

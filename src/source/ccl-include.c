@@ -444,7 +444,7 @@ add_forced_includes (Gatherer *self, const GPtrArray *names)
 
   g_autoptr (GBytes) bytes = g_string_free_to_bytes (lines);
   g_ptr_array_add (self->tree->roots,
-                   add_file (self, "<command line>", ccl_source_tree_add_text (self->tree, bytes),
+                   add_file (self, CCL_COMMAND_LINE, ccl_source_tree_add_text (self->tree, bytes),
                              ".", NOT_SEARCHED));
 }
 

@@ -20,7 +20,7 @@ typedef struct
 {
   GPtrArray *values[CCL_N_HEADER_OPTIONS];
   GString *rest;              /* all other options, as they were written */
-  GString *clang_only;        /* the header options other than -I, as they were written */
+  GPtrArray *clang_only;      /* each header option other than -I, as it was written */
   GPtrArray *macros;          /* the values of -D and -U, which are in @rest too */
   gboolean reads_other_files; /* something in @rest has the compiler read a file */
   gboolean sets_standard;     /* @rest has a -cl-std option */

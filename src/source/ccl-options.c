@@ -73,14 +73,6 @@ reads_file (const char *option)
   return FALSE;
 }
 
-static void
-append_word (GString *options, const char *start, const char *end)
-{
-  if (options->len > 0)
-    g_string_append_c (options, ' ');
-  g_string_append_len (options, start, end - start);
-}
-
 /* Reads the option at @start, and returns its end. */
 static const char *
 read_option (CCLHeaderOptions *self, const char *start)
@@ -91,7 +83,7 @@ read_option (CCLHeaderOptions *self, const char *start)
     if ((end = read_value (start, header_options[kind], self->values[kind])) != NULL)
       {
         if (kind != CCL_OPTION_I)
-          append_word (self->clang_only, start, end);
+          g_ptr_array_add (self->clang_only, g_strndup (start, end - start));
         return end;
       }
 
@@ -102,7 +94,9 @@ read_option (CCLHeaderOptions *self, const char *start)
     end = read_word (start, word);
   self->reads_other_files |= reads_file (word->str);
   self->sets_standard |= g_str_has_prefix (word->str, "-cl-std=");
-  append_word (self->rest, start, end);
+  if (self->rest->len > 0)
+    g_string_append_c (self->rest, ' ');
+  g_string_append_len (self->rest, start, end - start);
   return end;
 }
 
@@ -114,7 +108,7 @@ ccl_header_options_parse (const char *options)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     self->values[kind] = g_ptr_array_new_with_free_func (g_free);
   self->rest = g_string_new (NULL);
-  self->clang_only = g_string_new (NULL);
+  self->clang_only = g_ptr_array_new_with_free_func (g_free);
   self->macros = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *p = skip_space (options != NULL ? options : ""); *p != '\0';)
@@ -132,7 +126,7 @@ ccl_header_options_free (CCLHeaderOptions *self)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     g_ptr_array_unref (self->values[kind]);
   g_string_free (self->rest, TRUE);
-  g_string_free (self->clang_only, TRUE);
+  g_ptr_array_unref (self->clang_only);
   g_ptr_array_unref (self->macros);
   g_free (self);
 }

@@ -8,10 +8,14 @@
 #pragma once
 
 #include "source/ccl-directive-private.h"
+#include "source/ccl-options-private.h"
 #include "source/ccl-scratch-private.h"
 
 /* The macro that stands for the `#pragma once` of the text with this index. */
 #define CCL_ONCE_MACRO "CCL_ONCE_%u_"
+
+/* The name of the file that has an #include for each -include option. It is the first root. */
+#define CCL_COMMAND_LINE "<command line>"
 
 /* The contents of one file, however many paths lead to it. */
 typedef struct
@@ -82,6 +86,11 @@ GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);
 
 /* Whether diagnostics may call one of the files @name. @self may be NULL. */
 gboolean ccl_source_tree_has_file (const CCLSourceTree *self, const char *name);
+
+/* For a tree from a bundle: appends to @options those of @parsed that only the driver can obey. An
+ * -include that the tree was made with is in it already, and is left out. */
+void ccl_source_tree_pass_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed,
+                                   GString *options);
 
 /* Whether the driver is sure to read nothing but what @self has. */
 gboolean ccl_source_tree_is_complete (const CCLSourceTree *self);

@@ -175,6 +175,29 @@ ccl_source_tree_has_file (const CCLSourceTree *self, const char *name)
   return FALSE;
 }
 
+static gboolean
+has_obeyed (const CCLSourceTree *self, const char *option)
+{
+  const CCLSourceFile *first = self->roots->len > 0 ? self->roots->pdata[0] : NULL;
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (option);
+  const GPtrArray *names = parsed->values[CCL_OPTION_INCLUDE];
+
+  if (names->len == 0 || first == NULL || strcmp (first->name, CCL_COMMAND_LINE) != 0)
+    return FALSE;
+
+  g_autofree char *key = g_strconcat ("\"", names->pdata[0], "\"", NULL);
+  return g_tree_lookup_extended (first->includes, key, NULL, NULL);
+}
+
+void
+ccl_source_tree_pass_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed,
+                              GString *options)
+{
+  for (guint i = 0; i < parsed->clang_only->len; i++)
+    if (!has_obeyed (self, parsed->clang_only->pdata[i]))
+      ccl_options_append (options, parsed->clang_only->pdata[i]);
+}
+
 gboolean
 ccl_source_tree_is_complete (const CCLSourceTree *self)
 {

@@ -201,6 +201,25 @@ test_computed_include (Fixture *f)
   g_assert_cmpint (ccl_program_get_origin (program), ==, CCL_ORIGIN_SOURCE);
 }
 
+/* A program that passes the same options on every device gets the bundle's header, once. */
+static void
+test_same_forced_include (Fixture *f)
+{
+  const char *header = test_write ("v.h", "enum { V = 5 };\n");
+  g_autofree char *options = g_strdup_printf ("-include \"%s\"", header);
+
+  test_write ("k.cl", TEST_KERNEL ("V"));
+
+  g_autoptr (GBytes) bytes = append (f, NULL, options, CCL_BUNDLE_DEFAULT);
+  g_autoptr (CCLBundle) bundle =
+      ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), &f->err);
+
+  test_write ("v.h", "enum { V = 6 };\n");
+  assert_loads (f, save (bundle), options, CCL_ORIGIN_BINARY, 5);
+  pose_as_older (bundle);
+  assert_loads (f, save (bundle), options, CCL_ORIGIN_SOURCE, 5);
+}
+
 static void
 test_opaque (Fixture *f)
 {
@@ -421,6 +440,7 @@ main (int argc, char **argv)
   test_add ("/bundle/append", test_append);
   test_add ("/bundle/append-differing", test_append_differing);
   test_add ("/bundle/computed-include", test_computed_include);
+  test_add ("/bundle/same-forced-include", test_same_forced_include);
   test_add ("/bundle/opaque", test_opaque);
   test_add ("/bundle/hidden-rules", test_hidden_rules);
   test_add ("/bundle/release-3.0", test_release_3_0);
