@@ -101,8 +101,8 @@ ccl_memobj_submit_unmap (CCLMemObj *mem, CCLCommand *command, void *address, GEr
  *
  * Ends a mapping, as `clEnqueueUnmapMemObject()` does.
  *
- * It unmaps even if @err is already set, so that a run of calls leaves nothing mapped. The first
- * error is kept.
+ * It unmaps even if @err is already set, or an event of @wait has already failed, so that a run of
+ * calls leaves nothing mapped. The first error is kept.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
@@ -115,8 +115,10 @@ ccl_memobj_enqueue_unmap (CCLMemObj *mem, CCLQueue *queue, void *mapped_ptr, CCL
   if (ccl_failed (err) && (mem == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
 
+  gboolean wait_failed = ccl_command_drop_failed_waits (&command, err);
+
   ccl_memobj_submit_unmap (mem, &command, mapped_ptr, err);
-  return ccl_failed (err) ? NULL : command.event;
+  return wait_failed || ccl_failed (err) ? NULL : command.event;
 }
 
 typedef struct

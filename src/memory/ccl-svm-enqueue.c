@@ -79,8 +79,8 @@ ccl_svm_enqueue_map (CCLSvm *svm, CCLQueue *queue, cl_bool blocking, cl_map_flag
  *
  * Ends a mapping, as `clEnqueueSVMUnmap()` does.
  *
- * It unmaps even if @err is already set, so that a run of calls leaves nothing mapped. The first
- * error is kept.
+ * It unmaps even if @err is already set, or an event of @wait has already failed, so that a run of
+ * calls leaves nothing mapped. The first error is kept.
  *
  * Returns: (transfer none): the command's event, owned by @queue, or %NULL on error
  */
@@ -89,11 +89,12 @@ ccl_svm_enqueue_unmap (CCLSvm *svm, CCLQueue *queue, void *mapped_ptr, CCLEventW
                        GError **err)
 {
   g_auto (CCLCommand) command = ccl_command_new_with_event (queue, wait);
-  GError **own_err = ccl_failed (err) ? NULL : err;
 
   if (ccl_failed (err) && (svm == NULL || queue == NULL || mapped_ptr == NULL))
     return NULL;
 
+  gboolean wait_failed = ccl_command_drop_failed_waits (&command, err);
+  GError **own_err = ccl_failed (err) ? NULL : err;
   size_t offset = (guintptr) mapped_ptr - (guintptr) ccl_svm_get_pointer (svm);
   if (begin (&command, svm, offset, 1, own_err) == NULL)
     return NULL;
@@ -101,7 +102,7 @@ ccl_svm_enqueue_unmap (CCLSvm *svm, CCLQueue *queue, void *mapped_ptr, CCLEventW
   cl_int status = clEnqueueSVMUnmap (ccl_handle (queue), mapped_ptr, CCL_COMMAND_EVENTS (&command));
 
   ccl_command_end (&command, status, err, _ ("Cannot unmap address %p"), mapped_ptr);
-  return ccl_failed (err) ? NULL : command.event;
+  return wait_failed || ccl_failed (err) ? NULL : command.event;
 }
 
 /**

@@ -83,6 +83,11 @@ ccl_command_clear (CCLCommand *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CCLCommand, ccl_command_clear)
 
+/* For a command that runs even after an error, before it begins. It no longer waits for the events
+ * that have failed already, and the first of them sets @err, unless that is set. Returns whether
+ * there were any. */
+gboolean ccl_command_drop_failed_waits (CCLCommand *self, GError **err);
+
 gboolean ccl_command_begin_special (CCLCommand *self, GError **err);
 
 /* Begins a command that uses no memory, or that names it later. It takes care of sticky errors and

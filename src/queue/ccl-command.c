@@ -6,6 +6,47 @@
 
 #include "queue/ccl-flush-private.h"
 
+/* The event's status, or CL_COMPLETE if the driver does not tell. */
+static cl_int
+get_state (cl_event event)
+{
+  cl_int state = CL_COMPLETE;
+
+  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  return state;
+}
+
+static void
+explain_failed_wait (cl_event event, cl_uint position, cl_int state, GError **err)
+{
+  ccl_set_status_error (
+      err, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+      _ ("Cannot enqueue a command: event %u of its wait list has failed with status %d"), position,
+      state);
+  ccl_blame_kernel (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &event, 1, err);
+}
+
+gboolean
+ccl_command_drop_failed_waits (CCLCommand *self, GError **err)
+{
+  cl_uint n_given = self->n_wait;
+
+  for (guint i = 0, position = 0; position < n_given && !ccl_forked; position++)
+    {
+      cl_int state = get_state (self->wait->pdata[i]);
+
+      if (state < CL_COMPLETE && !ccl_failed (err))
+        explain_failed_wait (self->wait->pdata[i], position, state, err);
+      if (state < CL_COMPLETE)
+        g_ptr_array_remove_index (self->wait, i);
+      else
+        i++;
+    }
+  self->n_wait = ccl_event_wait_list_get_num_events (&self->wait);
+  self->wait_events = self->n_wait > 0 ? ccl_event_wait_list_get_clevents (&self->wait) : NULL;
+  return self->n_wait < n_given;
+}
+
 /* OpenCL lets a command wait for ever on another queue's event, unless that queue is flushed. Behind
  * an event that has failed already, one driver hangs, and others skip a blocking read with no error. */
 static gboolean
@@ -22,12 +63,7 @@ prepare_waits (const CCLCommand *self, GError **err)
       status = ccl_locate_event (self->wait_events[i], ccl_handle (self->queue), &place);
       if (place.state < 0)
         {
-          ccl_set_status_error (
-              err, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-              _ ("Cannot enqueue a command: event %u of its wait list has failed with status %d"),
-              i, place.state);
-          ccl_blame_kernel (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &self->wait_events[i], 1,
-                            err);
+          explain_failed_wait (self->wait_events[i], i, place.state, err);
           return FALSE;
         }
 
@@ -75,15 +111,6 @@ ccl_command_use (CCLCommand *self, GType type, gconstpointer objects, guint n_ob
   return TRUE;
 }
 
-static gboolean
-has_failed (cl_event event)
-{
-  cl_int state = CL_COMPLETE;
-
-  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  return state < CL_COMPLETE;
-}
-
 cl_int
 ccl_command_confirm (CCLCommand *self, cl_int status)
 {
@@ -91,10 +118,10 @@ ccl_command_confirm (CCLCommand *self, cl_int status)
       || g_atomic_int_get (&self->queue->never_waits))
     return status;
 
-  gboolean failed = has_failed (self->handle);
+  gboolean failed = get_state (self->handle) < CL_COMPLETE;
 
   for (cl_uint i = 0; i < self->n_wait && !failed; i++)
-    failed = has_failed (self->wait_events[i]);
+    failed = get_state (self->wait_events[i]) < CL_COMPLETE;
   if (!failed)
     return CL_SUCCESS;
 

@@ -85,6 +85,39 @@ test_map (Fixture *f)
   assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_VALUE, "12 bytes at offset 4");
 }
 
+/* The call fails, but leaves nothing mapped, whatever else it waits for. */
+static void
+test_unmap_after_failure (Fixture *f)
+{
+  for (int has_gate = 0; has_gate < 2; has_gate++)
+    {
+      g_autoptr (CCLBuffer) buffer = buffer_of (f, 1, 2, 3);
+      g_autoptr (CCLEvent) failed = ccl_user_event_new (f->ctx, &f->err);
+      g_autoptr (CCLEvent) gate = has_gate ? ccl_user_event_new (f->ctx, &f->err) : NULL;
+      cl_int *mapped = ccl_buffer_enqueue_map (buffer, f->queue, CL_TRUE, CL_MAP_WRITE, 4, 4, NULL,
+                                               NULL, &f->err);
+      CCLEventWaitList wait = NULL;
+
+      ccl_user_event_set_status (failed, -77, &f->err);
+      g_assert_no_error (f->err);
+      *mapped = 7;
+      ccl_ewl (&wait, failed, failed, gate, NULL);
+      g_assert_null (
+          ccl_buffer_enqueue_unmap (buffer, f->queue, mapped, &wait, has_gate ? &f->err : NULL));
+      if (has_gate)
+        {
+          assert_fails (&f->err, CCL_OCL_ERROR, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                        "event 0", "-77");
+          ccl_user_event_set_status (gate, CL_COMPLETE, &f->err);
+        }
+      ccl_queue_finish (f->queue, &f->err);
+      g_assert_cmpuint (
+          ccl_memobj_get_info_scalar ((CCLMemObj *) buffer, CL_MEM_MAP_COUNT, cl_uint, &f->err), ==,
+          0);
+      assert_holds (f, buffer, 1, 7, 3);
+    }
+}
+
 static void
 test_sub_buffer (Fixture *f)
 {
@@ -163,6 +196,7 @@ main (int argc, char **argv)
   test_add ("/buffer/waits", test_waits);
   test_add ("/buffer/rectangles", test_rectangles);
   test_add ("/buffer/map", test_map);
+  test_add ("/buffer/unmap-after-failure", test_unmap_after_failure);
   test_add ("/buffer/sub-buffer", test_sub_buffer);
   test_add ("/buffer/refusals", test_refusals);
   test_add ("/buffer/migrate", test_migrate);

@@ -114,6 +114,34 @@ test_transfers (Fixture *f)
 }
 
 static void
+test_unmap_after_failure (Fixture *f)
+{
+  if (skipped (f))
+    return;
+
+  g_autoptr (CCLSvm) svm = new_ramp (f);
+  g_autoptr (CCLEvent) failed = ccl_user_event_new (f->ctx, &f->err);
+  cl_int *mapped =
+      ccl_svm_enqueue_map (svm, f->queue, CL_TRUE, CL_MAP_WRITE, 0, 4, NULL, NULL, &f->err);
+  CCLEventWaitList wait = NULL;
+
+  ccl_user_event_set_status (failed, -77, &f->err);
+  g_assert_no_error (f->err);
+  *mapped = 5;
+  ccl_queue_gc (f->queue);
+  g_assert_null (
+      ccl_svm_enqueue_unmap (svm, f->queue, mapped, ccl_ewl (&wait, failed, NULL), &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "-77");
+
+  ccl_queue_iter_event_init (f->queue);
+
+  CCLEvent *last = ccl_queue_iter_event_next (f->queue);
+  g_assert_nonnull (last);
+  g_assert_cmphex (ccl_event_get_command_type (last, &f->err), ==, CL_COMMAND_SVM_UNMAP);
+  g_assert_cmpint (at (f, svm, 0), ==, 5);
+}
+
+static void
 test_refused (Fixture *f)
 {
   if (skipped (f))
@@ -380,6 +408,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   test_add ("/svm/capabilities", test_capabilities);
   test_add ("/svm/transfers", test_transfers);
+  test_add ("/svm/unmap-after-failure", test_unmap_after_failure);
   test_add ("/svm/refused", test_refused);
   test_add ("/svm/sticky", test_sticky);
   test_add ("/svm/argument", test_argument);
