@@ -263,6 +263,26 @@ test_existing_output (void)
   assert_file ("k.cclb", "precious");
 }
 
+static void
+test_append_unchecked (Fixture *f)
+{
+  static const char warning[] = "cannot check that the other binaries in 'k.cclb'";
+
+  test_write ("k.cl", KERNEL ("1"));
+  assert_builds (cc ("-d", "0", "k.cl", "-o", "k.bin"));
+
+  g_autoptr (ToolRun) first = cc ("-d", "0", "-b", "k.bin", "--append", "-o", "k.cclb");
+  g_assert_cmpint (first->status, ==, 0);
+  g_assert_null (strstr (first->err, warning));
+  assert_ends (cc ("-d", "0", "-b", "k.bin", "--append", "-o", "k.cclb"), 0, warning);
+
+  if (test_skip_unless (!test_driver_is (f, "rusticl"), "linking of saved objects"))
+    return;
+  assert_builds (cc ("-d", "0", "-t", "1", "k.cl", "-o", "k.o"));
+  assert_builds (cc ("-d", "0", "-t", "2", "k.o", "-o", "k.cclb"));
+  assert_ends (cc ("-d", "0", "-t", "2", "k.o", "--append", "-o", "k.cclb"), 0, warning);
+}
+
 /* Each process adds the binary of another device. */
 static void
 test_append_at_once (Fixture *f)
@@ -333,6 +353,7 @@ main (int argc, char **argv)
   test_add_bare ("/c/lost-output", test_lost_output);
   test_add_bare ("/c/existing-output", test_existing_output);
   test_add ("/c/append-at-once", test_append_at_once);
+  test_add ("/c/append-unchecked", test_append_unchecked);
   test_add_bare ("/c/oversized", test_oversized);
   test_add ("/c/uncreatable", test_uncreatable);
   test_add_bare ("/c/completion", test_completion);

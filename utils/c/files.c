@@ -109,10 +109,8 @@ save_depfile (const char *path, GStrv files, GError **err)
 static GBytes *
 pack_bundle (const GPtrArray *outcomes, GError **err)
 {
-  g_autoptr (GBytes) bundle = NULL;
-
-  if (opt.append && g_file_test (opt.output, G_FILE_TEST_EXISTS))
-    bundle = read_file (opt.output, err);
+  gboolean has_base = opt.append && g_file_test (opt.output, G_FILE_TEST_EXISTS);
+  g_autoptr (GBytes) bundle = has_base ? read_file (opt.output, err) : NULL;
 
   for (guint i = 0; i < outcomes->len && *err == NULL; i++)
     {
@@ -123,6 +121,10 @@ pack_bundle (const GPtrArray *outcomes, GError **err)
                                    opt.no_source ? CCL_BUNDLE_NO_SOURCE : CCL_BUNDLE_DEFAULT, err);
     }
 
+  if (bundle != NULL && has_base && ((Outcome *) outcomes->pdata[0])->is_from_binaries)
+    g_printerr (_ ("Warning: cannot check that the other binaries in '%s' are of the same program, "
+                   "since this one was not built from sources.\n"),
+                opt.output);
   g_prefix_error (err, _ ("Cannot write '%s': "), opt.output);
   return g_steal_pointer (&bundle);
 }
