@@ -1,10 +1,13 @@
-"""count.py FAILED_JOBS TESTLOG...: totals the test cases in Meson's JSON logs."""
+"""count.py FAILED_JOBS TESTLOG...: shows the failures in Meson's logs, and totals the cases."""
 
 import json
 import re
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
+
+LINES_SHOWN = 25
 
 
 def count(result: str, output: str) -> Counter[str]:
@@ -19,11 +22,24 @@ def count(result: str, output: str) -> Counter[str]:
     return cases
 
 
+def show_failure(log: Path, program: dict[str, Any]) -> None:
+    """Repeats the end of a program's output, which a CI service may have cut from a long log."""
+    print(f"== {program['result']} in {log.parts[-3]}: {program['name']}")
+    for stream in "stdout", "stderr":
+        lines = (program.get(stream) or "").splitlines()
+        seeds = [line for line in lines[:-LINES_SHOWN] if line.startswith("# random seed")]
+        for line in seeds + lines[-LINES_SHOWN:]:
+            print(f"   {line[:300]}")
+
+
 def main() -> int:
     total: Counter[str] = Counter()
     for log in filter(Path.exists, map(Path, sys.argv[2:])):
         for program in map(json.loads, log.read_bytes().splitlines()):
-            total += count(program["result"], program.get("stdout") or "")
+            cases = count(program["result"], program.get("stdout") or "")
+            if cases["failed"]:
+                show_failure(log, program)
+            total += cases
 
     # A build or a linter can fail with no test to show for it.
     failed = max(total["failed"], int(sys.argv[1]))
