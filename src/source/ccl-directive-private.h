@@ -56,6 +56,7 @@ typedef enum
       1 << 7,                  /* #embed, or __has_include with macros: only the driver can look */
   CCL_USES_LEVEL = 1 << 8,     /* __INCLUDE_LEVEL__ */
   CCL_USES_OWN_TYPES = 1 << 9, /* typedef, struct, union or enum */
+  CCL_USES_PART_OF_LINE = 1 << 10, /* a word that ## might join to others to give __LINE__ */
 } CCLUses;
 
 /* The directives of one file that affect what it includes. */
@@ -78,11 +79,14 @@ void ccl_outline_clear (CCLOutline *self);
 typedef struct
 {
   char *name;
-  gint64 shift; /* added to line numbers */
+  gint64 shift;                               /* added to line numbers */
+  gboolean name_is_unknown, shift_is_unknown; /* only the compiler can tell */
 } CCLNumbering;
 
-/* Applies the #line @directive to @self. Returns FALSE if its operands are not plain. */
-gboolean ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive);
+/* Applies the #line @directive to @self. Returns whether its effect is known, which takes plain
+ * operands on one line, in a branch that is sure to be taken. */
+gboolean ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive,
+                               gboolean is_conditional);
 
 /* What @text uses, as far as its words tell. */
 CCLUses ccl_find_uses (const char *text);

@@ -334,36 +334,55 @@ number_at (Reader *reader, gsize offset)
 }
 
 gboolean
-ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive)
+ccl_numbering_follow (CCLNumbering *self, const CCLDirective *directive, gboolean is_conditional)
 {
-  g_auto (GStrv) parts = g_regex_split_simple ("^(\\d{1,9})(?: *\"([^\"\\\\]*)\")?\\z",
-                                               directive->text, G_REGEX_RAW, 0);
-  if (g_strv_length (parts) < 2)
-    return FALSE;
+  /* The form that generators write, `# 12 "name" 1`, may end with flags. */
+  g_auto (GStrv) parts = g_regex_split_simple (
+      "^(\\d{1,10}|__LINE__\\b)(?: *\"((?:[^\"\\\\]|\\\\[\"\\\\])*)\"(?: \\d)*| __FILE__)?\\z",
+      directive->text, G_REGEX_RAW, 0);
+  gboolean is_plain = g_strv_length (parts) > 1;
+  gboolean has_name = is_plain && parts[2] != NULL && *parts[2] != '\0';
 
-  self->shift = g_ascii_strtoll (parts[1], NULL, 10) - directive->next_line;
-  if (parts[2] != NULL && *parts[2] != '\0')
+  if (!is_plain || is_conditional || directive->next_line > directive->line + 1)
+    {
+      self->shift_is_unknown = TRUE;
+      self->name_is_unknown |= !is_plain || has_name;
+      return FALSE;
+    }
+
+  if (*parts[1] == '_')
+    self->shift--;
+  else
+    {
+      self->shift = g_ascii_strtoll (parts[1], NULL, 10) - directive->next_line;
+      self->shift_is_unknown = FALSE;
+    }
+  if (has_name)
     {
       g_free (self->name);
-      self->name = g_strdup (parts[2]);
+      self->name = g_strcompress (parts[2]);
+      self->name_is_unknown = FALSE;
     }
   return TRUE;
 }
 
-/* Whether @text has the name of @macro, or a word that ## might join to others to give it: the start
- * or the end of that name, from two characters on. */
+/* Single letters and underscores are too common to count. */
 static gboolean
-may_name (const char *text, const char *macro)
+has_part_of_line (const char *text)
 {
-  gsize full = strlen (macro), length;
+  gsize length;
 
-  if (strstr (text, macro) != NULL)
-    return TRUE;
   for (const char *p = text; *p != '\0'; p += MAX (length, 1))
     {
+      char word[sizeof "__LINE_"];
+
       length = strspn (p, WORD_CHARS);
-      if (length >= 2 && length <= full
-          && (memcmp (p, macro, length) == 0 || memcmp (p, macro + full - length, length) == 0))
+      if (length < 2 || length >= sizeof word)
+        continue;
+      memcpy (word, p, length);
+      word[length] = '\0';
+      if (strstr ("__LINE__", word) != NULL
+          && (strchr (word, '_') != NULL || length == strlen ("LINE")))
         return TRUE;
     }
   return FALSE;
@@ -380,13 +399,14 @@ ccl_find_uses (const char *text)
       || strstr (text, "union") != NULL || strstr (text, "enum") != NULL
       || strstr (text, "using") != NULL || strstr (text, "class") != NULL)
     uses |= CCL_USES_OWN_TYPES;
+  if (has_part_of_line (text))
+    uses |= CCL_USES_PART_OF_LINE;
   if (strstr (text, "__") == NULL)
     return uses;
 
-  if (may_name (text, "__LINE__") || strstr (text, "__builtin_LINE") != NULL)
+  if (strstr (text, "__LINE__") != NULL || strstr (text, "__builtin_LINE") != NULL)
     uses |= CCL_USES_LINE;
-  if (strstr (text, "__FILE_") != NULL || may_name (text, "__FILE__")
-      || strstr (text, "__builtin_FILE") != NULL)
+  if (strstr (text, "__FILE_") != NULL || strstr (text, "__builtin_FILE") != NULL)
     uses |= CCL_USES_FILE;
   if (strstr (text, "__DATE__") != NULL || strstr (text, "__TIME") != NULL)
     uses |= CCL_USES_TIME;

@@ -182,6 +182,18 @@ has_rival (const char *path, const char *name)
   return g_strcmp0 (ours, theirs) != 0;
 }
 
+/* The name that starts @quoted, without its quotes or brackets. */
+static char *
+unquote (const char *quoted)
+{
+  char close = *quoted == '<' ? '>' : '"';
+  gsize end = 1;
+
+  while (quoted[end] != close && quoted[end] != '\0')
+    end += quoted[end] == '\\' && quoted[end + 1] != '\0' ? 2 : 1;
+  return g_strndup (quoted + 1, end - 1);
+}
+
 /* Looks for the header of @key, and records the answer in @from. A guess that finds nothing is not
  * recorded. */
 static gboolean
@@ -192,8 +204,7 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
 
   int place = g_array_index (self->places, int, from->index);
   const char *quoted = key + g_str_has_prefix (key, CCL_INCLUDE_NEXT);
-  const char *close = strrchr (quoted, *quoted == '<' ? '>' : '"');
-  g_autofree char *name = g_strndup (quoted + 1, close - quoted - 1);
+  g_autofree char *name = unquote (quoted);
 
   /* In a file that no search found, #include_next is a plain #include. */
   gboolean goes_on = quoted != key && place != NOT_SEARCHED;

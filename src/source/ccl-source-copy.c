@@ -32,10 +32,11 @@
 /* The folders above a header's that are mirrored, at most. */
 #define MAX_PARENTS 16
 
-/* Where a computed #include seems to be if only the compiler knows its place. A name that is made of
- * these then fails the build, and does not lead to another header. */
-#define UNKNOWN_FILE "<after a conditional or computed #line>"
+/* The line of a computed #include, if only the compiler knows the true one. A name that is made of it
+ * then fails the build, and does not lead to another header. */
 #define UNKNOWN_LINE 999999999
+
+#define MAY_USE_LINE (CCL_USES_LINE | CCL_USES_PART_OF_LINE)
 
 typedef struct
 {
@@ -101,22 +102,15 @@ include_file (const Copier *self, const char *keyword, const CCLSourceFile *file
                : format_include (self, keyword, name);
 }
 
-/* A place in a user's file, as __FILE__ and __LINE__ give it. */
-typedef struct
-{
-  const char *name;
-  guint line;
-} Place;
-
-/* Writes a file of @text, which the compiler takes to be at @place. */
+/* Writes a file of @text, which the compiler takes to be at @line of the user's @file. */
 static gboolean
-add_helper (const Copier *self, const char *name, Place place, const char *prelude,
+add_helper (const Copier *self, const char *name, const char *file, guint line, const char *prelude,
             const char *text, GError **err)
 {
   g_autoptr (CCLSource) source = ccl_source_new ();
 
-  ccl_source_append (source, place.name, place.line, prelude, strlen (prelude));
-  ccl_source_append_with_line (source, place.name, place.line, text, strlen (text));
+  ccl_source_append (source, file, line, prelude, strlen (prelude));
+  ccl_source_append_with_line (source, file, line, text, strlen (text));
   return ccl_scratch_add_file (self->scratch, name, source, err);
 }
 
@@ -169,18 +163,37 @@ add_redirections (const Copier *self, const CCLSourceFile *file, const CCLDirect
           g_string_replace (name, "\\", "\\\\", 0);
           g_string_replace (name, "\"", "\\\"", 0);
         }
-      if (!add_helper (self, g_string_prepend (name, folder)->str,
-                       (Place){ file->name, directive->line }, "", text, err))
+      if (!add_helper (self, g_string_prepend (name, folder)->str, file->name, directive->line, "",
+                       text, err))
         return FALSE;
     }
   return TRUE;
 }
 
-/* Returns the directive that replaces a computed one at @place. @folders has the file's folders for plain
+/* What __FILE__ is to give in the operand of a computed #include. If only the compiler knows, and the
+ * program might ask, it is the name of no file. */
+static char *
+presume_name (const Copier *self, const CCLSourceFile *file, const CCLNumbering *numbering)
+{
+  if (!numbering->name_is_unknown)
+    return g_strdup (numbering->name);
+  return g_strconcat (file->name, self->tree->uses & CCL_USES_FILE ? " (after #line)" : "", NULL);
+}
+
+/* Likewise __LINE__, which varies within a directive of several lines. */
+static guint
+presume_line (const Copier *self, const CCLDirective *directive, const CCLNumbering *numbering)
+{
+  if (!numbering->shift_is_unknown && directive->next_line <= directive->line + 1)
+    return (guint) (directive->line + numbering->shift);
+  return self->tree->uses & MAY_USE_LINE ? UNKNOWN_LINE : directive->line;
+}
+
+/* Returns the directive that replaces a computed one. @folders has the file's folders for plain
  * includes and for #include_next, each NULL until it has been filled. */
 static char *
 redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirective *directive,
-                   Place place, char *folders[2], GError **err)
+                   const CCLNumbering *numbering, char *folders[2], GError **err)
 {
   char **folder = &folders[directive->is_next];
 
@@ -202,9 +215,12 @@ redirect_computed (const Copier *self, const CCLSourceFile *file, const CCLDirec
                        directive->text);
   g_autofree char *text =
       g_strdup_printf ("#%s CCL_EXPAND_ (CCL_OPERAND_)\n", keyword_of (directive));
+  g_autofree char *presumed = presume_name (self, file, numbering);
 
-  return add_helper (self, name, place, prelude, text, err) ? format_include (self, "include", name)
-                                                            : NULL;
+  return add_helper (self, name, presumed, presume_line (self, directive, numbering), prelude, text,
+                     err)
+             ? format_include (self, "include", name)
+             : NULL;
 }
 
 char *
@@ -238,32 +254,6 @@ replace_directive (const Copier *self, const CCLSourceFile *file, const CCLDirec
   return target != NULL ? include_file (self, keyword_of (directive), target) : NULL;
 }
 
-/* The effect of the #line directives that have been passed in a file. */
-typedef struct
-{
-  CCLNumbering numbering;
-  int nesting; /* in conditionals, an include guard aside */
-  gboolean is_unknown;
-} Position;
-
-static void
-pass_directive (Position *position, const CCLDirective *directive)
-{
-  position->nesting +=
-      (directive->kind == CCL_DIRECTIVE_IF) - (directive->kind == CCL_DIRECTIVE_ENDIF);
-  if (directive->kind == CCL_DIRECTIVE_LINE)
-    position->is_unknown |=
-        position->nesting > 0 || !ccl_numbering_follow (&position->numbering, directive);
-}
-
-static Place
-get_place (const Copier *self, const Position *position, const CCLDirective *directive)
-{
-  if (position->is_unknown && (self->tree->uses & (CCL_USES_LINE | CCL_USES_FILE)))
-    return (Place){ UNKNOWN_FILE, UNKNOWN_LINE };
-  return (Place){ position->numbering.name, (guint) (directive->line + position->numbering.shift) };
-}
-
 static GString *
 rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
 {
@@ -272,9 +262,8 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
   const GArray *directives = file->text->outline.directives;
   g_autoptr (GString) out = g_string_sized_new (size);
   char *folders[2] = { NULL, NULL };
-  Position position = { { g_strdup (file->name), 0 },
-                        file->text->outline.guard != NULL ? -1 : 0,
-                        FALSE };
+  CCLNumbering numbering = { .name = g_strdup (file->name) };
+  int nesting = file->text->outline.guard != NULL ? -1 : 0; /* in conditionals other than a guard */
   gboolean failed = FALSE;
 
   for (guint i = 0; i < directives->len && !failed; i++)
@@ -282,12 +271,14 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
       const CCLDirective *directive = &g_array_index (directives, CCLDirective, i);
       gboolean redirects = CCL_CAN_REDIRECT_COMPUTED && ccl_directive_is_computed (directive);
       g_autofree char *replacement =
-          redirects ? redirect_computed (self, file, directive,
-                                         get_place (self, &position, directive), folders, err)
+          redirects ? redirect_computed (self, file, directive, &numbering, folders, err)
                     : replace_directive (self, file, directive);
 
-      if (file->text->outline.uses & CCL_USES_COMPUTED_INCLUDE)
-        pass_directive (&position, directive);
+      nesting += (directive->kind == CCL_DIRECTIVE_IF) - (directive->kind == CCL_DIRECTIVE_ENDIF);
+      if (directive->kind == CCL_DIRECTIVE_LINE
+          && (file->text->outline.uses & CCL_USES_COMPUTED_INCLUDE))
+        ccl_numbering_follow (&numbering, directive, nesting > 0);
+
       failed = redirects && replacement == NULL;
       if (replacement == NULL)
         continue;
@@ -297,7 +288,7 @@ rewrite (const Copier *self, const CCLSourceFile *file, GError **err)
       done = directive->end;
     }
 
-  g_free (position.numbering.name);
+  g_free (numbering.name);
   g_free (folders[0]);
   g_free (folders[1]);
   if (done < size)
@@ -598,7 +589,7 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
   };
   const CCLSourceFile *main_source = find_main_source (self);
   gboolean renumbers =
-      for_quoting && !copier.in_place && self->files->len > 1 && !(self->uses & CCL_USES_LINE);
+      for_quoting && !copier.in_place && self->files->len > 1 && !(self->uses & MAY_USE_LINE);
 
   if (renumbers)
     choose_offsets (&copier, main_source);

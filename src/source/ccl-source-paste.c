@@ -171,7 +171,7 @@ follow_line (Paster *self, const CCLSourceFile *file, Cursor *cursor, const CCLD
              gboolean is_conditional)
 {
   flush (self, cursor, directive->line_end, directive);
-  if ((is_conditional || !ccl_numbering_follow (&cursor->numbering, directive))
+  if (!ccl_numbering_follow (&cursor->numbering, directive, is_conditional)
       && (self->tree->uses & (CCL_USES_LINE | CCL_USES_FILE)))
     add_lines (self, file,
                CANNOT "a file has includes, and a #line that is conditional or computed\"\n");
@@ -214,7 +214,7 @@ paste_body (Paster *self, const CCLSourceFile *file, guint depth)
                     0,
                     g_string_new (NULL),
                     1,
-                    { g_strdup (file->name), 0 } };
+                    { .name = g_strdup (file->name) } };
   guint guard_depth = has_guard (self, file) ? 1 : 0, nesting = 0;
   gboolean for_id = self->style == STYLE_ID, has_grown = FALSE, fits = TRUE;
 

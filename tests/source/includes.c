@@ -308,9 +308,26 @@ test_computed_after_line (Fixture *f)
   assert_loads (f, test_write ("k.cl", TEST_KERNEL ("\n#line 1 \"h9.h\"\n#include __FILE__\n")),
                 NULL, SOURCE, 9);
 
-  /* Only the compiler knows what these do, which matters only if the operand asks. */
-  static const char *const unknown[] = { "#if 1\n#line 40\n#endif\n", "#define N 40\n#line N\n" };
+  static const char *const followed[] = {
+    "# 40 \"gen.y\"\n",
+    "#line 40 \"C:\\\\gen.y\"\n",
+    "#line 40 __FILE__\n#line __LINE__ \"gen.y\"\n",
+    "#if 0\n#line 7\n#endif\n#line 40\n",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (followed); i++)
+    {
+      g_autofree char *text =
+          g_strdup_printf (PASTING TEST_KERNEL ("\n%s" INCLUDE_BY_LINE), followed[i]);
 
+      assert_loads (f, test_write ("k.cl", text), NULL, SOURCE, 40);
+    }
+
+  /* Only the compiler knows what these do, which matters only if the operand asks. */
+  static const char *const unknown[] = {
+    "#if 1\n#line 40\n#endif\n",
+    "#define N 40\n#line N\n",
+    "#line 40 \\\n\"gen.y\"\n",
+  };
   for (gsize i = 0; i < G_N_ELEMENTS (unknown); i++)
     {
       g_autofree char *plain = g_strconcat (
@@ -326,6 +343,15 @@ test_computed_after_line (Fixture *f)
     }
 }
 
+/* A #line that gives no name leaves __FILE__ as it was, whether it is obeyed or not. */
+static void
+test_self_include (Fixture *f)
+{
+  test_write ("a.h", "#ifndef NO_LINE\n#line 1\n#endif\n#line __LINE__\n"
+                     "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#endif\n+ 1\n");
+  assert_loads (f, test_write ("k.cl", TEST_KERNEL ("\n#include \"a.h\"\n")), NULL, SOURCE, 2);
+}
+
 /* For Oclgrind, headers are renumbered unless the program might notice. */
 static void
 test_pasted_line (Fixture *f)
@@ -333,7 +359,7 @@ test_pasted_line (Fixture *f)
   static const char *const headers[] = {
     "\n\nJOIN (__LI, NE__)\n",
     "\n#define BUILTIN(name) __##name##__\nBUILTIN (LINE)\n",
-    "\n\nJOIN (_, _LINE__)\n",
+    "\n\nJOIN (JOIN (_, _LINE_), _)\n",
   };
   const char *path = test_write ("k.cl", PASTING TEST_KERNEL ("\n#include \"a.h\"\n"));
 
@@ -351,8 +377,8 @@ test_computed_with_extra_tokens (Fixture *f)
   test_write ("a.h", "+ 1\n");
   test_write ("b.h", "+ 20\n");
   assert_loads (f,
-                test_write ("k.cl", "#define A \"a.h\"\n#define B <b.h> more;\n" TEST_KERNEL (
-                                        "\n#include A;\n#include B\n")),
+                test_write ("k.cl", "#define A \"a.h\"\n#define B <b.h> <a.h>;\n" TEST_KERNEL (
+                                        "\n#include A \"b.h\";\n#include B\n")),
                 NULL, SOURCE, 21);
 }
 
@@ -552,6 +578,7 @@ main (int argc, char **argv)
   test_add ("/includes/links", test_links);
   test_add ("/includes/file-and-line", test_file_and_line);
   test_add ("/includes/computed-after-line", test_computed_after_line);
+  test_add ("/includes/self-include", test_self_include);
   test_add ("/includes/pasted-line", test_pasted_line);
   test_add ("/includes/computed-with-extra-tokens", test_computed_with_extra_tokens);
   test_add ("/includes/untaken", test_untaken);
