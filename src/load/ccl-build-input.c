@@ -62,9 +62,10 @@ ccl_build_input_note_options (CCLBuildInput *self, const char *options)
 
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
   const GPtrArray *folders = parsed->values[CCL_OPTION_I];
+  g_autofree char *for_driver = ccl_source_tree_dup_driver_options (self->tree, parsed);
 
   self->tree->uses |= ccl_find_uses (options);
-  if (parsed->reads_other_files || parsed->clang_only->len > 0)
+  if (parsed->reads_other_files || *for_driver != '\0')
     self->tree->uses |= CCL_USES_OTHER_FILES;
   for (guint i = 0; i < folders->len; i++)
     g_ptr_array_add (self->tree->folders, g_strdup (folders->pdata[i]));
@@ -78,7 +79,11 @@ ccl_build_input_add_options (CCLBuildInput *self, const char *options)
   ccl_build_input_note_options (self, options);
   ccl_options_append (self->options, parsed->rest->str);
   if (is_from_bundle (self))
-    ccl_source_tree_pass_options (self->tree, parsed, self->options);
+    {
+      g_autofree char *for_driver = ccl_source_tree_dup_driver_options (self->tree, parsed);
+
+      ccl_options_append (self->options, for_driver);
+    }
 }
 
 CCLSourceTree *

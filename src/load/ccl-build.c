@@ -101,7 +101,11 @@ make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBui
   if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
   if (tree->is_unpacked)
-    ccl_source_tree_pass_options (tree, parsed, options);
+    {
+      g_autofree char *for_driver = ccl_source_tree_dup_driver_options (tree, parsed);
+
+      ccl_options_append (options, for_driver);
+    }
   return options;
 }
 

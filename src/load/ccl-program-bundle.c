@@ -280,7 +280,7 @@ identify_program (CCLProgram *self, CCLBuildInput *input, const GPtrArray *devic
   identity.is_opaque =
       !ccl_build_input_is_portable (input, (CCLDevice **) devices->pdata, devices->len)
       || (ccl_program_was_rebuilt (self)
-          && (parsed->reads_other_files || parsed->clang_only->len > 0));
+          && (parsed->reads_other_files || ccl_header_options_need_clang (parsed)));
   if (identity.is_opaque)
     return identity;
 

@@ -73,6 +73,14 @@ reads_file (const char *option)
   return FALSE;
 }
 
+static void
+append_word (GString *options, const char *start, const char *end)
+{
+  if (options->len > 0)
+    g_string_append_c (options, ' ');
+  g_string_append_len (options, start, end - start);
+}
+
 /* Reads the option at @start, and returns its end. */
 static const char *
 read_option (CCLHeaderOptions *self, const char *start)
@@ -83,7 +91,8 @@ read_option (CCLHeaderOptions *self, const char *start)
     if ((end = read_value (start, header_options[kind], self->values[kind])) != NULL)
       {
         if (kind != CCL_OPTION_I)
-          g_ptr_array_add (self->clang_only, g_strndup (start, end - start));
+          append_word (kind == CCL_OPTION_INCLUDE ? self->forced_includes : self->clang_folders,
+                       start, end);
         return end;
       }
 
@@ -94,9 +103,7 @@ read_option (CCLHeaderOptions *self, const char *start)
     end = read_word (start, word);
   self->reads_other_files |= reads_file (word->str);
   self->sets_standard |= g_str_has_prefix (word->str, "-cl-std=");
-  if (self->rest->len > 0)
-    g_string_append_c (self->rest, ' ');
-  g_string_append_len (self->rest, start, end - start);
+  append_word (self->rest, start, end);
   return end;
 }
 
@@ -108,7 +115,8 @@ ccl_header_options_parse (const char *options)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     self->values[kind] = g_ptr_array_new_with_free_func (g_free);
   self->rest = g_string_new (NULL);
-  self->clang_only = g_ptr_array_new_with_free_func (g_free);
+  self->clang_folders = g_string_new (NULL);
+  self->forced_includes = g_string_new (NULL);
   self->macros = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *p = skip_space (options != NULL ? options : ""); *p != '\0';)
@@ -126,7 +134,8 @@ ccl_header_options_free (CCLHeaderOptions *self)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     g_ptr_array_unref (self->values[kind]);
   g_string_free (self->rest, TRUE);
-  g_ptr_array_unref (self->clang_only);
+  g_string_free (self->clang_folders, TRUE);
+  g_string_free (self->forced_includes, TRUE);
   g_ptr_array_unref (self->macros);
   g_free (self);
 }

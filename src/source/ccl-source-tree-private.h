@@ -87,10 +87,10 @@ GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);
 /* Whether diagnostics may call one of the files @name. @self may be NULL. */
 gboolean ccl_source_tree_has_file (const CCLSourceTree *self, const char *name);
 
-/* For a tree from a bundle: appends to @options those of @parsed that only the driver can obey. An
- * -include that the tree was made with is in it already, and is left out. */
-void ccl_source_tree_pass_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed,
-                                   GString *options);
+/* For a tree from a bundle: the options of @parsed that only the driver can obey. Those for -include
+ * are left out if the tree was made with them all, and so has their headers. */
+char *ccl_source_tree_dup_driver_options (const CCLSourceTree *self,
+                                          const CCLHeaderOptions *parsed);
 
 /* Whether the driver is sure to read nothing but what @self has. */
 gboolean ccl_source_tree_is_complete (const CCLSourceTree *self);

@@ -176,26 +176,29 @@ ccl_source_tree_has_file (const CCLSourceTree *self, const char *name)
 }
 
 static gboolean
-has_obeyed (const CCLSourceTree *self, const char *option)
+has_forced_include (const CCLSourceTree *self, const char *name)
 {
   const CCLSourceFile *first = self->roots->len > 0 ? self->roots->pdata[0] : NULL;
-  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (option);
-  const GPtrArray *names = parsed->values[CCL_OPTION_INCLUDE];
+  g_autofree char *key = g_strconcat ("\"", name, "\"", NULL);
 
-  if (names->len == 0 || first == NULL || strcmp (first->name, CCL_COMMAND_LINE) != 0)
-    return FALSE;
-
-  g_autofree char *key = g_strconcat ("\"", names->pdata[0], "\"", NULL);
-  return g_tree_lookup_extended (first->includes, key, NULL, NULL);
+  return first != NULL && strcmp (first->name, CCL_COMMAND_LINE) == 0
+         && g_tree_lookup_extended (first->includes, key, NULL, NULL);
 }
 
-void
-ccl_source_tree_pass_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed,
-                              GString *options)
+char *
+ccl_source_tree_dup_driver_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed)
 {
-  for (guint i = 0; i < parsed->clang_only->len; i++)
-    if (!has_obeyed (self, parsed->clang_only->pdata[i]))
-      ccl_options_append (options, parsed->clang_only->pdata[i]);
+  const GPtrArray *names = parsed->values[CCL_OPTION_INCLUDE];
+  GString *options = g_string_new (parsed->clang_folders->str);
+  gboolean has_all = TRUE;
+
+  for (guint i = 0; i < names->len; i++)
+    has_all &= has_forced_include (self, names->pdata[i]);
+
+  /* The driver reads its headers before ours, and a new one may need those that were named first. */
+  if (!has_all)
+    ccl_options_append (options, parsed->forced_includes->str);
+  return g_string_free (options, FALSE);
 }
 
 gboolean

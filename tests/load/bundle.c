@@ -201,6 +201,17 @@ test_computed_include (Fixture *f)
   g_assert_cmpint (ccl_program_get_origin (program), ==, CCL_ORIGIN_SOURCE);
 }
 
+static gboolean
+has_sources (Fixture *f, GBytes *bytes)
+{
+  g_assert_no_error (f->err);
+
+  g_autoptr (CCLBundle) bundle =
+      ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL);
+
+  return bundle->fallback.kind != CCL_FALLBACK_NONE;
+}
+
 /* A program that passes the same options on every device gets the bundle's header, once. */
 static void
 test_same_forced_include (Fixture *f)
@@ -218,6 +229,29 @@ test_same_forced_include (Fixture *f)
   assert_loads (f, save (bundle), options, CCL_ORIGIN_BINARY, 5);
   pose_as_older (bundle);
   assert_loads (f, save (bundle), options, CCL_ORIGIN_SOURCE, 5);
+
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, save (bundle), options, &f->err);
+  g_autoptr (GBytes) again = ccl_program_pack_bundle (program, NULL, CCL_BUNDLE_DEFAULT, &f->err);
+  g_assert_true (has_sources (f, again));
+}
+
+/* A header that is added comes after those that are named before it. */
+static void
+test_more_forced_includes (Fixture *f)
+{
+  if (test_skip_unless (test_driver_is (f, "Oclgrind") || test_driver_is (f, "rusticl"),
+                        "the option -include"))
+    return;
+
+  g_autofree char *first = g_strconcat ("-include ", test_write ("v.h", "#define BIG\n"), NULL);
+  g_autofree char *both = g_strconcat (
+      first, " -include ", test_write ("w.h", "#ifdef BIG\n#define X 64\n#endif\n"), NULL);
+
+  test_write ("k.cl", "#ifndef X\n#define X 8\n#endif\n" TEST_KERNEL ("X"));
+
+  g_autoptr (GBytes) bundle = append (f, NULL, first, CCL_BUNDLE_DEFAULT);
+  g_autoptr (CCLProgram) program = ccl_program_load_bytes (f->ctx, bundle, both, &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 64);
 }
 
 static void
@@ -371,17 +405,6 @@ test_bare_binary (Fixture *f)
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "whole.bin", "as source");
 }
 
-static gboolean
-has_sources (Fixture *f, GBytes *bytes)
-{
-  g_assert_no_error (f->err);
-
-  g_autoptr (CCLBundle) bundle =
-      ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), NULL);
-
-  return bundle->fallback.kind != CCL_FALLBACK_NONE;
-}
-
 /* Another device would build the sources without the option, and compute other numbers. */
 static void
 test_hidden_rules (Fixture *f)
@@ -441,6 +464,7 @@ main (int argc, char **argv)
   test_add ("/bundle/append-differing", test_append_differing);
   test_add ("/bundle/computed-include", test_computed_include);
   test_add ("/bundle/same-forced-include", test_same_forced_include);
+  test_add ("/bundle/more-forced-includes", test_more_forced_includes);
   test_add ("/bundle/opaque", test_opaque);
   test_add ("/bundle/hidden-rules", test_hidden_rules);
   test_add ("/bundle/release-3.0", test_release_3_0);
