@@ -107,11 +107,14 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
 {
   GVariantBuilder entries = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
   CCLFallbackKind kind = bundle->fallback.kind;
+  const char *id;
 
   for (guint i = 0; i < bundle->entries->len; i++)
     g_variant_builder_add_value (&entries, describe_entry (bundle->entries->pdata[i]));
   g_variant_dict_insert (dict, "entries", "aa{sv}", &entries);
   g_variant_dict_insert (dict, "has-sources", "b", kind != CCL_FALLBACK_NONE);
+  if (g_variant_lookup (bundle->extras, "id", "&s", &id))
+    put_text (dict, "id", id);
 
   if (kind != CCL_FALLBACK_NONE)
     {
@@ -148,6 +151,7 @@ put_bundle (GVariantDict *dict, const CCLBundle *bundle)
  * | `variables-complete` | `b` | False if there are more, whose names the driver dropped |
  * | `spec-constants` | `a(uu)` | Each specialisation constant's id and size |
  * | `entries` | `aa{sv}` | A bundle's binaries |
+ * | `id` | `s` | A hash of the code that a bundle was made from, if that is known. Without one, nothing shows that its binaries are of one program. Since 3.1 |
  * | `has-sources` | `b` | Whether a bundle has sources to fall back on |
  * | `source-format` | `s` | What those are: `opencl-c` or `spirv` |
  * | `source-options` | `s` | The options to build them with |

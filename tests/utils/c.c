@@ -271,6 +271,12 @@ test_append_unchecked (Fixture *f)
   test_write ("k.cl", KERNEL ("1"));
   assert_builds (cc ("-d", "0", "k.cl", "-o", "k.bin"));
 
+  assert_builds (cc ("-d", "0", "k.cl", "--no-source", "-o", "known.cclb"));
+
+  g_autoptr (ToolRun) known = cc ("-d", "0", "known.cclb", "--append", "-o", "known.cclb");
+  g_assert_cmpint (known->status, ==, 0);
+  g_assert_null (strstr (known->err, warning));
+
   g_autoptr (ToolRun) first = cc ("-d", "0", "-b", "k.bin", "--append", "-o", "k.cclb");
   g_assert_cmpint (first->status, ==, 0);
   g_assert_null (strstr (first->err, warning));
@@ -281,6 +287,8 @@ test_append_unchecked (Fixture *f)
   assert_builds (cc ("-d", "0", "-t", "1", "k.cl", "-o", "k.o"));
   assert_builds (cc ("-d", "0", "-t", "2", "k.o", "-o", "k.cclb"));
   assert_ends (cc ("-d", "0", "-t", "2", "k.o", "--append", "-o", "k.cclb"), 0, warning);
+  assert_builds (cc ("-d", "0", "-t", "2", "k.o", "-o", "linked.cclb"));
+  assert_ends (cc ("-d", "0", "linked.cclb", "--append", "-o", "k.cclb"), 0, warning);
 }
 
 /* Each process adds the binary of another device. */

@@ -47,13 +47,12 @@ count (GStrv list)
 typedef struct
 {
   CCLDevice *device;
-  CCLContext *ctx;           /* some drivers cannot answer for a program that has outlived it */
-  CCLProgram *program;       /* NULL if the compiler or linker refused the code */
-  char *failure;             /* why, in one line */
-  char *log;                 /* NULL if a failed link gave no program */
-  GPtrArray *diagnostics;    /* NULL if the log is the driver's own text */
-  GStrv files;               /* all that was read */
-  gboolean is_from_binaries; /* linked, or built from a driver's binary */
+  CCLContext *ctx;        /* some drivers cannot answer for a program that has outlived it */
+  CCLProgram *program;    /* NULL if the compiler or linker refused the code */
+  char *failure;          /* why, in one line */
+  char *log;              /* NULL if a failed link gave no program */
+  GPtrArray *diagnostics; /* NULL if the log is the driver's own text */
+  GStrv files;            /* all that was read */
 } Outcome;
 
 /* Code that does not compile or link is an outcome; any other failure is an error. */

@@ -106,6 +106,15 @@ save_depfile (const char *path, GStrv files, GError **err)
   return ccl_file_write (path, rule->str, rule->len, err);
 }
 
+static gboolean
+has_id (GBytes *bundle)
+{
+  g_autoptr (GVariant) info =
+      ccl_binary_inspect (g_bytes_get_data (bundle, NULL), g_bytes_get_size (bundle), NULL);
+
+  return info != NULL && g_variant_lookup (info, "id", "&s", NULL);
+}
+
 static GBytes *
 pack_bundle (const GPtrArray *outcomes, GError **err)
 {
@@ -121,7 +130,7 @@ pack_bundle (const GPtrArray *outcomes, GError **err)
                                    opt.no_source ? CCL_BUNDLE_NO_SOURCE : CCL_BUNDLE_DEFAULT, err);
     }
 
-  if (bundle != NULL && has_base && ((Outcome *) outcomes->pdata[0])->is_from_binaries)
+  if (bundle != NULL && has_base && !has_id (bundle))
     g_printerr (_ ("Warning: cannot check that the other binaries in '%s' are of the same program, "
                    "since this one was not built from sources.\n"),
                 opt.output);

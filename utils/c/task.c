@@ -183,7 +183,6 @@ build_binary (Outcome *self, CCLContext *ctx, GError **err)
   g_autoptr (CCLProgram) program =
       ccl_program_new_from_binary_file (ctx, self->device, opt.binaries[0], NULL, err);
 
-  self->is_from_binaries = TRUE;
   if (program == NULL)
     return;
   if (ccl_program_build (program, opt.options, err))
@@ -218,7 +217,6 @@ link_binaries (Outcome *self, CCLContext *ctx, GError **err)
         g_ptr_array_add (inputs, input);
     }
 
-  self->is_from_binaries = TRUE;
   self->program = ccl_program_link_with_log (ctx, (CCLProgram **) inputs->pdata, inputs->len,
                                              opt.options, &self->log, err);
 }
