@@ -41,7 +41,8 @@ typedef enum
   /* With -cl-kernel-arg-info, it cannot build a kernel that has no parameters, or whose parameters
    * or their types have names that are not ASCII. */
   CCL_TRAIT_FRAGILE_ARG_INFO = 1 << 14,
-  /* It miscounts the users of a kernel's code, and aborts if three devices run it at once. */
+  /* It miscounts the users of a kernel's code. It may abort if a device starts a kernel before two
+   * others that ran it together have both finished. */
   CCL_TRAIT_TWO_AT_ONCE = 1 << 15,
   /* It reads the caller's list of objects to migrate only when the command runs. */
   CCL_TRAIT_READS_LIST_LATE = 1 << 16,
@@ -74,6 +75,8 @@ typedef enum
   CCL_TRAIT_RACY_SUB_BUFFERS = 1 << 28,
   /* Beside CCL_TRAIT_NEEDS_OBJECT_NAMES: an image under another name always gives wrong pixels. */
   CCL_TRAIT_MISREADS_IMAGES = 1 << 29,
+  /* Like CCL_TRAIT_TWO_AT_ONCE, but it aborts as soon as two such devices run a kernel together. */
+  CCL_TRAIT_ONE_AT_ONCE = 1 << 30,
 } CCLTraitFlags;
 
 /* A driver's version, as a number that can be compared. */

@@ -39,8 +39,7 @@
 #define POCL_FLAGS                                                                                 \
   (CCL_TRAIT_FRAGILE_SUB_BUFFERS | CCL_TRAIT_FAST_CACHE | CCL_TRAIT_NEEDS_OBJECT_NAMES             \
    | CCL_TRAIT_MISREADS_IMAGES)
-#define OLD_POCL_FLAGS                                                                             \
-  (POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_BUILDS_BINARY_ONCE)
+#define OLD_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_NO_QUOTED_PATHS | CCL_TRAIT_BUILDS_BINARY_ONCE)
 #define NEW_POCL_FLAGS (POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES | CCL_TRAIT_RACY_SUB_BUFFERS)
 
 /* Until 24, it aborts on any binary that is not in its first format. */
@@ -66,8 +65,13 @@ static const CCLTraits rows[] = {
                | CCL_TRAIT_UNLISTED_VARIABLES | CCL_TRAIT_RACY_SUB_BUFFERS,
       .binaries = { .kinds = KIND (POCL), .releases = { { 0, RELEASE (7, 2), 0, 0 } } },
   },
-  { POCL, "*", ALL_OF (3), LOCAL_POCL, .flags = OLD_POCL_FLAGS,
+  { POCL, "* basic-*", ALL_OF (3), LOCAL_POCL,
+    .flags = OLD_POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_ONE_AT_ONCE,
     .variables_option = "-cl-std=CL2.0" },
+  { POCL, "*", ALL_OF (3), LOCAL_POCL, .flags = OLD_POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE,
+    .variables_option = "-cl-std=CL2.0" },
+  { POCL, "*", ALL_OF (4), LOCAL_POCL,
+    .flags = OLD_POCL_FLAGS | CCL_TRAIT_TWO_AT_ONCE | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
   { POCL, "*", ALL_OF (6), LOCAL_POCL, .flags = OLD_POCL_FLAGS | CCL_TRAIT_FETCH_SPOILS_VARIABLES },
   { POCL, "*", RELEASE (7, 1), LOCAL_POCL,
     .flags = NEW_POCL_FLAGS | CCL_TRAIT_CRASHES_ON_SPECIAL_TYPES },

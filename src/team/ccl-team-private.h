@@ -103,7 +103,7 @@ struct ccl_team
   CCLContext *context;
   guint n_members;
   CCLTeamMember *members;
-  GAsyncQueue *turns; /* a token for each kernel that may run at once */
+  guint n_at_once; /* the members run in batches of this many, each after the last has ended */
   gboolean has_remote;
   guint home;    /* the member through which the caller's buffers are read and written */
   guint timeout; /* atomic; milliseconds, or 0 */

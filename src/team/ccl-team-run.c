@@ -194,8 +194,7 @@ choose_kernel (Job *job, guint member, GError **err)
 static void
 run_part (Job *job, guint member, GError **err)
 {
-  CCLTeam *team = job->team;
-  CCLTeamMember *self = &team->members[member];
+  CCLTeamMember *self = &job->team->members[member];
   CCLRows rows = job->split.parts[member];
   const CCLTeamArray *arrays = job->args.arrays;
   GPtrArray *stale = g_atomic_pointer_exchange (&job->stale, NULL);
@@ -215,13 +214,8 @@ run_part (Job *job, guint member, GError **err)
   CCLRange ranges[2];
   guint n_ranges = ccl_split_get_ranges (&job->split, member, ranges);
 
-  /* The wait for a turn says nothing of the device's speed. */
-  start -= g_get_monotonic_time ();
-  g_async_queue_pop (team->turns);
-  start += g_get_monotonic_time ();
   for (guint i = 0; i < n_ranges; i++)
     launch_and_wait (job, member, kernel, &ranges[i], err);
-  g_async_queue_push (team->turns, team);
 
   for (guint i = 0; i < job->args.n_arrays; i++)
     if (arrays[i].fetched)
@@ -391,11 +385,18 @@ static gboolean
 run_parts (Job *job, GError **err)
 {
   gboolean empty = job->split.range.global[job->split.range.dims - 1] == 0;
+  guint n_started = 0;
 
-  /* An empty range still has its arguments checked. */
   for (guint i = 0; i < job->team->n_members; i++)
-    if (job->split.parts[i].count > 0 || (empty && i == job->team->home))
+    {
+      /* An empty range still has its arguments checked. */
+      if (job->split.parts[i].count == 0 && !(empty && i == job->team->home))
+        continue;
+      if (n_started > 0 && n_started % job->team->n_at_once == 0 && !finish (job, err))
+        return FALSE;
       start (job, i, run_part);
+      n_started++;
+    }
   return finish (job, err);
 }
 

@@ -52,7 +52,6 @@ ccl_team_finalize (GObject *object)
     }
   g_free (self->members);
   ccl_wrapper_drop (self->context);
-  g_async_queue_unref (self->turns);
   g_async_queue_unref (self->idle);
   g_clear_error (&self->loss);
   g_mutex_clear (&self->lock);
@@ -71,10 +70,22 @@ static void
 ccl_team_init (CCLTeam *self)
 {
   g_mutex_init (&self->lock);
-  self->turns = g_async_queue_new ();
   self->idle = g_async_queue_new ();
   g_async_queue_push (self->idle, self);
   self->kernels = g_ptr_array_new_with_free_func (record_free);
+}
+
+/* How many of @devices may run one kernel together. */
+static guint
+count_at_once (CCLDevice *const *devices, guint n_devices)
+{
+  guint n_solitary = 0;
+
+  for (guint i = 0; i < n_devices; i++)
+    n_solitary += (ccl_traits_get (devices[i])->flags & CCL_TRAIT_ONE_AT_ONCE) != 0;
+  if (n_solitary > 1)
+    return 1;
+  return ccl_traits_get (devices[0])->flags & CCL_TRAIT_TWO_AT_ONCE ? 2 : n_devices;
 }
 
 static CCLTeam *
@@ -110,10 +121,7 @@ new_team (CCLContext *ctx, CCLDevice *const *devices, guint n_devices,
         self->home = i;
     }
 
-  CCLTraitFlags traits = ccl_traits_get (devices[0])->flags;
-
-  for (guint i = traits & CCL_TRAIT_TWO_AT_ONCE ? 2 : n_devices; i > 0; i--)
-    g_async_queue_push (self->turns, self);
+  self->n_at_once = count_at_once (devices, n_devices);
   self->timeout = self->has_remote ? REMOTE_TIMEOUT : 0;
   return g_steal_pointer (&self);
 }

@@ -93,10 +93,10 @@ test_releases (void)
   static const struct
   {
     const char *version;
-    gboolean is_old, has_variables;
+    gboolean miscounts, has_variables;
   } pocls[] = {
     { "OpenCL 2.0 pocl 1.8  Linux", TRUE, FALSE },   { "OpenCL 3.0 PoCL 3.1+debian", TRUE, FALSE },
-    { "OpenCL 3.0 PoCL 4.0", TRUE, TRUE },           { "OpenCL 3.0 PoCL 6.0+debian", TRUE, TRUE },
+    { "OpenCL 3.0 PoCL 4.0", TRUE, TRUE },           { "OpenCL 3.0 PoCL 6.0+debian", FALSE, TRUE },
     { "OpenCL 3.0 PoCL 7.2-pre main", FALSE, TRUE }, { "OpenCL 3.1 PoCL 8.0", FALSE, TRUE },
     { "OpenCL 4.0 PoCL 13.0", FALSE, TRUE },         { "OpenCL 4.0 PoCL next", FALSE, TRUE },
   };
@@ -106,7 +106,7 @@ test_releases (void)
       CCLTraitFlags flags = get_flags ("Portable Computing Language", pocls[i].version, "1.8");
 
       g_assert_true (flags & CCL_TRAIT_FAST_CACHE);
-      g_assert_cmpint (!!(flags & CCL_TRAIT_TWO_AT_ONCE), ==, pocls[i].is_old);
+      g_assert_cmpint (!!(flags & CCL_TRAIT_TWO_AT_ONCE), ==, pocls[i].miscounts);
       g_assert_cmpint (!!(flags & CCL_TRAIT_FETCH_SPOILS_VARIABLES), ==, pocls[i].has_variables);
     }
 

@@ -400,6 +400,41 @@ test_profiling (void)
     }
 }
 
+static cl_ulong
+get_kernel_time (CCLTeam *team, guint member, cl_profiling_info which)
+{
+  CCLQueue *queue = ccl_team_get_queue (team, member);
+  CCLEvent *event;
+
+  ccl_queue_iter_event_init (queue);
+  do
+    event = ccl_queue_iter_event_next (queue);
+  while (strcmp (ccl_event_get_final_name (event), "survey") != 0);
+  return ccl_event_get_profiling_info_scalar (event, which, cl_ulong, NULL);
+}
+
+/* PoCL 3 aborts, now and then, if the third device starts while either of the others still runs. */
+static void
+test_pairs (Fixture *f)
+{
+  g_auto (Crew) c = crew_new ();
+  const char *version = ccl_device_get_info_array (f->device, CL_DEVICE_VERSION, char, &c.err);
+  cl_int4 seen[60];
+
+  if (test_skip_unless (strstr (version, " pthread-") != NULL && ccl_team_get_size (c.team) == 3,
+                        "the fault of PoCL 3"))
+    return;
+
+  g_autoptr (CCLTeam) team = ccl_team_new (c.ctx, CL_QUEUE_PROFILING_ENABLE, &c.err);
+
+  ccl_team_launch (team, get (&c, "survey"), CCL_RANGE (60), &c.err, NULL,
+                   CCL_SPLIT_OUT (HOST (seen), sizeof *seen), 0, 0, 1000000);
+  g_assert_no_error (c.err);
+  for (guint i = 0; i < 2; i++)
+    g_assert_cmpuint (get_kernel_time (team, i, CL_PROFILING_COMMAND_END), <=,
+                      get_kernel_time (team, 2, CL_PROFILING_COMMAND_QUEUED));
+}
+
 static void
 test_kernels_are_let_go (void)
 {
@@ -429,13 +464,13 @@ test_timeout (void)
 
   {
     g_auto (Crew) c = crew_new ();
-    guint last = ccl_team_get_size (c.team) - 1;
-    g_autofree char *late = g_strdup_printf ("device %u ('", last);
+    guint stuck = MIN (ccl_team_get_size (c.team) - 1, 1); /* among those that start at once */
+    g_autofree char *late = g_strdup_printf ("device %u ('", stuck);
     g_autoptr (CCLEvent) gate = ccl_user_event_new (c.ctx, &c.err);
     CCLEventWaitList wait = NULL;
     CCLValue in = CCL_SPLIT_IN (HOST (x), 4), out = CCL_SPLIT (HOST (y), 4);
 
-    ccl_enqueue_barrier (ccl_team_get_queue (c.team, last), ccl_ewl (&wait, gate, NULL), &c.err);
+    ccl_enqueue_barrier (ccl_team_get_queue (c.team, stuck), ccl_ewl (&wait, gate, NULL), &c.err);
     ccl_team_set_timeout (c.team, 200);
     ccl_team_launch (c.team, get (&c, "saxpy"), CCL_RANGE (24), &c.err, 1, in, out, 24);
     assert_fails (&c.err, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "'saxpy'", "200 ms", late);
@@ -507,6 +542,7 @@ main (int argc, char **argv)
   test_add_bare ("/team/one-array-twice", test_one_array_twice);
   test_add_bare ("/team/refusals", test_refusals);
   test_add_bare ("/team/profiling", test_profiling);
+  test_add ("/team/pairs", test_pairs);
   test_add_bare ("/team/timeout", test_timeout);
   test_add_bare ("/team/kernels-are-let-go", test_kernels_are_let_go);
   test_add_bare ("/team/pooled-buffer", test_pooled_buffer);
