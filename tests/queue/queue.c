@@ -211,10 +211,14 @@ test_failure_during_read (Fixture *f)
         ccl_buffer_read (buffer, queue, &x, sizeof x, &f->err);
       g_thread_join (thread);
 
+      /* Rusticl 25 gives the event's own status. */
+      int code = g_error_matches (f->err, CCL_OCL_ERROR, -77) && test_driver_is (f, "rusticl")
+                     ? -77
+                     : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
       /* A driver may go on with the commands after one that failed. */
       if (is_direct || x != 42)
-        assert_fails (&f->err, CCL_OCL_ERROR, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                      "Cannot");
+        assert_fails (&f->err, CCL_OCL_ERROR, code, "Cannot");
       g_assert_no_error (f->err);
     }
 }

@@ -116,11 +116,12 @@ end_capture (int saved)
   g_assert_true (g_file_get_contents (test_path ("stdout"), &text, NULL, NULL));
 
 #ifdef G_OS_WIN32
-  GString *plain = g_string_new (text);
+  /* A thread of GIO logs as it starts, and GTest prints that as comments. */
+  g_autoptr (GRegex) noise = g_regex_new (
+      "^# .*\n|\r(?=\n)", G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+  g_autofree char *all = text;
 
-  g_free (text);
-  g_string_replace (plain, "\r\n", "\n", 0);
-  text = g_string_free (plain, FALSE);
+  text = g_regex_replace_literal (noise, all, -1, 0, "", 0, NULL);
 #endif
   return text;
 }
