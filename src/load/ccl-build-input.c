@@ -4,6 +4,7 @@
 
 #include "load/ccl-driver-settings-private.h"
 #include "program/ccl-program-private.h"
+#include "source/ccl-bundled-tree-private.h"
 #include "source/ccl-options-private.h"
 
 CCLBuildInput *
@@ -62,10 +63,9 @@ ccl_build_input_note_options (CCLBuildInput *self, const char *options)
 
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
   const GPtrArray *folders = parsed->values[CCL_OPTION_I];
-  g_autofree char *for_driver = ccl_source_tree_dup_driver_options (self->tree, parsed);
 
   self->tree->uses |= ccl_find_uses (options);
-  if (parsed->reads_other_files || *for_driver != '\0')
+  if (parsed->reads_other_files || ccl_bundled_tree_lacks_headers (self->tree, parsed))
     self->tree->uses |= CCL_USES_OTHER_FILES;
   for (guint i = 0; i < folders->len; i++)
     g_ptr_array_add (self->tree->folders, g_strdup (folders->pdata[i]));
@@ -79,11 +79,7 @@ ccl_build_input_add_options (CCLBuildInput *self, const char *options)
   ccl_build_input_note_options (self, options);
   ccl_options_append (self->options, parsed->rest->str);
   if (is_from_bundle (self))
-    {
-      g_autofree char *for_driver = ccl_source_tree_dup_driver_options (self->tree, parsed);
-
-      ccl_options_append (self->options, for_driver);
-    }
+    ccl_bundled_tree_pass_options (self->tree, parsed, self->options);
 }
 
 CCLSourceTree *

@@ -13,6 +13,7 @@
 #include "program/ccl-program-private.h"
 #include "load/ccl-stand-in-private.h"
 #include "source/ccl-accessor-private.h"
+#include "source/ccl-bundled-tree-private.h"
 #include "source/ccl-options-private.h"
 
 void
@@ -101,12 +102,17 @@ make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBui
   if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
   if (tree->is_unpacked)
-    {
-      g_autofree char *for_driver = ccl_source_tree_dup_driver_options (tree, parsed);
-
-      ccl_options_append (options, for_driver);
-    }
+    ccl_bundled_tree_pass_options (tree, parsed, options);
   return options;
+}
+
+static CCLSourceTree *
+choose_tree (const CCLBuildInput *self, const CCLBuildTarget *target)
+{
+  CCLSourceTree *tree = ccl_build_input_get_tree (self, target->devices[0]);
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
+
+  return tree->is_unpacked ? ccl_bundled_tree_extend (tree, parsed) : ccl_source_tree_ref (tree);
 }
 
 /* Creates a program of the source, and builds or compiles it. *@program_out is set also if that
@@ -115,7 +121,7 @@ static gboolean
 build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
             const CCLSignatureTable *untyped, CCLProgram **program_out, GError **err)
 {
-  CCLSourceTree *tree = ccl_build_input_get_tree (self, target->devices[0]);
+  g_autoptr (CCLSourceTree) tree = choose_tree (self, target);
   g_autoptr (CCLScratch) scratch = ccl_scratch_new ();
   gboolean is_pasted = TRUE;
   g_autoptr (CCLSource) users = untyped != NULL

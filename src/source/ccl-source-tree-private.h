@@ -8,7 +8,6 @@
 #pragma once
 
 #include "source/ccl-directive-private.h"
-#include "source/ccl-options-private.h"
 #include "source/ccl-scratch-private.h"
 
 /* The macro that stands for the `#pragma once` of the text with this index. */
@@ -86,11 +85,6 @@ GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);
 
 /* Whether diagnostics may call one of the files @name. @self may be NULL. */
 gboolean ccl_source_tree_has_file (const CCLSourceTree *self, const char *name);
-
-/* For a tree from a bundle: the options of @parsed that only the driver can obey. Those for -include
- * are left out if the tree was made with them all, and so has their headers. */
-char *ccl_source_tree_dup_driver_options (const CCLSourceTree *self,
-                                          const CCLHeaderOptions *parsed);
 
 /* Whether the driver is sure to read nothing but what @self has. */
 gboolean ccl_source_tree_is_complete (const CCLSourceTree *self);

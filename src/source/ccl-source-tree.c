@@ -175,32 +175,6 @@ ccl_source_tree_has_file (const CCLSourceTree *self, const char *name)
   return FALSE;
 }
 
-static gboolean
-has_forced_include (const CCLSourceTree *self, const char *name)
-{
-  const CCLSourceFile *first = self->roots->len > 0 ? self->roots->pdata[0] : NULL;
-  g_autofree char *key = g_strconcat ("\"", name, "\"", NULL);
-
-  return first != NULL && strcmp (first->name, CCL_COMMAND_LINE) == 0
-         && g_tree_lookup_extended (first->includes, key, NULL, NULL);
-}
-
-char *
-ccl_source_tree_dup_driver_options (const CCLSourceTree *self, const CCLHeaderOptions *parsed)
-{
-  const GPtrArray *names = parsed->values[CCL_OPTION_INCLUDE];
-  GString *options = g_string_new (parsed->clang_folders->str);
-  gboolean has_all = TRUE;
-
-  for (guint i = 0; i < names->len; i++)
-    has_all &= has_forced_include (self, names->pdata[i]);
-
-  /* The driver reads its headers before ours, and a new one may need those that were named first. */
-  if (!has_all)
-    ccl_options_append (options, parsed->forced_includes->str);
-  return g_string_free (options, FALSE);
-}
-
 gboolean
 ccl_source_tree_is_complete (const CCLSourceTree *self)
 {

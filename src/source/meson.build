@@ -1,5 +1,6 @@
 sources += files(
   'ccl-accessor.c',
+  'ccl-bundled-tree.c',
   'ccl-define.c',
   'ccl-directive.c',
   'ccl-include.c',

@@ -235,23 +235,41 @@ test_same_forced_include (Fixture *f)
   g_assert_true (has_sources (f, again));
 }
 
-/* A header that is added comes after those that are named before it. */
+/* Headers that are added come after the bundle's, which are not read again. */
 static void
 test_more_forced_includes (Fixture *f)
 {
-  if (test_skip_unless (test_driver_is (f, "Oclgrind") || test_driver_is (f, "rusticl"),
-                        "the option -include"))
-    return;
+  static const struct
+  {
+    const char *saved, *loaded;
+    int value;
+  } cases[] = {
+    { "-include e.h -include a.h", "-include e.h -include a.h -include b.h", 52 },
+    { "-include e.h -include a.h", "-include b.h", 52 },
+    { "-include e.h -include a.h", "-include e.h -w", 51 },
+    { "-include e.h -include a.h -include b.h", "-include e.h -include b.h -include a.h", 51 },
+    { "-include e.h -include a.h", "-I more -include c.h", 53 },
+  };
+  g_autofree char *before = g_get_current_dir ();
 
-  g_autofree char *first = g_strconcat ("-include ", test_write ("v.h", "#define BIG\n"), NULL);
-  g_autofree char *both = g_strconcat (
-      first, " -include ", test_write ("w.h", "#ifdef BIG\n#define X 64\n#endif\n"), NULL);
+  test_write ("k.cl", TEST_KERNEL ("E + V"));
+  test_write ("a.h", "#undef V\n#define V 1\n");
+  test_write ("b.h", "#undef V\n#define V 2\n");
+  test_write ("more/c.h", "#undef V\n#define V 3\n");
+  g_assert_no_errno (g_chdir (test_path (".")));
 
-  test_write ("k.cl", "#ifndef X\n#define X 8\n#endif\n" TEST_KERNEL ("X"));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      const char *unguarded = test_write ("e.h", "enum { E = 50 };\n");
+      g_autoptr (GBytes) bundle = append (f, NULL, cases[i].saved, CCL_BUNDLE_DEFAULT);
 
-  g_autoptr (GBytes) bundle = append (f, NULL, first, CCL_BUNDLE_DEFAULT);
-  g_autoptr (CCLProgram) program = ccl_program_load_bytes (f->ctx, bundle, both, &f->err);
-  g_assert_cmpint (test_run (f, program), ==, 64);
+      g_assert_no_errno (g_unlink (unguarded));
+
+      g_autoptr (CCLProgram) program =
+          ccl_program_load_bytes (f->ctx, bundle, cases[i].loaded, &f->err);
+      g_assert_cmpint (test_run (f, program), ==, cases[i].value);
+    }
+  g_assert_no_errno (g_chdir (before));
 }
 
 static void
