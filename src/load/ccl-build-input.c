@@ -55,20 +55,28 @@ is_from_bundle (const CCLBuildInput *self)
   return self->tree != NULL && self->tree->is_unpacked;
 }
 
+/* Tells the tree of a bundle about @options. @adds_headers is whether they name any that it lacks. */
+static void
+note_options (CCLSourceTree *tree, const char *options, const CCLHeaderOptions *parsed,
+              gboolean adds_headers)
+{
+  const GPtrArray *folders = parsed->values[CCL_OPTION_I];
+
+  tree->uses |= ccl_find_uses (options);
+  if (parsed->reads_other_files || adds_headers)
+    tree->uses |= CCL_USES_OTHER_FILES;
+  for (guint i = 0; i < folders->len; i++)
+    g_ptr_array_add (tree->folders, g_strdup (folders->pdata[i]));
+}
+
 void
 ccl_build_input_note_options (CCLBuildInput *self, const char *options)
 {
-  if (options == NULL || !is_from_bundle (self))
-    return;
-
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
-  const GPtrArray *folders = parsed->values[CCL_OPTION_I];
 
-  self->tree->uses |= ccl_find_uses (options);
-  if (parsed->reads_other_files || ccl_bundled_tree_lacks_headers (self->tree, parsed))
-    self->tree->uses |= CCL_USES_OTHER_FILES;
-  for (guint i = 0; i < folders->len; i++)
-    g_ptr_array_add (self->tree->folders, g_strdup (folders->pdata[i]));
+  /* These follow the options of all devices, so even an -include that the bundle has may be new. */
+  if (options != NULL && is_from_bundle (self))
+    note_options (self->tree, options, parsed, ccl_header_options_need_clang (parsed));
 }
 
 void
@@ -76,10 +84,12 @@ ccl_build_input_add_options (CCLBuildInput *self, const char *options)
 {
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
 
-  ccl_build_input_note_options (self, options);
   ccl_options_append (self->options, parsed->rest->str);
-  if (is_from_bundle (self))
-    ccl_bundled_tree_pass_options (self->tree, parsed, self->options);
+  if (options == NULL || !is_from_bundle (self))
+    return;
+
+  note_options (self->tree, options, parsed, ccl_bundled_tree_lacks_headers (self->tree, parsed));
+  ccl_bundled_tree_pass_options (self->tree, parsed, self->options);
 }
 
 CCLSourceTree *
