@@ -248,7 +248,7 @@ test_more_forced_includes (Fixture *f)
     { "-include e.h -include a.h", "-include b.h", 52 },
     { "-include e.h -include a.h", "-include e.h -w", 51 },
     { "-include e.h -include a.h -include b.h", "-include e.h -include b.h -include a.h", 51 },
-    { "-include e.h -include a.h", "-I more -include c.h", 53 },
+    { "-include e.h -include a.h", "-include c.h", 53 },
   };
   g_autofree char *before = g_get_current_dir ();
 
@@ -265,8 +265,9 @@ test_more_forced_includes (Fixture *f)
 
       g_assert_no_errno (g_unlink (unguarded));
 
-      g_autoptr (CCLProgram) program =
-          ccl_program_load_bytes (f->ctx, bundle, cases[i].loaded, &f->err);
+      g_autofree char *options =
+          g_strdup_printf ("-I \"%s\" %s", test_path ("more"), cases[i].loaded);
+      g_autoptr (CCLProgram) program = ccl_program_load_bytes (f->ctx, bundle, options, &f->err);
       g_assert_cmpint (test_run (f, program), ==, cases[i].value);
     }
   g_assert_no_errno (g_chdir (before));
