@@ -6,6 +6,7 @@
 
 #include "core/ccl-caller-private.h"
 #include "memory/ccl-guard-private.h"
+#include "queue/ccl-flush-private.h"
 
 GPtrArray *
 ccl_kernel_dup_guards_locked (CCLKernel *self)
@@ -20,10 +21,10 @@ ccl_kernel_dup_guards_locked (CCLKernel *self)
 static gboolean
 wait_for (CCLKernel *self, cl_event event, GError **err)
 {
-  cl_int status = clWaitForEvents (1, &event), state = CL_COMPLETE;
+  cl_int status = clWaitForEvents (1, &event);
 
   /* The event knows the cause better than the wait. */
-  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  cl_int state = ccl_get_event_state (event);
   return ccl_check_status (
       state < 0 ? state : status, err,
       _ ("Kernel '%s' failed while it ran, perhaps by reading or writing outside its memory"),

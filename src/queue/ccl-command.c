@@ -6,16 +6,6 @@
 
 #include "queue/ccl-flush-private.h"
 
-/* The event's status, or CL_COMPLETE if the driver does not tell. */
-static cl_int
-get_state (cl_event event)
-{
-  cl_int state = CL_COMPLETE;
-
-  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  return state;
-}
-
 static void
 explain_failed_wait (cl_event event, cl_uint position, cl_int state, GError **err)
 {
@@ -33,7 +23,7 @@ ccl_command_drop_failed_waits (CCLCommand *self, GError **err)
 
   for (guint i = 0, position = 0; position < n_given && !ccl_forked; position++)
     {
-      cl_int state = get_state (self->wait->pdata[i]);
+      cl_int state = ccl_get_event_state (self->wait->pdata[i]);
 
       if (state < CL_COMPLETE && !ccl_failed (err))
         explain_failed_wait (self->wait->pdata[i], position, state, err);
@@ -118,10 +108,10 @@ ccl_command_confirm (CCLCommand *self, cl_int status)
       || g_atomic_int_get (&self->queue->never_waits))
     return status;
 
-  gboolean failed = get_state (self->handle) < CL_COMPLETE;
+  gboolean failed = ccl_get_event_state (self->handle) < CL_COMPLETE;
 
   for (cl_uint i = 0; i < self->n_wait && !failed; i++)
-    failed = get_state (self->wait_events[i]) < CL_COMPLETE;
+    failed = ccl_get_event_state (self->wait_events[i]) < CL_COMPLETE;
   if (!failed)
     return CL_SUCCESS;
 

@@ -10,6 +10,9 @@
 cl_int ccl_flush (cl_command_queue queue, CCLTraitFlags traits);
 cl_int ccl_finish (cl_command_queue queue, CCLTraitFlags traits);
 
+/* The event's status, or CL_COMPLETE if the driver does not tell. */
+cl_int ccl_get_event_state (cl_event event);
+
 /* Like clWaitForEvents(), which on NVIDIA succeeds although an event has failed. */
 cl_int ccl_wait_for_events (cl_uint n_events, const cl_event *events);
 

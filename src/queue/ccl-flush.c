@@ -35,12 +35,21 @@ ccl_finish (cl_command_queue queue, CCLTraitFlags traits)
 }
 
 cl_int
+ccl_get_event_state (cl_event event)
+{
+  cl_int state = CL_COMPLETE;
+
+  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  return state;
+}
+
+cl_int
 ccl_wait_for_events (cl_uint n_events, const cl_event *events)
 {
   cl_int status = clWaitForEvents (n_events, events), state = CL_COMPLETE;
 
   for (cl_uint i = 0; i < n_events && status == CL_SUCCESS && state >= CL_COMPLETE; i++)
-    clGetEventInfo (events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    state = ccl_get_event_state (events[i]);
   return state < CL_COMPLETE ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
 }
 

@@ -13,6 +13,7 @@
 
 #include "device/ccl-device-private.h"
 #include "queue/ccl-event-times-private.h"
+#include "queue/ccl-flush-private.h"
 #include "queue/ccl-queue-private.h"
 #include "trace/ccl-trace-file-private.h"
 
@@ -113,10 +114,7 @@ release_track (gpointer track)
 static gboolean
 has_ended (cl_event event)
 {
-  cl_int state = CL_COMPLETE;
-
-  clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  return state <= CL_COMPLETE;
+  return ccl_get_event_state (event) <= CL_COMPLETE;
 }
 
 /* Leaves the span without a name if the command has no times. */
