@@ -93,9 +93,8 @@ make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *
 
 static GString *
 make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
-              gboolean with_arg_info, GError **err)
+              const CCLHeaderOptions *parsed, gboolean with_arg_info, GError **err)
 {
-  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
   GString *options = ccl_options_for_driver (
       target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
@@ -106,22 +105,16 @@ make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBui
   return options;
 }
 
-static CCLSourceTree *
-choose_tree (const CCLBuildInput *self, const CCLBuildTarget *target)
-{
-  CCLSourceTree *tree = ccl_build_input_get_tree (self, target->devices[0]);
-  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
-
-  return tree->is_unpacked ? ccl_bundled_tree_extend (tree, parsed) : ccl_source_tree_ref (tree);
-}
-
 /* Creates a program of the source, and builds or compiles it. *@program_out is set also if that
  * fails, for its log. With @untyped, it is the stand-in for a program of those signatures. */
 static gboolean
 build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
             const CCLSignatureTable *untyped, CCLProgram **program_out, GError **err)
 {
-  g_autoptr (CCLSourceTree) tree = choose_tree (self, target);
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
+  CCLSourceTree *given = ccl_build_input_get_tree (self, target->devices[0]);
+  g_autoptr (CCLSourceTree) tree =
+      given->is_unpacked ? ccl_bundled_tree_extend (given, parsed) : ccl_source_tree_ref (given);
   g_autoptr (CCLScratch) scratch = ccl_scratch_new ();
   gboolean is_pasted = TRUE;
   g_autoptr (CCLSource) users = untyped != NULL
@@ -134,7 +127,7 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   if (untyped != NULL)
     ccl_stand_in_rewrite (text->text, untyped);
 
-  g_autoptr (GString) options = make_options (self, tree, target, with_arg_info, err);
+  g_autoptr (GString) options = make_options (self, tree, target, parsed, with_arg_info, err);
   if (ccl_failed (err))
     return FALSE;
 
