@@ -211,8 +211,9 @@ test_failure_during_read (Fixture *f)
         ccl_buffer_read (buffer, queue, &x, sizeof x, &f->err);
       g_thread_join (thread);
 
-      /* Rusticl 25 gives the event's own status. */
-      int code = g_error_matches (f->err, CCL_OCL_ERROR, -77) && test_driver_is (f, "rusticl")
+      /* NVIDIA and Rusticl 25 give the event's own status. */
+      int code = g_error_matches (f->err, CCL_OCL_ERROR, -77)
+                         && (test_driver_is (f, "NVIDIA") || test_driver_is (f, "rusticl"))
                      ? -77
                      : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
