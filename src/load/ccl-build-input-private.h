@@ -17,10 +17,12 @@ typedef struct
   CCLSourceTree *tree; /* either this or @il is NULL */
   GBytes *il;
 
-  /* If the devices' own options make them find different headers: the tree of each cl_device_id.
-   * Otherwise NULL. */
+  /* If the devices' own options give any of them another tree: that of each cl_device_id, or NULL. */
   GHashTable *device_trees;
-  char *digest; /* the one that its bundle had, or NULL */
+  gboolean sources_differ; /* so they do even without their own -include options */
+
+  gboolean is_as_saved; /* it has the files of a bundle, and no others */
+  char *digest;         /* the one that its bundle had, or NULL */
 
   GString *options;      /* the user's for all devices, less those that found the tree's headers */
   GHashTable *constants; /* from ids to GBytes */
@@ -35,10 +37,7 @@ void ccl_build_input_unref (CCLBuildInput *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLBuildInput, ccl_build_input_unref)
 
-/* Call these once the tree is set. The first is for options that only some devices get. */
-void ccl_build_input_note_options (CCLBuildInput *self, const char *options);
 void ccl_build_input_add_options (CCLBuildInput *self, const char *options);
-
 void ccl_build_input_add_variable (CCLBuildInput *self, const char *name);
 
 CCLSourceTree *ccl_build_input_get_tree (const CCLBuildInput *self, CCLDevice *device);

@@ -4,7 +4,6 @@
 
 #include "load/ccl-driver-settings-private.h"
 #include "program/ccl-program-private.h"
-#include "source/ccl-bundled-tree-private.h"
 #include "source/ccl-options-private.h"
 
 CCLBuildInput *
@@ -47,49 +46,12 @@ ccl_build_input_unref (CCLBuildInput *self)
   g_atomic_rc_box_release_full (self, input_clear);
 }
 
-/* A tree from files was gathered under all the options. One from a bundle was not, so the driver has
- * to find any header that they add. */
-static gboolean
-is_from_bundle (const CCLBuildInput *self)
-{
-  return self->tree != NULL && self->tree->is_unpacked;
-}
-
-/* Tells the tree of a bundle about @options. @adds_headers is whether they name any that it lacks. */
-static void
-note_options (CCLSourceTree *tree, const char *options, const CCLHeaderOptions *parsed,
-              gboolean adds_headers)
-{
-  const GPtrArray *folders = parsed->values[CCL_OPTION_I];
-
-  tree->uses |= ccl_find_uses (options);
-  if (parsed->reads_other_files || adds_headers)
-    tree->uses |= CCL_USES_OTHER_FILES;
-  for (guint i = 0; i < folders->len; i++)
-    g_ptr_array_add (tree->folders, g_strdup (folders->pdata[i]));
-}
-
-void
-ccl_build_input_note_options (CCLBuildInput *self, const char *options)
-{
-  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
-
-  /* These follow the options of all devices, so even an -include that the bundle has may be new. */
-  if (options != NULL && is_from_bundle (self))
-    note_options (self->tree, options, parsed, ccl_header_options_need_clang (parsed));
-}
-
 void
 ccl_build_input_add_options (CCLBuildInput *self, const char *options)
 {
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
 
   ccl_options_append (self->options, parsed->rest->str);
-  if (options == NULL || !is_from_bundle (self))
-    return;
-
-  note_options (self->tree, options, parsed, ccl_bundled_tree_lacks_headers (self->tree, parsed));
-  ccl_bundled_tree_pass_options (self->tree, parsed, self->options);
 }
 
 CCLSourceTree *
@@ -118,7 +80,7 @@ ccl_build_input_is_portable (const CCLBuildInput *self, CCLDevice *const *device
   CCLHiddenOptions hidden = ccl_find_hidden_options (devices, n_devices);
   gboolean redirects = CCL_CAN_REDIRECT_COMPUTED && !ccl_any_is_remote (devices, n_devices);
 
-  return self->device_trees == NULL && !(self->tree->uses & CCL_USES_OTHER_FILES)
+  return !self->sources_differ && !(self->tree->uses & CCL_USES_OTHER_FILES)
          && (redirects || !(self->tree->uses & CCL_USES_COMPUTED_INCLUDE))
          && !(hidden & (CCL_ADDS_FILES | CCL_ADDS_MACROS | CCL_ADDS_RULES))
          && !(self->tree->has_missing && (hidden & CCL_ADDS_FOLDERS));

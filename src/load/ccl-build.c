@@ -13,7 +13,6 @@
 #include "program/ccl-program-private.h"
 #include "load/ccl-stand-in-private.h"
 #include "source/ccl-accessor-private.h"
-#include "source/ccl-bundled-tree-private.h"
 #include "source/ccl-options-private.h"
 
 void
@@ -92,16 +91,15 @@ make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *
 }
 
 static GString *
-make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
-              const CCLHeaderOptions *parsed, gboolean with_arg_info, GError **err)
+make_options (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
+              GError **err)
 {
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
   GString *options = ccl_options_for_driver (
       target->options, with_arg_info ? ccl_get_opencl_version (target->ctx, NULL) : 0);
 
   if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
-  if (tree->is_unpacked)
-    ccl_bundled_tree_pass_options (tree, parsed, options);
   return options;
 }
 
@@ -111,10 +109,7 @@ static gboolean
 build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
             const CCLSignatureTable *untyped, CCLProgram **program_out, GError **err)
 {
-  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
-  CCLSourceTree *given = ccl_build_input_get_tree (self, target->devices[0]);
-  g_autoptr (CCLSourceTree) tree =
-      given->is_unpacked ? ccl_bundled_tree_extend (given, parsed) : ccl_source_tree_ref (given);
+  CCLSourceTree *tree = ccl_build_input_get_tree (self, target->devices[0]);
   g_autoptr (CCLScratch) scratch = ccl_scratch_new ();
   gboolean is_pasted = TRUE;
   g_autoptr (CCLSource) users = untyped != NULL
@@ -127,7 +122,7 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   if (untyped != NULL)
     ccl_stand_in_rewrite (text->text, untyped);
 
-  g_autoptr (GString) options = make_options (self, tree, target, parsed, with_arg_info, err);
+  g_autoptr (GString) options = make_options (self, target, with_arg_info, err);
   if (ccl_failed (err))
     return FALSE;
 

@@ -54,7 +54,7 @@ classify (const char *setting)
     found |= CCL_ADDS_RULES;
   if (options->reads_other_files || options->values[CCL_OPTION_INCLUDE]->len > 0)
     found |= CCL_ADDS_FILES;
-  if (options->values[CCL_OPTION_I]->len > 0 || ccl_header_options_need_clang (options)
+  if (options->values[CCL_OPTION_I]->len > 0 || ccl_header_options_add_files (options)
       || (*setting == 'C'
           && g_regex_match_simple ("^(" FOLDER_SETTINGS ").", setting, G_REGEX_RAW, 0)))
     found |= CCL_ADDS_FOLDERS;

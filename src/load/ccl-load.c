@@ -28,6 +28,9 @@ typedef struct
   CCLLoadReport *report;
   const CCLInputFile *first; /* the request's inputs, as an array */
   CCLBuildTarget all;        /* the context's devices; its options are not set */
+
+  const char *options;        /* for all devices: the request's, after those of any bundle */
+  const CCLBuildInput *saved; /* the sources of a bundle that are to be built, or NULL */
 } Load;
 
 /* Bytes of no known format can be a binary only for a driver or release that is not known. */
@@ -88,19 +91,19 @@ check_no_constants (const Load *load, GError **err)
   return FALSE;
 }
 
-/* The user's options for one device: @common, then its own. */
+/* The user's options for one device: those for all, then its own. */
 static char *
-options_for (const Load *load, const char *common, CCLDevice *device)
+options_for (const Load *load, CCLDevice *device)
 {
-  GString *options = g_string_new (common);
+  GString *options = g_string_new (load->options);
 
   ccl_options_append (options, g_hash_table_lookup (load->request->device_options, device));
   return g_string_free (options, FALSE);
 }
 
-/* Builds @input with the user's options @common, or finds it in the cache. */
+/* Builds @input, or finds it in the cache. */
 static CCLProgram *
-build_or_find (const Load *load, CCLBuildInput *input, const char *common, GError **err)
+build_or_find (const Load *load, CCLBuildInput *input, GError **err)
 {
   const CCLLoadRequest *request = load->request;
   g_auto (GStrv) options = g_new0 (char *, load->all.n_devices + 1);
@@ -117,11 +120,7 @@ build_or_find (const Load *load, CCLBuildInput *input, const char *common, GErro
     return NULL;
 
   for (cl_uint i = 0; i < load->all.n_devices; i++)
-    {
-      options[i] = options_for (load, common, load->all.devices[i]);
-      ccl_build_input_note_options (
-          input, g_hash_table_lookup (request->device_options, load->all.devices[i]));
-    }
+    options[i] = options_for (load, load->all.devices[i]);
   return ccl_build_input_build_or_find (input, &load->all, (const char *const *) options,
                                         load->report, err);
 }
@@ -140,8 +139,9 @@ static CCLSourceTree *
 gather (const Load *load, const char *options, const GPtrArray *computed, GError **err)
 {
   const CCLLoadRequest *request = load->request;
-  const CCLIncludeSearch search = { load->first, request->inputs->len, options, request->headers,
-                                    computed };
+  const CCLIncludeSearch search = { load->first, load->saved != NULL ? 0 : request->inputs->len,
+                                    options,     request->headers,
+                                    computed,    load->saved != NULL ? load->saved->tree : NULL };
 
   return ccl_source_tree_gather (&search, err);
 }
@@ -150,49 +150,101 @@ gather (const Load *load, const char *options, const GPtrArray *computed, GError
 static gboolean
 is_same_tree (const CCLSourceTree *a, const CCLSourceTree *b)
 {
+  if (a == b)
+    return TRUE;
+
   g_autoptr (GBytes) first = ccl_source_tree_pack (a);
   g_autoptr (GBytes) second = ccl_source_tree_pack (b);
 
   return a->uses == b->uses && !(a->uses & CCL_USES_OTHER_FILES) && g_bytes_equal (first, second);
 }
 
-/* Gives @input its tree, or one for each device if their own options make a difference. */
-static gboolean
-read_headers (const Load *load, CCLBuildInput *input, const GPtrArray *computed, GError **err)
+/* The options that find what a bundle is to hold. A device's own -include is left out, since it stays
+ * with that device's binary, as its -D does. */
+static char *
+shared_options_for (const Load *load, CCLDevice *device)
 {
-  g_autoptr (GHashTable) trees =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ccl_source_tree_unref);
+  g_autoptr (CCLHeaderOptions) own =
+      ccl_header_options_parse (g_hash_table_lookup (load->request->device_options, device));
+  GString *options = g_string_new (load->options);
+
+  ccl_options_append (options, own->unforced->str);
+  return g_string_free (options, FALSE);
+}
+
+/* The tree for @options, which it takes. @known has those gathered so far, and keeps the result. */
+static CCLSourceTree *
+obtain_tree (const Load *load, GHashTable *known, char *options, const GPtrArray *computed,
+             GError **err)
+{
+  g_autofree char *key = options;
+  CCLSourceTree *tree = g_hash_table_lookup (known, key);
+
+  if (tree == NULL && (tree = gather (load, key, computed, err)) != NULL)
+    g_hash_table_insert (known, g_steal_pointer (&key), tree);
+  return tree;
+}
+
+static void
+report_files (const Load *load, GHashTable *trees)
+{
   g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-  g_autofree char *first_options =
-      options_for (load, load->request->options->str, load->all.devices[0]);
-  gboolean alike = TRUE;
 
-  input->tree = gather (load, first_options, computed, err);
-  if (input->tree == NULL)
-    return FALSE;
-
+  if (load->saved != NULL && load->first->is_file)
+    g_strv_builder_add (paths, load->first->name);
   for (cl_uint i = 0; i < load->all.n_devices; i++)
     {
-      g_autofree char *options =
-          options_for (load, load->request->options->str, load->all.devices[i]);
-      CCLSourceTree *tree = strcmp (options, first_options) == 0
-                                ? ccl_source_tree_ref (input->tree)
-                                : gather (load, options, computed, err);
-      if (tree == NULL)
-        return FALSE;
+      const CCLSourceTree *tree = g_hash_table_lookup (trees, ccl_handle (load->all.devices[i]));
 
-      g_hash_table_insert (trees, ccl_handle (load->all.devices[i]), tree);
-      alike &= tree == input->tree || is_same_tree (tree, input->tree);
       for (guint j = 0; j < tree->paths->len; j++)
         if (g_hash_table_add (listed, tree->paths->pdata[j]))
           g_strv_builder_add (paths, tree->paths->pdata[j]);
     }
-
   g_strfreev (load->report->files);
   load->report->files = g_strv_builder_end (paths);
+}
+
+/* Gives @input its tree, and one for each device if their own options make a difference. */
+static gboolean
+read_headers (const Load *load, CCLBuildInput *input, const GPtrArray *computed, GError **err)
+{
+  GDestroyNotify unref = (GDestroyNotify) ccl_source_tree_unref;
+  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, unref);
+  g_autoptr (GHashTable) trees = g_hash_table_new_full (NULL, NULL, NULL, unref);
+  gboolean alike = TRUE;
+
+  for (cl_uint i = 0; i < load->all.n_devices; i++)
+    {
+      CCLDevice *device = load->all.devices[i];
+      CCLSourceTree *shared =
+          obtain_tree (load, known, shared_options_for (load, device), computed, err);
+      CCLSourceTree *own =
+          shared != NULL ? obtain_tree (load, known, options_for (load, device), computed, err)
+                         : NULL;
+      if (own == NULL)
+        return FALSE;
+
+      if (i == 0)
+        input->tree = ccl_source_tree_ref (shared);
+      g_hash_table_insert (trees, ccl_handle (device), ccl_source_tree_ref (own));
+      input->sources_differ |= !is_same_tree (shared, input->tree);
+      alike &= is_same_tree (own, input->tree);
+    }
+
+  report_files (load, trees);
   input->device_trees = alike ? NULL : g_steal_pointer (&trees);
   return TRUE;
+}
+
+/* Gives @input, which has its tree, the rest of what a bundle holds. */
+static void
+inherit (CCLBuildInput *input, const CCLBuildInput *saved)
+{
+  input->is_as_saved = input->tree->files->len == saved->tree->files->len;
+  input->digest = g_strdup (saved->digest);
+  for (guint i = 0; i < saved->variables->len; i++)
+    ccl_build_input_add_variable (input, saved->variables->pdata[i]);
 }
 
 /* If @error shows a name that a computed #include gave, and that is new, adds it to @computed. */
@@ -214,7 +266,6 @@ static CCLProgram *
 load_source (const Load *load, GError **err)
 {
   CCL_HANDLES_ERRORS (err);
-  const char *options = load->request->options->str;
   g_autoptr (GPtrArray) computed = g_ptr_array_new_with_free_func (g_free);
 
   for (;;)
@@ -224,9 +275,11 @@ load_source (const Load *load, GError **err)
 
       if (!read_headers (load, input, computed, err))
         return NULL;
-      ccl_build_input_add_options (input, options);
+      ccl_build_input_add_options (input, load->options);
+      if (load->saved != NULL)
+        inherit (input, load->saved);
 
-      CCLProgram *program = build_or_find (load, input, options, &error);
+      CCLProgram *program = build_or_find (load, input, &error);
       if (error == NULL)
         return program;
 
@@ -249,8 +302,8 @@ load_il (const Load *load, GError **err)
   /* The caller may go on to change or free the memory behind its GBytes. */
   input->il = g_bytes_new (g_bytes_get_data (load->first->bytes, NULL),
                            g_bytes_get_size (load->first->bytes));
-  ccl_build_input_add_options (input, load->request->options->str);
-  return build_or_find (load, input, load->request->options->str, err);
+  ccl_build_input_add_options (input, load->options);
+  return build_or_find (load, input, err);
 }
 
 /* Loads a driver's binary on each device that accepts it. */
@@ -294,8 +347,7 @@ load_binary (const Load *load, GError **err)
   if (program == NULL)
     return NULL;
 
-  g_autofree char *user_options =
-      options_for (load, load->request->options->str, binaries[0].device);
+  g_autofree char *user_options = options_for (load, binaries[0].device);
   g_autoptr (GString) options =
       ccl_options_for_driver (user_options, ccl_get_opencl_version (load->all.ctx, NULL));
   gboolean built =
@@ -310,7 +362,7 @@ load_binary (const Load *load, GError **err)
 static gboolean
 matches_request (const Load *load, CCLDevice *device, CCLBundleEntry *entry)
 {
-  g_autofree char *options = options_for (load, load->request->options->str, device);
+  g_autofree char *options = options_for (load, device);
   g_autoptr (CCLSignatureTable) signatures =
       load->request->variables->len > 0 ? ccl_bundle_entries_dup_signatures (&entry, 1) : NULL;
 
@@ -385,10 +437,17 @@ load_bundle (const Load *load, GError **err)
   if (program != NULL || input == NULL)
     return program;
 
-  g_autoptr (GString) options = g_string_new (input->options->str);
-  ccl_options_append (options, load->request->options->str);
-  ccl_build_input_add_options (input, load->request->options->str);
-  return build_or_find (load, input, options->str, err);
+  g_autoptr (GString) options = g_string_new (bundle->fallback.options);
+  Load rebuild = *load;
+
+  ccl_options_append (options, load->options);
+  rebuild.options = options->str;
+  rebuild.saved = input;
+  if (input->il == NULL)
+    return load_source (&rebuild, err);
+
+  ccl_build_input_add_options (input, load->options);
+  return build_or_find (&rebuild, input, err);
 }
 
 /* Bytes that are not text, nor any known format: the binary of a driver or release that is not
@@ -449,7 +508,9 @@ ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only, CCLLoadRep
   Load load = { request,
                 report,
                 (CCLInputFile *) request->inputs->data,
-                { .ctx = request->ctx, .compile_only = compile_only } };
+                { .ctx = request->ctx, .compile_only = compile_only },
+                request->options->str,
+                NULL };
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
   guint64 total_size = 0;
 

@@ -129,13 +129,18 @@ static CCLSourceTree *
 unpack_tree (const CCLBundle *bundle)
 {
   const CCLBundleFallback *fallback = &bundle->fallback;
-  if (fallback->kind == CCL_FALLBACK_FILES)
-    return ccl_source_tree_unpack (fallback->contents);
-
   CCLSourceTree *tree =
-      ccl_source_tree_new_joined (ccl_source_unpack (fallback->contents, fallback->lines));
+      fallback->kind == CCL_FALLBACK_FILES
+          ? ccl_source_tree_unpack (fallback->contents)
+          : ccl_source_tree_new_joined (ccl_source_unpack (fallback->contents, fallback->lines));
+  if (tree == NULL)
+    return NULL;
 
-  if (has_flag (bundle->extras, "needs-headers"))
+  /* Release 3.0 left some headers to the driver, and kept the options that find them. */
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (fallback->options);
+
+  tree->uses |= ccl_find_uses (fallback->options);
+  if (has_flag (bundle->extras, "needs-headers") || ccl_header_options_add_files (parsed))
     tree->uses |= CCL_USES_OTHER_FILES;
   return tree;
 }
@@ -160,6 +165,7 @@ ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name, GErr
       return NULL;
     }
   ccl_build_input_add_options (input, fallback->options);
+  input->is_as_saved = TRUE;
   input->digest = dup_text (bundle->extras, "digest");
 
   g_variant_lookup (bundle->extras, "constants", CCL_CONSTANTS_TYPE, &constants);
@@ -224,7 +230,8 @@ recover_input (CCLProgram *self, const char *options, GError **err)
   gboolean one_file = self->source != NULL && self->source->line_map->len == 1;
   const CCLInputFile file = { one_file ? self->path : CCL_UNNAMED_SOURCE, bytes, FALSE };
 
-  input->tree = ccl_source_tree_gather (&(CCLIncludeSearch){ &file, 1, options, NULL, NULL }, err);
+  input->tree = ccl_source_tree_gather (
+      &(CCLIncludeSearch){ .inputs = &file, .n_inputs = 1, .options = options }, err);
   if (input->tree == NULL)
     return NULL;
 
@@ -279,13 +286,12 @@ identify_program (CCLProgram *self, CCLBuildInput *input, const GPtrArray *devic
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
   identity.is_opaque =
       !ccl_build_input_is_portable (input, (CCLDevice **) devices->pdata, devices->len)
-      || (ccl_program_was_rebuilt (self)
-          && (parsed->reads_other_files || ccl_header_options_need_clang (parsed)));
+      || (ccl_program_was_rebuilt (self) && ccl_header_options_add_files (parsed));
   if (identity.is_opaque)
     return identity;
 
   identity.id = g_strdup (ccl_build_input_get_hash (input));
-  identity.digest = input->tree == NULL || input->tree->is_unpacked
+  identity.digest = input->tree == NULL || input->is_as_saved
                         ? g_strdup (input->digest)
                         : ccl_source_tree_dup_digest (input->tree);
   return identity;

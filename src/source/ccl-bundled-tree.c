@@ -1,92 +1,98 @@
 /* SPDX-License-Identifier: LGPL-3.0-or-later */
 
-/* A tree that was made with -include has those headers in it. A program may give the same options
- * again, which must not include them twice. It may also add others, which must come after them; and
- * since a driver would read them first, they go into the tree. */
-
 #include "source/ccl-bundled-tree-private.h"
 
 #include <string.h>
 
-/* The #include lines that stand for the tree's -include options, or NULL if it had none. */
-static const GArray *
-get_forced_includes (const CCLSourceTree *tree)
+guint
+ccl_bundled_tree_count_repeated (const CCLSourceTree *saved, const GPtrArray *names)
 {
-  const CCLSourceFile *first = tree->roots->pdata[0];
+  guint n_forced = ccl_source_tree_count_forced (saved), count = 0;
 
-  return strcmp (first->name, CCL_COMMAND_LINE) == 0 ? first->text->outline.directives : NULL;
-}
-
-/* How many of @names, from the first on, are the tree's own, in its order. */
-static guint
-count_repeated (const CCLSourceTree *tree, const GPtrArray *names)
-{
-  const GArray *own = get_forced_includes (tree);
-  guint count = 0;
-
-  for (; own != NULL && count < MIN (own->len, names->len); count++)
+  for (guint i = 0; i < n_forced; i++)
     {
-      g_autofree char *key = g_strconcat ("\"", names->pdata[count], "\"", NULL);
+      const GArray *own = ((CCLSourceFile *) saved->roots->pdata[i])->text->outline.directives;
 
-      if (g_strcmp0 (g_array_index (own, CCLDirective, count).name, key) != 0)
-        break;
+      for (guint j = 0; j < own->len && count < names->len; j++, count++)
+        {
+          g_autofree char *key = g_strconcat ("\"", names->pdata[count], "\"", NULL);
+
+          if (g_strcmp0 (g_array_index (own, CCLDirective, j).name, key) != 0)
+            return count;
+        }
     }
   return count;
 }
 
-gboolean
-ccl_bundled_tree_lacks_headers (const CCLSourceTree *tree, const CCLHeaderOptions *options)
-{
-  const GPtrArray *names = options->values[CCL_OPTION_INCLUDE];
-
-  return options->clang_folders->len > 0 || count_repeated (tree, names) < names->len;
-}
-
-void
-ccl_bundled_tree_pass_options (const CCLSourceTree *tree, const CCLHeaderOptions *options,
-                               GString *out)
-{
-  ccl_options_append (out, options->clang_folders->str);
-  if (get_forced_includes (tree) == NULL)
-    ccl_options_append (out, options->forced_includes->str);
-}
-
-/* As for -include, the working folder comes first. Otherwise the driver searches. */
+/* A text with its headers pasted in has macros for their `#pragma once`, which must not be taken for
+ * those of the headers that are added. */
 static GBytes *
-format_includes (const GPtrArray *names, guint first)
+rename_once_macros (const CCLSource *joined)
 {
-  GString *lines = g_string_new (NULL);
+  GString *text = g_string_new_len (joined->text->str, (gssize) joined->text->len);
 
-  for (guint i = first; i < names->len; i++)
+  g_string_replace (text, CCL_ONCE_PREFIX, "CCL_SAVED_ONCE_", 0);
+  return g_string_free_to_bytes (text);
+}
+
+/* Gives @copy the includes of @file. A plain #include that found nothing is left out, since new
+ * options may both reach it and say where its header is. What __has_include answered stands. */
+static void
+copy_includes (CCLSourceTree *tree, CCLSourceFile *copy, const CCLSourceFile *file,
+               gboolean searches_again)
+{
+  const GArray *directives = file->text->outline.directives;
+  g_autoptr (GHashTable) open = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < directives->len; i++)
     {
-      const char *name = names->pdata[i];
-      g_autofree char *path = g_file_test (name, G_FILE_TEST_EXISTS)
-                                  ? ccl_use_slashes (g_canonicalize_filename (name, NULL))
-                                  : g_strdup (name);
+      const CCLDirective *each = &g_array_index (directives, CCLDirective, i);
 
-      g_string_append_printf (lines, "#include \"%s\"\n", path);
+      if (each->name == NULL || ccl_source_file_get_target (file, each) != NULL)
+        continue;
+      if (each->kind == CCL_DIRECTIVE_INCLUDE && searches_again && !each->is_next)
+        g_hash_table_add (open, each->name);
+      else if (each->kind == CCL_DIRECTIVE_INCLUDE || each->kind == CCL_DIRECTIVE_HAS_INCLUDE)
+        ccl_source_tree_add_include (tree, copy, each->name, NULL);
     }
-  return g_string_free_to_bytes (lines);
+
+  for (GTreeNode *node = g_tree_node_first (file->includes); node != NULL;
+       node = g_tree_node_next (node))
+    {
+      const CCLSourceFile *target = g_tree_node_value (node);
+
+      if (!g_hash_table_contains (open, g_tree_node_key (node)))
+        ccl_source_tree_add_include (tree, copy, g_tree_node_key (node),
+                                     target != NULL ? tree->files->pdata[target->index] : NULL);
+    }
 }
 
 CCLSourceTree *
-ccl_bundled_tree_extend (CCLSourceTree *tree, const CCLHeaderOptions *options)
+ccl_bundled_tree_reopen (const CCLSourceTree *saved)
 {
-  const GPtrArray *names = options->values[CCL_OPTION_INCLUDE];
-  guint n_repeated = count_repeated (tree, names);
+  CCLSourceTree *tree = ccl_source_tree_new ();
 
-  if (get_forced_includes (tree) == NULL || n_repeated == names->len)
-    return ccl_source_tree_ref (tree);
+  for (guint i = 0; i < saved->texts->len; i++)
+    {
+      g_autoptr (GBytes) bytes =
+          saved->joined != NULL ? rename_once_macros (saved->joined)
+                                : g_bytes_ref (((CCLSourceText *) saved->texts->pdata[i])->bytes);
 
-  g_autoptr (GBytes) packed = ccl_source_tree_pack (tree);
-  g_autoptr (GBytes) lines = format_includes (names, n_repeated);
-  CCLSourceTree *copy = ccl_source_tree_unpack (packed);
+      ccl_source_tree_add_text (tree, bytes);
+    }
+  for (guint i = 0; i < saved->files->len; i++)
+    {
+      const CCLSourceFile *file = saved->files->pdata[i];
 
-  g_ptr_array_insert (
-      copy->roots, 1,
-      ccl_source_tree_add_file (copy, CCL_COMMAND_LINE, ccl_source_tree_add_text (copy, lines)));
-  copy->uses |= tree->uses | CCL_USES_OTHER_FILES;
-  for (guint i = 0; i < tree->folders->len; i++)
-    g_ptr_array_add (copy->folders, g_strdup (tree->folders->pdata[i]));
-  return copy;
+      ccl_source_tree_add_file (tree, file->name, tree->texts->pdata[file->text->index]);
+    }
+  for (guint i = 0; i < saved->files->len; i++)
+    copy_includes (tree, tree->files->pdata[i], saved->files->pdata[i], saved->joined == NULL);
+  for (guint i = 0; i < saved->roots->len; i++)
+    g_ptr_array_add (tree->roots,
+                     tree->files->pdata[((CCLSourceFile *) saved->roots->pdata[i])->index]);
+
+  tree->uses |= saved->uses;
+  tree->is_unpacked = TRUE;
+  return tree;
 }

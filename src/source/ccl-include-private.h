@@ -18,9 +18,10 @@ typedef struct
   guint n_inputs;
   const char *options; /* those of the build, which name folders, headers and macros */
 
-  /* Either may be NULL. */
-  GHashTable *headers;       /* from include names to paths, which come before any folder */
-  const GPtrArray *computed; /* include keys that a computed #include is known to give */
+  /* Any of these may be NULL. */
+  GHashTable *headers;        /* from include names to paths, which come before any folder */
+  const GPtrArray *computed;  /* include keys that a computed #include is known to give */
+  const CCLSourceTree *saved; /* that of a bundle, which stands for the inputs */
 } CCLIncludeSearch;
 
 /* Reads every header that the inputs might include. One that is missing or unusable is no error here,

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/ccl-error-private.h"
+#include "source/ccl-bundled-tree-private.h"
 #include "source/ccl-options-private.h"
 
 /* As deep as compilers nest includes. */
@@ -31,10 +32,12 @@ typedef struct
 
   GHashTable *texts;   /* by the file's identity */
   GHashTable *files;   /* by the identities of the file and its folder */
-  GHashTable *given;   /* the files of the search's headers, by name */
   GHashTable *macros;  /* from names to a GPtrArray of all their definitions */
   GHashTable *guesses; /* those already tried, each with the index of its file */
   guint n_scanned;     /* files whose own includes have been looked for */
+
+  GHashTable *saved_texts; /* those of a bundle, by the hash of their contents; or NULL */
+  guint n_saved;           /* the files of a bundle, which come first */
 } Gatherer;
 
 /* A key that is the same for every path to one file or folder; NULL if there is none. */
@@ -81,6 +84,16 @@ add_unusable (Gatherer *self, GError *error)
   return text;
 }
 
+/* A file with the contents of a bundle's is taken to be that one, so `#pragma once` holds for both. */
+static CCLSourceText *
+add_text (Gatherer *self, GBytes *bytes)
+{
+  g_autofree char *hash = self->saved_texts != NULL ? ccl_hash_text (bytes) : NULL;
+  CCLSourceText *saved = hash != NULL ? g_hash_table_lookup (self->saved_texts, hash) : NULL;
+
+  return saved != NULL ? saved : ccl_source_tree_add_text (self->tree, bytes);
+}
+
 static CCLSourceText *
 obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GError **err)
 {
@@ -98,7 +111,7 @@ obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GE
 
   if (bytes != NULL
       && ccl_source_check_size (self->total_size + g_bytes_get_size (bytes), input->name, &error))
-    text = ccl_source_tree_add_text (self->tree, bytes);
+    text = add_text (self, bytes);
   else if (!is_required)
     text = add_unusable (self, error);
   else
@@ -161,6 +174,13 @@ obtain_file (Gatherer *self, const CCLInputFile *input, int next, gboolean is_re
   return file;
 }
 
+/* The file of one of the search's named headers. */
+static CCLSourceFile *
+obtain_given (Gatherer *self, char *path, GError **err)
+{
+  return obtain_file (self, &(CCLInputFile){ path, NULL, TRUE }, 0, TRUE, err);
+}
+
 static char *
 look_in (const char *folder, const char *name)
 {
@@ -208,7 +228,12 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
 
   /* In a file that no search found, #include_next is a plain #include. */
   gboolean goes_on = quoted != key && place != NOT_SEARCHED;
-  CCLSourceFile *target = goes_on ? NULL : g_hash_table_lookup (self->given, name);
+  GHashTable *headers = goes_on ? NULL : self->search->headers;
+  char *given = headers != NULL ? g_hash_table_lookup (headers, name) : NULL;
+  CCLSourceFile *target = given != NULL ? obtain_given (self, given, err) : NULL;
+  if (given != NULL && target == NULL)
+    return FALSE;
+
   g_autofree char *path = target == NULL && !goes_on && *quoted == '"' && from->folder != NULL
                               ? look_in (from->folder, name)
                               : NULL;
@@ -355,7 +380,8 @@ find_all (Gatherer *self, GError **err)
       if (!find_named (self, err))
         return FALSE;
 
-      for (guint i = 0; i < self->n_scanned && round < MAX_ROUNDS; i++)
+      /* The folders of a bundle's files are gone, so a new name might find the wrong header. */
+      for (guint i = self->n_saved; i < self->n_scanned && round < MAX_ROUNDS; i++)
         {
           CCLSourceFile *file = self->tree->files->pdata[i];
           const CCLOutline *outline = &file->text->outline;
@@ -441,22 +467,41 @@ list_driver_folders (Gatherer *self, const CCLHeaderOptions *options)
     add_folder (tree->folders, self->path->pdata[i], seen);
 }
 
-/* Each -include becomes an #include before the sources, in a file of the working folder. */
+/* Each -include becomes an #include before the sources, in a file of the working folder. Those that
+ * a bundle has come first, and are not repeated. */
 static void
 add_forced_includes (Gatherer *self, const GPtrArray *names)
 {
-  if (names->len == 0)
+  guint first = ccl_bundled_tree_count_repeated (self->tree, names);
+  if (first == names->len)
     return;
 
   GString *lines = g_string_new (NULL);
 
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = first; i < names->len; i++)
     g_string_append_printf (lines, "#include \"%s\"\n", (const char *) names->pdata[i]);
 
   g_autoptr (GBytes) bytes = g_string_free_to_bytes (lines);
-  g_ptr_array_add (self->tree->roots,
-                   add_file (self, CCL_COMMAND_LINE, ccl_source_tree_add_text (self->tree, bytes),
-                             ".", NOT_SEARCHED));
+  CCLSourceText *text = ccl_source_tree_add_text (self->tree, bytes);
+
+  g_ptr_array_insert (self->tree->roots, (int) ccl_source_tree_count_forced (self->tree),
+                      add_file (self, CCL_COMMAND_LINE, text, ".", NOT_SEARCHED));
+}
+
+/* Takes account of the files that the tree has from a bundle. */
+static void
+note_saved_files (Gatherer *self)
+{
+  const int place = NOT_SEARCHED;
+
+  for (; self->n_saved < self->tree->files->len; self->n_saved++)
+    {
+      CCLSourceText *text = ((CCLSourceFile *) self->tree->files->pdata[self->n_saved])->text;
+
+      self->total_size += g_bytes_get_size (text->bytes);
+      g_array_append_val (self->places, place);
+      g_hash_table_insert (self->saved_texts, ccl_hash_text (text->bytes), text);
+    }
 }
 
 static gboolean
@@ -464,7 +509,7 @@ add_inputs (Gatherer *self, GError **err)
 {
   const CCLIncludeSearch *search = self->search;
   GHashTableIter iter;
-  gpointer name, path;
+  gpointer path;
 
   for (guint i = 0; i < search->n_inputs; i++)
     {
@@ -473,37 +518,38 @@ add_inputs (Gatherer *self, GError **err)
         return FALSE;
       g_ptr_array_add (self->tree->roots, file);
     }
-  if (search->headers == NULL)
+
+  /* A bundle has the named headers that it needs, so others are read only if they are included. */
+  if (search->headers == NULL || search->saved != NULL)
     return TRUE;
 
   g_hash_table_iter_init (&iter, search->headers);
-  while (g_hash_table_iter_next (&iter, &name, &path))
-    {
-      CCLSourceFile *file = obtain_file (self, &(CCLInputFile){ path, NULL, TRUE }, 0, TRUE, err);
-      if (file == NULL)
-        return FALSE;
-      g_hash_table_insert (self->given, name, file);
-    }
+  while (g_hash_table_iter_next (&iter, NULL, &path))
+    if (obtain_given (self, path, err) == NULL)
+      return FALSE;
   return TRUE;
 }
 
 static CCLSourceTree *
 gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **err)
 {
-  g_autoptr (CCLSourceTree) tree = ccl_source_tree_new ();
+  const CCLSourceTree *saved = search->saved;
+  g_autoptr (CCLSourceTree) tree =
+      saved != NULL ? ccl_bundled_tree_reopen (saved) : ccl_source_tree_new ();
   g_autoptr (GPtrArray) path = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (int));
   g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) macros =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Gatherer self = { search, tree,  0,     path,   0,       places, tells_places_apart,
-                    texts,  files, given, macros, guesses, 0 };
+  g_autoptr (GHashTable) saved_texts =
+      saved != NULL ? g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) : NULL;
+  Gatherer self = { search, tree,  0,      path,    0, places,      tells_places_apart,
+                    texts,  files, macros, guesses, 0, saved_texts, 0 };
   g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (search->options);
 
-  tree->uses =
+  tree->uses |=
       ccl_find_uses (search->options) | (options->reads_other_files ? CCL_USES_OTHER_FILES : 0);
   for (guint i = 0; i < options->macros->len; i++)
     {
@@ -514,13 +560,18 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
       add_macro (&self, name, macro + length + (macro[length] == '='));
     }
 
+  note_saved_files (&self);
   make_search_path (&self, options);
   add_forced_includes (&self, options->values[CCL_OPTION_INCLUDE]);
   if (!add_inputs (&self, err) || !find_all (&self, err))
     return NULL;
 
   list_driver_folders (&self, options);
-  tree->needs_own_search = g_hash_table_size (given) > 0 || self.first_angled > 0;
+  if (tree->files->len > self.n_saved)
+    tree->needs_own_search = (search->headers != NULL && g_hash_table_size (search->headers) > 0)
+                             || self.first_angled > 0;
+  else if (saved != NULL && saved->joined != NULL)
+    tree->joined = ccl_source_ref (saved->joined);
   return g_steal_pointer (&tree);
 }
 

@@ -20,8 +20,7 @@ typedef struct
 {
   GPtrArray *values[CCL_N_HEADER_OPTIONS];
   GString *rest;              /* all other options, as they were written */
-  GString *clang_folders;     /* -iquote, -isystem and -idirafter, as they were written */
-  GString *forced_includes;   /* likewise -include */
+  GString *unforced;          /* all options but -include, as they were written */
   GPtrArray *macros;          /* the values of -D and -U, which are in @rest too */
   gboolean reads_other_files; /* something in @rest has the compiler read a file */
   gboolean sets_standard;     /* @rest has a -cl-std option */
@@ -33,12 +32,8 @@ void ccl_header_options_free (CCLHeaderOptions *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLHeaderOptions, ccl_header_options_free)
 
-/* Whether there is a header option that OpenCL does not define, which is any but -I. */
-static inline gboolean
-ccl_header_options_need_clang (const CCLHeaderOptions *self)
-{
-  return self->clang_folders->len > 0 || self->forced_includes->len > 0;
-}
+/* Whether a driver that gets these options may read files that -I alone would not lead it to. */
+gboolean ccl_header_options_add_files (const CCLHeaderOptions *self);
 
 /* Appends @more, which may be NULL, with a space before it if need be. */
 void ccl_options_append (GString *options, const char *more);

@@ -90,9 +90,8 @@ read_option (CCLHeaderOptions *self, const char *start)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     if ((end = read_value (start, header_options[kind], self->values[kind])) != NULL)
       {
-        if (kind != CCL_OPTION_I)
-          append_word (kind == CCL_OPTION_INCLUDE ? self->forced_includes : self->clang_folders,
-                       start, end);
+        if (kind != CCL_OPTION_INCLUDE)
+          append_word (self->unforced, start, end);
         return end;
       }
 
@@ -104,6 +103,7 @@ read_option (CCLHeaderOptions *self, const char *start)
   self->reads_other_files |= reads_file (word->str);
   self->sets_standard |= g_str_has_prefix (word->str, "-cl-std=");
   append_word (self->rest, start, end);
+  append_word (self->unforced, start, end);
   return end;
 }
 
@@ -115,8 +115,7 @@ ccl_header_options_parse (const char *options)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     self->values[kind] = g_ptr_array_new_with_free_func (g_free);
   self->rest = g_string_new (NULL);
-  self->clang_folders = g_string_new (NULL);
-  self->forced_includes = g_string_new (NULL);
+  self->unforced = g_string_new (NULL);
   self->macros = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *p = skip_space (options != NULL ? options : ""); *p != '\0';)
@@ -134,10 +133,18 @@ ccl_header_options_free (CCLHeaderOptions *self)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     g_ptr_array_unref (self->values[kind]);
   g_string_free (self->rest, TRUE);
-  g_string_free (self->clang_folders, TRUE);
-  g_string_free (self->forced_includes, TRUE);
+  g_string_free (self->unforced, TRUE);
   g_ptr_array_unref (self->macros);
   g_free (self);
+}
+
+gboolean
+ccl_header_options_add_files (const CCLHeaderOptions *self)
+{
+  for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
+    if (kind != CCL_OPTION_I && self->values[kind]->len > 0)
+      return TRUE;
+  return self->reads_other_files;
 }
 
 void

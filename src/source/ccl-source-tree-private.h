@@ -11,9 +11,11 @@
 #include "source/ccl-scratch-private.h"
 
 /* The macro that stands for the `#pragma once` of the text with this index. */
-#define CCL_ONCE_MACRO "CCL_ONCE_%u_"
+#define CCL_ONCE_PREFIX "CCL_ONCE_"
+#define CCL_ONCE_MACRO CCL_ONCE_PREFIX "%u_"
 
-/* The name of the file that has an #include for each -include option. It is the first root. */
+/* The name of a file that has an #include for each -include option. Such files are the first roots:
+ * one for the first load, and one for each load of its bundle that added more. */
 #define CCL_COMMAND_LINE "<command line>"
 
 /* The contents of one file, however many paths lead to it. */
@@ -80,6 +82,9 @@ CCLSourceFile *ccl_source_file_get_target (const CCLSourceFile *from,
 const char *ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *from,
                                          const CCLDirective *directive);
 
+/* How many of the roots stand for -include options. */
+guint ccl_source_tree_count_forced (const CCLSourceTree *self);
+
 /* The search path for a driver that gets the tree as one text, and so cannot look beside a header. */
 GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);
 
@@ -95,6 +100,9 @@ CCLSourceTree *ccl_source_tree_unpack (GBytes *bytes);
 
 /* A tree of a bundle's one text. It takes @joined. */
 CCLSourceTree *ccl_source_tree_new_joined (CCLSource *joined);
+
+/* A hash of the contents of one file, whatever its line endings. */
+char *ccl_hash_text (GBytes *bytes);
 
 /* A hash of all that can change what the program computes. It ignores the kind of line ending, and
  * the names of files unless the program uses __FILE__. */

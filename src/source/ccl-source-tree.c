@@ -143,6 +143,17 @@ ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *fro
   return self->is_unpacked && g_file_test (name, G_FILE_TEST_EXISTS) ? "0" : NULL;
 }
 
+guint
+ccl_source_tree_count_forced (const CCLSourceTree *self)
+{
+  guint count = 0;
+
+  while (count < self->roots->len
+         && strcmp (((CCLSourceFile *) self->roots->pdata[count])->name, CCL_COMMAND_LINE) == 0)
+    count++;
+  return count;
+}
+
 GPtrArray *
 ccl_source_tree_list_all_folders (const CCLSourceTree *self)
 {
@@ -377,6 +388,15 @@ hash_text (GChecksum *checksum, GBytes *bytes)
   if (start < size)
     g_checksum_update (checksum, text + start, (gssize) (size - start));
   ccl_hash_string (checksum, "");
+}
+
+char *
+ccl_hash_text (GBytes *bytes)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  hash_text (checksum, bytes);
+  return g_strdup (g_checksum_get_string (checksum));
 }
 
 char *

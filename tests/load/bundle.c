@@ -212,67 +212,6 @@ has_sources (Fixture *f, GBytes *bytes)
   return bundle->fallback.kind != CCL_FALLBACK_NONE;
 }
 
-/* A program that passes the same options on every device gets the bundle's header, once. */
-static void
-test_same_forced_include (Fixture *f)
-{
-  const char *header = test_write ("v.h", "enum { V = 5 };\n");
-  g_autofree char *options = g_strdup_printf ("-include \"%s\"", header);
-
-  test_write ("k.cl", TEST_KERNEL ("V"));
-
-  g_autoptr (GBytes) bytes = append (f, NULL, options, CCL_BUNDLE_DEFAULT);
-  g_autoptr (CCLBundle) bundle =
-      ccl_bundle_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), &f->err);
-
-  test_write ("v.h", "enum { V = 6 };\n");
-  assert_loads (f, save (bundle), options, CCL_ORIGIN_BINARY, 5);
-  pose_as_older (bundle);
-  assert_loads (f, save (bundle), options, CCL_ORIGIN_SOURCE, 5);
-
-  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, save (bundle), options, &f->err);
-  g_autoptr (GBytes) again = ccl_program_pack_bundle (program, NULL, CCL_BUNDLE_DEFAULT, &f->err);
-  g_assert_true (has_sources (f, again));
-}
-
-/* Headers that are added come after the bundle's, which are not read again. */
-static void
-test_more_forced_includes (Fixture *f)
-{
-  static const struct
-  {
-    const char *saved, *loaded;
-    int value;
-  } cases[] = {
-    { "-include e.h -include a.h", "-include e.h -include a.h -include b.h", 52 },
-    { "-include e.h -include a.h", "-include b.h", 52 },
-    { "-include e.h -include a.h", "-include e.h -w", 51 },
-    { "-include e.h -include a.h -include b.h", "-include e.h -include b.h -include a.h", 51 },
-    { "-include e.h -include a.h", "-include c.h", 53 },
-  };
-  g_autofree char *before = g_get_current_dir ();
-
-  test_write ("k.cl", TEST_KERNEL ("E + V"));
-  test_write ("a.h", "#undef V\n#define V 1\n");
-  test_write ("b.h", "#undef V\n#define V 2\n");
-  test_write ("more/c.h", "#undef V\n#define V 3\n");
-  g_assert_no_errno (g_chdir (test_path (".")));
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    {
-      const char *unguarded = test_write ("e.h", "enum { E = 50 };\n");
-      g_autoptr (GBytes) bundle = append (f, NULL, cases[i].saved, CCL_BUNDLE_DEFAULT);
-
-      g_assert_no_errno (g_unlink (unguarded));
-
-      g_autofree char *options =
-          g_strdup_printf ("-I \"%s\" %s", test_path ("more"), cases[i].loaded);
-      g_autoptr (CCLProgram) program = ccl_program_load_bytes (f->ctx, bundle, options, &f->err);
-      g_assert_cmpint (test_run (f, program), ==, cases[i].value);
-    }
-  g_assert_no_errno (g_chdir (before));
-}
-
 static void
 test_opaque (Fixture *f)
 {
@@ -482,8 +421,6 @@ main (int argc, char **argv)
   test_add ("/bundle/append", test_append);
   test_add ("/bundle/append-differing", test_append_differing);
   test_add ("/bundle/computed-include", test_computed_include);
-  test_add ("/bundle/same-forced-include", test_same_forced_include);
-  test_add ("/bundle/more-forced-includes", test_more_forced_includes);
   test_add ("/bundle/opaque", test_opaque);
   test_add ("/bundle/hidden-rules", test_hidden_rules);
   test_add ("/bundle/release-3.0", test_release_3_0);

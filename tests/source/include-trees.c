@@ -215,8 +215,8 @@ build_pasted (Fixture *f, const char *path, const char *options)
 {
   g_autoptr (GBytes) bytes = ccl_source_read (path, &f->err);
   const CCLInputFile input = { (char *) path, bytes, TRUE };
-  g_autoptr (CCLSourceTree) tree =
-      ccl_source_tree_gather (&(CCLIncludeSearch){ &input, 1, options, NULL, NULL }, &f->err);
+  g_autoptr (CCLSourceTree) tree = ccl_source_tree_gather (
+      &(CCLIncludeSearch){ .inputs = &input, .n_inputs = 1, .options = options }, &f->err);
   g_autoptr (CCLSource) source = ccl_source_tree_paste (tree, &f->err);
 
   g_assert_no_error (f->err);

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: LGPL-3.0-or-later */
+
+/* What -include does to a program that has its headers already. */
+
+#include <glib/gstdio.h>
+
+#include "ccl-test-run.h"
+
+#define SETS_V(value) "#undef V\n#define V " #value "\n"
+
+/* Writes the usual files, and makes their folder the working one. */
+static void
+enter (const char *source)
+{
+  test_write ("k.cl", source);
+  test_write ("a.h", SETS_V (1));
+  test_write ("b.h", SETS_V (2));
+  test_write ("e.h", "enum { E = 50 };\n");
+  g_assert_no_errno (g_chdir (test_path (".")));
+}
+
+static void
+leave (void)
+{
+  g_assert_no_errno (g_chdir (g_get_tmp_dir ()));
+}
+
+/* Takes @program, and returns the path of its bundle. */
+static const char *
+save (Fixture *f, CCLProgram *program)
+{
+  g_autoptr (CCLProgram) owned = program;
+
+  ccl_program_save_bundle (owned, test_path ("k.cclb"), &f->err);
+  g_assert_no_error (f->err);
+  return test_path ("k.cclb");
+}
+
+static const char *
+save_with (Fixture *f, const char *options)
+{
+  return save (f, ccl_program_load (f->ctx, test_path ("k.cl"), options, &f->err));
+}
+
+/* A program that passes the same options on every device gets the bundle's header, once. */
+static void
+test_repeated (Fixture *f)
+{
+  enter (TEST_KERNEL ("E"));
+
+  const char *bundle = save_with (f, "-include e.h");
+
+  test_write ("e.h", "enum { E = 6 };\n");
+  assert_loads (f, bundle, "-include e.h", CCL_ORIGIN_BINARY, 50);
+  assert_loads (f, bundle, "-include e.h -w", CCL_ORIGIN_SOURCE, 50);
+
+  /* Saved again, it still has its sources. */
+  save (f, ccl_program_load (f->ctx, bundle, "-include e.h -w", &f->err));
+  assert_loads (f, bundle, "-DX", CCL_ORIGIN_SOURCE, 50);
+  leave ();
+}
+
+/* Headers that are added come after the bundle's, which are not read again. */
+static void
+test_order (Fixture *f)
+{
+  static const struct
+  {
+    const char *saved, *loaded;
+    int value;
+  } cases[] = {
+    { "-include e.h -include a.h", "-include e.h -include a.h -include b.h", 52 },
+    { "-include e.h -include a.h", "-include b.h", 52 },
+    { "-include e.h -include a.h", "-include e.h -w", 51 },
+    { "-include e.h -include a.h -include b.h", "-include e.h -include b.h -include a.h", 51 },
+    { "-DE=50 -DV=0", "-include b.h", 52 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      enter (TEST_KERNEL ("E + V"));
+
+      const char *bundle = save_with (f, cases[i].saved);
+
+      g_assert_no_errno (g_unlink ("e.h"));
+      assert_loads (f, bundle, cases[i].loaded, CCL_ORIGIN_SOURCE, cases[i].value);
+    }
+  leave ();
+}
+
+/* They are found as for a source, whatever the driver's own order is. */
+static void
+test_search (Fixture *f)
+{
+  enter (TEST_KERNEL ("V"));
+  test_write ("one/outer.h", "#include \"b.h\"\n");
+  test_write ("two/b.h", SETS_V (42));
+  test_write ("two/one", SETS_V (43));
+
+  const char *bundle = save_with (f, "-include a.h");
+
+  assert_loads (f, bundle, "-I two -include one/outer.h", CCL_ORIGIN_SOURCE, 42);
+  assert_loads (f, bundle, "-iquote two -include one/outer.h", CCL_ORIGIN_SOURCE, 42);
+  assert_loads (f, bundle, "-I two -include one", CCL_ORIGIN_SOURCE, 43);
+  leave ();
+}
+
+static void
+test_named_header (Fixture *f)
+{
+  enter (TEST_KERNEL ("V"));
+  test_write ("n.h", SETS_V (9));
+
+  const char *bundle = save_with (f, "-include a.h");
+  g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
+
+  ccl_loader_add_file (loader, bundle);
+  ccl_loader_add_header (loader, "n.h", "b.h");
+  ccl_loader_add_header (loader, "unused.h", "gone.h");
+  ccl_loader_add_options (loader, NULL, "-include n.h");
+
+  g_autoptr (CCLProgram) program = ccl_loader_load (loader, &f->err);
+  g_auto (GStrv) files = ccl_loader_list_files (loader);
+
+  g_assert_cmpint (test_run (f, program), ==, 2);
+  g_assert_cmpstrv (files, ((const char *[]){ bundle, "b.h", NULL }));
+  leave ();
+}
+
+/* The defaults must not be read again after the header that overrides them. */
+static void
+test_once (Fixture *f)
+{
+  enter ("#include \"defaults.h\"\n" TEST_KERNEL ("V"));
+  test_write ("defaults.h", "#pragma once\n#undef V\n#define V 1\n");
+  test_write ("over.h", "#include \"defaults.h\"\n" SETS_V (2));
+
+  const char *bundle = save_with (f, NULL);
+
+  assert_loads (f, bundle, "-include over.h", CCL_ORIGIN_SOURCE, 2);
+  test_write ("defaults.h", "#pragma once\r\n#undef V\r\n#define V 1\r\n");
+  assert_loads (f, bundle, "-include over.h", CCL_ORIGIN_SOURCE, 2);
+  leave ();
+}
+
+/* Neither the driver's cache nor Coracle's may hide an edit, and the new bundle has the header. */
+static void
+test_edited (Fixture *f)
+{
+  enter (TEST_KERNEL ("E + V"));
+
+  const char *bundle = save_with (f, "-include e.h -DV=0");
+
+  g_setenv ("CCL_CACHE", "1", TRUE);
+  for (int value = 11; value <= 13; value++)
+    {
+      g_autofree char *header = g_strdup_printf ("#undef V\n#define V %d\n", value);
+
+      test_write ("z.h", header);
+      assert_loads (f, bundle, "-include z.h", CCL_ORIGIN_SOURCE, 50 + value);
+    }
+  g_setenv ("CCL_CACHE", "0", TRUE);
+
+  save (f, ccl_program_load (f->ctx, bundle, "-include z.h", &f->err));
+  g_assert_no_errno (g_unlink ("z.h"));
+  assert_loads (f, bundle, "-w -include e.h -include z.h", CCL_ORIGIN_SOURCE, 63);
+  assert_loads (f, bundle, "-include e.h -include z.h -include b.h", CCL_ORIGIN_SOURCE, 52);
+  leave ();
+}
+
+/* Like a device's own -D, its -include stays with its binary. */
+static void
+test_one_device (Fixture *f)
+{
+  enter (TEST_KERNEL ("V"));
+
+  g_autoptr (CCLLoader) loader = ccl_loader_new (f->ctx);
+
+  ccl_loader_add_file (loader, "k.cl");
+  ccl_loader_add_options (loader, NULL, "-DV=7");
+  ccl_loader_add_options (loader, f->device, "-include b.h");
+
+  const char *bundle = save (f, ccl_loader_load (loader, &f->err));
+
+  assert_loads (f, bundle, NULL, CCL_ORIGIN_BINARY, 2);
+  assert_loads (f, bundle, "-w", CCL_ORIGIN_SOURCE, 7);
+  leave ();
+}
+
+/* New options can reach a header that did not exist when the bundle was made. */
+static void
+test_missing_header (Fixture *f)
+{
+  enter ("#define V 0\n#ifdef MORE\n#include \"more.h\"\n#endif\n"
+         "#if __has_include (\"late.h\")\n#include \"late.h\"\n#endif\n" TEST_KERNEL ("V"));
+
+  const char *bundle = save_with (f, NULL);
+
+  test_write ("inc/more.h", SETS_V (4));
+  test_write ("inc/late.h", SETS_V (5));
+  assert_loads (f, bundle, "-DMORE -I inc", CCL_ORIGIN_SOURCE, 4);
+  assert_loads (f, bundle, "-DMORE -isystem inc", CCL_ORIGIN_SOURCE, 4);
+  leave ();
+}
+
+/* Its text has a header pasted in, with a macro for that one's `#pragma once`. */
+static void
+test_release_3_0 (Fixture *f)
+{
+  const char *bundle = g_test_get_filename (G_TEST_DIST, "load", "data", "headers-3.0.cclb", NULL);
+
+  enter ("");
+  test_write ("one.h", "#pragma once\n#include \"two.h\"\n");
+  test_write ("two.h", "#pragma once\n#define k renamed\n");
+
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, bundle, "-include one.h", &f->err);
+
+  g_assert_nonnull (ccl_program_get_kernel (program, "renamed", &f->err));
+  g_assert_no_error (f->err);
+  leave ();
+}
+
+int
+main (int argc, char **argv)
+{
+  test_init (&argc, &argv);
+  g_setenv ("CCL_CACHE", "0", TRUE);
+  test_add ("/forced-includes/repeated", test_repeated);
+  test_add ("/forced-includes/order", test_order);
+  test_add ("/forced-includes/search", test_search);
+  test_add ("/forced-includes/named-header", test_named_header);
+  test_add ("/forced-includes/once", test_once);
+  test_add ("/forced-includes/edited", test_edited);
+  test_add ("/forced-includes/one-device", test_one_device);
+  test_add ("/forced-includes/missing-header", test_missing_header);
+  test_add ("/forced-includes/release-3.0", test_release_3_0);
+  return g_test_run ();
+}
