@@ -282,11 +282,14 @@ identify_program (CCLProgram *self, CCLBuildInput *input, const GPtrArray *devic
       return identity;
     }
 
-  /* In a second build the driver got the options as they are, and read any file that they name. */
+  /* In a second build the driver got the options as they are. It read any file that they name, and
+   * none that the first options forced in. */
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
   identity.is_opaque =
       !ccl_build_input_is_portable (input, (CCLDevice **) devices->pdata, devices->len)
-      || (ccl_program_was_rebuilt (self) && ccl_header_options_add_files (parsed));
+      || (ccl_program_was_rebuilt (self)
+          && (ccl_header_options_add_files (parsed)
+              || (input->tree != NULL && ccl_source_tree_count_forced (input->tree) > 0)));
   if (identity.is_opaque)
     return identity;
 

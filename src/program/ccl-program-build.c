@@ -238,6 +238,16 @@ ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_i
   return end_attempt (self, &attempt, status, _ ("Cannot compile %s"), err);
 }
 
+/* The driver's options for a build that the user asks for with @options. Both may be NULL. */
+static char *
+make_driver_options (CCLProgram *self, const char *options)
+{
+  if (self->origin != CCL_ORIGIN_SOURCE || self->tree == NULL
+      || ccl_source_tree_count_forced (self->tree) == 0)
+    return g_strdup (options);
+  return g_strconcat ("-D" CCL_BUILT_AGAIN_MACRO " ", options, NULL);
+}
+
 /**
  * ccl_program_build_full: (skip)
  * @program: a program
@@ -271,8 +281,9 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
     return CL_FALSE;
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  return build (program, &(Attempt){ n_devices, handles, options, options, FALSE }, callback, data,
-                err);
+  g_autofree char *driver_options = make_driver_options (program, options);
+  return build (program, &(Attempt){ n_devices, handles, driver_options, options, FALSE }, callback,
+                data, err);
 }
 
 /**
@@ -336,10 +347,11 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   if (!ccl_scratch_open (program->scratch, err))
     return CL_FALSE;
 
-  const Attempt attempt = { n_devices, handles, options, options, !prepare_build (program) };
+  g_autofree char *driver_options = make_driver_options (program, options);
+  const Attempt attempt = { n_devices, handles, driver_options, options, !prepare_build (program) };
   gint64 began = ccl_trace_now ();
   cl_int status =
-      clCompileProgram (ccl_handle (program), n_devices, handles, options, n_headers,
+      clCompileProgram (ccl_handle (program), n_devices, handles, driver_options, n_headers,
                         header_handles, n_headers > 0 ? header_names : NULL, callback, data);
 
   if (callback == NULL)

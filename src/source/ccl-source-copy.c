@@ -599,8 +599,11 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
     return NULL;
 
   CCLSource *source = ccl_source_new ();
-  guint main_start = 1;
+  guint main_start = 1, n_forced = ccl_source_tree_count_forced (self);
+  const char *test = "#ifndef " CCL_BUILT_AGAIN_MACRO "\n";
 
+  if (n_forced > 0)
+    ccl_source_append (source, CCL_COMMAND_LINE, 1, test, strlen (test));
   for (guint i = 0; i < self->roots->len; i++)
     {
       const CCLSourceFile *root = self->roots->pdata[i];
@@ -608,6 +611,8 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
 
       if (root == main_source)
         main_start = start;
+      if (i + 1 == n_forced)
+        ccl_source_append (source, CCL_COMMAND_LINE, 1, "\n#endif\n", strlen ("\n#endif\n"));
     }
 
   if (for_quoting)

@@ -324,6 +324,30 @@ paste_file (Paster *self, const CCLSourceFile *file, guint depth)
   return TRUE;
 }
 
+static gboolean
+paste_roots (Paster *self)
+{
+  const GPtrArray *roots = self->tree->roots;
+  guint n_forced = self->style != STYLE_ID ? ccl_source_tree_count_forced (self->tree) : 0;
+
+  if (n_forced > 0)
+    {
+      add_lines (self, roots->pdata[0], "#ifndef " CCL_BUILT_AGAIN_MACRO "\n");
+      follow_conditional (self, CCL_DIRECTIVE_IF);
+    }
+  for (guint i = 0; i < roots->len; i++)
+    {
+      if (!paste_file (self, roots->pdata[i], 0))
+        return FALSE;
+      if (i + 1 == n_forced)
+        {
+          add_lines (self, roots->pdata[i], "\n#endif\n");
+          follow_conditional (self, CCL_DIRECTIVE_ENDIF);
+        }
+    }
+  return TRUE;
+}
+
 /* NULL if the text would be larger than @limit. */
 static CCLSource *
 paste (const CCLSourceTree *tree, Style style, gsize limit)
@@ -345,10 +369,7 @@ paste (const CCLSourceTree *tree, Style style, gsize limit)
     add_lines (&self, tree->roots->pdata[0],
                "#pragma clang diagnostic error \"-Wpragma-once-outside-header\"\n");
 
-  for (guint i = 0; i < tree->roots->len; i++)
-    if (!paste_file (&self, tree->roots->pdata[i], 0))
-      return NULL;
-  return g_steal_pointer (&source);
+  return paste_roots (&self) ? g_steal_pointer (&source) : NULL;
 }
 
 /* Ample room for a text that has each file once. */

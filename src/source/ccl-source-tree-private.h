@@ -18,6 +18,10 @@
  * one for the first load, and one for each load of its bundle that added more. */
 #define CCL_COMMAND_LINE "<command line>"
 
+/* The macro that has the compiler skip those files. When the user builds a loaded program again, the
+ * new options replace the old, and the driver obeys any -include among them. */
+#define CCL_BUILT_AGAIN_MACRO "CCL_BUILT_AGAIN_"
+
 /* The contents of one file, however many paths lead to it. */
 typedef struct
 {

@@ -203,7 +203,38 @@ test_missing_header (Fixture *f)
   leave ();
 }
 
-/* Its text has a header pasted in, with a macro for that one's `#pragma once`. */
+/* As in plain OpenCL, the options of a second build replace those of the first. */
+static void
+test_built_again (Fixture *f)
+{
+  enter ("#include \"guarded.h\"\n" TEST_KERNEL ("G + V"));
+  test_write ("guarded.h", "#ifndef G\n#define G 10\n#endif\n");
+
+  g_autoptr (CCLProgram) program =
+      ccl_program_load (f->ctx, "k.cl", "-include guarded.h -include e.h -include a.h", &f->err);
+
+  ccl_program_build (program, "-DV=3 -cl-kernel-arg-info", &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 13);
+  g_assert_cmpstr (ccl_program_get_options (program, f->device, &f->err), ==,
+                   "-DV=3 -cl-kernel-arg-info");
+
+  /* The sources that it has would give another result. */
+  g_assert_null (ccl_program_load (f->ctx, save (f, g_object_ref (program)), "-w", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "no sources");
+
+  /* Most drivers refuse the option. */
+  if (test_driver_is (f, "Oclgrind"))
+    {
+      g_autoptr (CCLProgram) other =
+          ccl_program_load (f->ctx, "k.cl", "-include e.h -include a.h", &f->err);
+
+      ccl_program_build (other, "-include e.h -include a.h -include b.h", &f->err);
+      g_assert_cmpint (test_run (f, other), ==, 12);
+    }
+  leave ();
+}
+
+/* Its sources are one text, with the headers pasted in. */
 static void
 test_release_3_0 (Fixture *f)
 {
@@ -233,6 +264,7 @@ main (int argc, char **argv)
   test_add ("/forced-includes/edited", test_edited);
   test_add ("/forced-includes/one-device", test_one_device);
   test_add ("/forced-includes/missing-header", test_missing_header);
+  test_add ("/forced-includes/built-again", test_built_again);
   test_add ("/forced-includes/release-3.0", test_release_3_0);
   return g_test_run ();
 }
