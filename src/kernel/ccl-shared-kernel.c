@@ -21,6 +21,7 @@ typedef struct
   GMutex lock;
   GHashTable *by_name;
   SharedKernel *last; /* the one last asked for, or NULL */
+  GSList *retired;    /* those that were lent before the latest build */
 } KernelTable;
 
 static inline void
@@ -41,6 +42,7 @@ table_free (gpointer data)
   KernelTable *table = data;
 
   g_hash_table_unref (table->by_name);
+  g_slist_free_full (table->retired, shared_kernel_unref);
   g_mutex_clear (&table->lock);
   g_free (table);
 }
@@ -70,7 +72,23 @@ table_prepare_build (gpointer data)
   return empty;
 }
 
-static const CCLAttachmentType table_type = { table_free, table_prepare_build };
+/* Some drivers build a program that has kernels, and leave those with the old code, or with none. */
+static void
+table_retire (gpointer data)
+{
+  KernelTable *table = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+  GHashTableIter iter;
+  gpointer shared;
+
+  table->last = NULL;
+  g_hash_table_iter_init (&iter, table->by_name);
+  while (g_hash_table_iter_next (&iter, NULL, &shared))
+    table->retired = g_slist_prepend (table->retired, shared);
+  g_hash_table_steal_all (table->by_name);
+}
+
+static const CCLAttachmentType table_type = { table_free, table_prepare_build, table_retire };
 
 static KernelTable *
 attach_table (CCLProgram *program)
@@ -143,8 +161,8 @@ get_shared (CCLProgram *program, const char *name, gboolean lend, GError **err)
  * @name: the kernel function's name
  * @err: return location for an error
  *
- * Finds the kernel called @name. Equal names give the same object. An unknown name fails with
- * `CL_INVALID_KERNEL_NAME`, and the message lists the kernels that exist.
+ * Finds the kernel called @name. Equal names give the same object, until @program is built again.
+ * An unknown name fails with `CL_INVALID_KERNEL_NAME`, and the message lists the kernels that exist.
  *
  * Returns: (transfer none): the kernel, valid as long as @program, or %NULL on error
  */

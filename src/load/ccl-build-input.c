@@ -158,7 +158,7 @@ loaded_prepare_build (gpointer data)
   return TRUE;
 }
 
-static const CCLAttachmentType attachment_type = { loaded_free, loaded_prepare_build };
+static const CCLAttachmentType attachment_type = { loaded_free, loaded_prepare_build, NULL };
 
 void
 ccl_program_set_build_input (CCLProgram *program, CCLBuildInput *input, CCLDevice *const *devices,

@@ -23,6 +23,15 @@ prepare_build (CCLProgram *self)
   return ready;
 }
 
+static void
+retire_old_code (CCLProgram *self)
+{
+  for (CCLAttachment *each = g_atomic_pointer_get (&self->attachments); each != NULL;
+       each = g_atomic_pointer_get (&each->next))
+    if (each->type->retire != NULL)
+      each->type->retire (each->data);
+}
+
 static gboolean
 has_failed (CCLProgram *self, cl_device_id device)
 {
@@ -101,6 +110,10 @@ end_attempt (CCLProgram *self, const Attempt *attempt, cl_int status, const char
 {
   if (self != NULL && status != CL_INVALID_OPERATION && self->prebuilt == CCL_PREBUILT_NONE)
     remember_attempt (self, attempt);
+  if (self != NULL
+      && (status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE
+          || status == CL_COMPILE_PROGRAM_FAILURE))
+    retire_old_code (self);
   if (status == CL_SUCCESS)
     return TRUE;
 

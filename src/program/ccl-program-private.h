@@ -19,6 +19,10 @@ typedef struct
   /* Optional, and called with no lock held. OpenCL will not build a program that has kernels, so
    * this releases all that it can. Returns FALSE if it must keep some. */
   gboolean (*prepare_build) (gpointer data);
+
+  /* Likewise optional, and called once a build has replaced the code. What the user got from the old
+   * code must stay valid, but must not be given out again. */
+  void (*retire) (gpointer data);
 } CCLAttachmentType;
 
 typedef struct CCLAttachment CCLAttachment;

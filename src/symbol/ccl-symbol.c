@@ -53,6 +53,7 @@ typedef struct
 {
   GMutex lock;
   GHashTable *by_name[N_KINDS];
+  GList *retired; /* those of earlier builds */
 } SymbolTable;
 
 static void
@@ -62,14 +63,30 @@ table_free (gpointer data)
 
   for (int kind = 0; kind < N_KINDS; kind++)
     g_hash_table_unref (table->by_name[kind]);
+  g_list_free_full (table->retired, g_object_unref);
   g_mutex_clear (&table->lock);
   g_free (table);
+}
+
+/* A symbol keeps the answers that it has given, and a new build can change them. */
+static void
+table_retire (gpointer data)
+{
+  SymbolTable *table = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+
+  for (int kind = 0; kind < N_KINDS; kind++)
+    {
+      table->retired =
+          g_list_concat (g_hash_table_get_values (table->by_name[kind]), table->retired);
+      g_hash_table_steal_all (table->by_name[kind]);
+    }
 }
 
 static SymbolTable *
 get_table (CCLProgram *program)
 {
-  static const CCLAttachmentType type = { table_free, NULL };
+  static const CCLAttachmentType type = { table_free, NULL, table_retire };
   SymbolTable *table = ccl_program_get_attachment (program, &type);
   if (table != NULL)
     return table;
@@ -197,8 +214,8 @@ explain_absence (CCLProgram *program, const char *name, CCLSymbolKind kind, GTre
  * @kind: what it is
  * @err: return location for an error
  *
- * Finds a kernel or a variable. Equal names give the same object. An unknown one fails with
- * %CCL_ERROR_SYMBOL_NOT_FOUND, and the message lists those that are known.
+ * Finds a kernel or a variable. Equal names give the same object, until @program is built again. An
+ * unknown one fails with %CCL_ERROR_SYMBOL_NOT_FOUND, and the message lists those that are known.
  *
  * Returns: (transfer none): the symbol, owned by @program, or %NULL on error
  */

@@ -122,9 +122,13 @@ test_rebuild (Fixture *f)
   /* A kernel that was lent stays valid, whether or not the driver then refuses. */
   CCLKernel *kernel = ccl_program_get_kernel (program, "set", &f->err);
 
-  if (!ccl_program_build (program, "-DVALUE=1", &f->err))
-    assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_OPERATION, "has kernels");
-  assert_same (ccl_program_get_kernel (program, "set", &f->err), kernel);
+  if (ccl_program_build (program, "-DVALUE=1", &f->err))
+    assert_sets (f, program, 1);
+  else
+    {
+      assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_OPERATION, "has kernels");
+      assert_same (ccl_program_get_kernel (program, "set", &f->err), kernel);
+    }
   assert_count (kernel, 1);
 }
 

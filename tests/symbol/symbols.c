@@ -166,6 +166,23 @@ test_global (Fixture *f)
 }
 
 static void
+test_built_again (Fixture *f)
+{
+  const char *path =
+      test_write ("k.cl", "#ifndef N\n#define N 3\n#endif\n"
+                          "constant int table[N] = { 4, 5 };\n" TEST_KERNEL ("table[n]"));
+  g_autoptr (CCLProgram) program = load (f, path, (const char *[]){ "table", NULL });
+  CCLSymbol *before = variable (f, program, "table");
+
+  g_assert_cmpuint (ccl_symbol_get_size (before, NULL, &f->err), ==, 12);
+  if (ccl_program_build (program, "-DN=5", &f->err))
+    g_assert_cmpuint (ccl_symbol_get_size (variable (f, program, "table"), NULL, &f->err), ==, 20);
+  else
+    assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_OPERATION, "Cannot build");
+  g_assert_cmpstr (ccl_symbol_get_name (before), ==, "table");
+}
+
+static void
 test_not_named (Fixture *f)
 {
   if (test_skip_unless (has_globals (f), "global variables"))
@@ -301,6 +318,7 @@ main (int argc, char **argv)
   test_add ("/symbols/kernels", test_kernels);
   test_add ("/symbols/constant", test_constant);
   test_add ("/symbols/global", test_global);
+  test_add ("/symbols/built-again", test_built_again);
   test_add ("/symbols/not-named", test_not_named);
   test_add ("/symbols/unsupported", test_unsupported);
   test_add ("/symbols/il", test_il);
