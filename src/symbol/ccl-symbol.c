@@ -68,7 +68,17 @@ table_free (gpointer data)
   g_free (table);
 }
 
-/* A symbol keeps the answers that it has given, and a new build can change them. */
+static void
+forget_answers (gpointer data, gpointer unused G_GNUC_UNUSED)
+{
+  CCLSymbol *self = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_hash_table_remove_all (self->infos);
+  self->listed_size = 0;
+}
+
+/* A new build can move a variable, change its size, or leave it out. */
 static void
 table_retire (gpointer data)
 {
@@ -81,6 +91,7 @@ table_retire (gpointer data)
           g_list_concat (g_hash_table_get_values (table->by_name[kind]), table->retired);
       g_hash_table_steal_all (table->by_name[kind]);
     }
+  g_list_foreach (table->retired, forget_answers, NULL);
 }
 
 static SymbolTable *

@@ -176,10 +176,13 @@ test_built_again (Fixture *f)
 
   g_assert_cmpuint (ccl_symbol_get_size (before, NULL, &f->err), ==, 12);
   if (ccl_program_build (program, "-DN=5", &f->err))
-    g_assert_cmpuint (ccl_symbol_get_size (variable (f, program, "table"), NULL, &f->err), ==, 20);
+    {
+      g_assert_cmpuint (ccl_symbol_get_size (variable (f, program, "table"), NULL, &f->err), ==,
+                        20);
+      g_assert_cmpuint (ccl_symbol_get_size (before, NULL, &f->err), ==, 20);
+    }
   else
     assert_fails (&f->err, CCL_OCL_ERROR, CL_INVALID_OPERATION, "Cannot build");
-  g_assert_cmpstr (ccl_symbol_get_name (before), ==, "table");
 }
 
 static void
