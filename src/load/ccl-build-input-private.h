@@ -21,8 +21,9 @@ typedef struct
   GHashTable *device_trees;
   gboolean sources_differ; /* so they do even without their own -include options */
 
-  gboolean is_as_saved; /* it has the files of a bundle, and no others */
-  char *digest;         /* the one that its bundle had, or NULL */
+  gboolean is_as_saved;      /* it has the files of a bundle, and no others */
+  gboolean had_device_trees; /* when that bundle's binaries were built */
+  char *digest;              /* the one that its bundle had, or NULL */
 
   GString *options;      /* the user's for all devices, less those that found the tree's headers */
   GHashTable *constants; /* from ids to GBytes */

@@ -31,6 +31,7 @@ typedef struct
 
   const char *options;        /* for all devices: the request's, after those of any bundle */
   const CCLBuildInput *saved; /* the sources of a bundle that are to be built, or NULL */
+  const char *saved_options;  /* all that its binaries were built with */
 } Load;
 
 /* Bytes of no known format can be a binary only for a driver or release that is not known. */
@@ -139,10 +140,20 @@ static CCLSourceTree *
 gather (const Load *load, const char *options, const GPtrArray *computed, GError **err)
 {
   const CCLLoadRequest *request = load->request;
-  const CCLIncludeSearch search = { load->first, load->saved != NULL ? 0 : request->inputs->len,
-                                    options,     request->headers,
-                                    computed,    load->saved != NULL ? load->saved->tree : NULL };
+  CCLIncludeSearch search = { .options = options,
+                              .headers = request->headers,
+                              .computed = computed };
 
+  if (load->saved != NULL)
+    {
+      search.saved = load->saved->tree;
+      search.saved_options = load->saved_options;
+    }
+  else
+    {
+      search.inputs = load->first;
+      search.n_inputs = request->inputs->len;
+    }
   return ccl_source_tree_gather (&search, err);
 }
 
@@ -409,6 +420,27 @@ load_entries (const Load *load, const CCLBundle *bundle, GError **err)
   return ccl_program_new_from_entries (&load->all, entries, load->first->name, err);
 }
 
+/* Builds @saved, which is what @bundle has for other devices. */
+static CCLProgram *
+load_fallback (const Load *load, const CCLBundle *bundle, CCLBuildInput *saved, GError **err)
+{
+  g_autoptr (GString) options = g_string_new (bundle->fallback.options);
+  g_autoptr (GString) saved_options = g_string_new (NULL);
+  Load rebuild = *load;
+
+  ccl_options_append (options, load->options);
+  for (guint i = 0; i < bundle->entries->len; i++)
+    ccl_options_append (saved_options, ((CCLBundleEntry *) bundle->entries->pdata[i])->options);
+  rebuild.options = options->str;
+  rebuild.saved = saved;
+  rebuild.saved_options = saved_options->str;
+  if (saved->il == NULL)
+    return load_source (&rebuild, err);
+
+  ccl_build_input_add_options (saved, load->options);
+  return build_or_find (&rebuild, saved, err);
+}
+
 static CCLProgram *
 load_bundle (const Load *load, GError **err)
 {
@@ -427,27 +459,18 @@ load_bundle (const Load *load, GError **err)
 
   CCLProgram *program = load_entries (load, bundle, input == NULL ? err : NULL);
 
-  if (program != NULL)
-    {
-      if (input != NULL)
-        ccl_program_set_build_input (program, input, load->all.devices, load->all.n_devices);
-      else
-        program->content_hash = ccl_bundle_dup_id (bundle);
-    }
-  if (program != NULL || input == NULL)
-    return program;
+  if (program == NULL)
+    return input != NULL ? load_fallback (load, bundle, input, err) : NULL;
 
-  g_autoptr (GString) options = g_string_new (bundle->fallback.options);
-  Load rebuild = *load;
+  if (input != NULL)
+    ccl_program_set_build_input (program, input, load->all.devices, load->all.n_devices);
+  else
+    program->content_hash = ccl_bundle_dup_id (bundle);
 
-  ccl_options_append (options, load->options);
-  rebuild.options = options->str;
-  rebuild.saved = input;
-  if (input->il == NULL)
-    return load_source (&rebuild, err);
-
-  ccl_build_input_add_options (input, load->options);
-  return build_or_find (&rebuild, input, err);
+  /* The id does not cover such a header, so tuning must store nothing under it. */
+  if (ccl_bundle_has_device_headers (bundle))
+    g_clear_pointer (&program->content_hash, g_free);
+  return program;
 }
 
 /* Bytes that are not text, nor any known format: the binary of a driver or release that is not
@@ -505,12 +528,11 @@ CCLProgram *
 ccl_load_request_run (CCLLoadRequest *request, gboolean compile_only, CCLLoadReport *report,
                       GError **err)
 {
-  Load load = { request,
-                report,
-                (CCLInputFile *) request->inputs->data,
-                { .ctx = request->ctx, .compile_only = compile_only },
-                request->options->str,
-                NULL };
+  Load load = { .request = request,
+                .report = report,
+                .first = (CCLInputFile *) request->inputs->data,
+                .all = { .ctx = request->ctx, .compile_only = compile_only },
+                .options = request->options->str };
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
   guint64 total_size = 0;
 

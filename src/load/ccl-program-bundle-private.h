@@ -25,3 +25,6 @@ gboolean ccl_bundle_entry_may_lack_constants (const CCLBundle *bundle, const CCL
 
 /* The content hash of the program that the bundle was made from, or NULL. */
 char *ccl_bundle_dup_id (const CCLBundle *bundle);
+
+/* Whether a binary of @bundle was built with headers that only its device had. */
+gboolean ccl_bundle_has_device_headers (const CCLBundle *bundle);

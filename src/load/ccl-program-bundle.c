@@ -166,6 +166,7 @@ ccl_build_input_new_from_bundle (const CCLBundle *bundle, const char *name, GErr
     }
   ccl_build_input_add_options (input, fallback->options);
   input->is_as_saved = TRUE;
+  input->had_device_trees = ccl_bundle_has_device_headers (bundle);
   input->digest = dup_text (bundle->extras, "digest");
 
   g_variant_lookup (bundle->extras, "constants", CCL_CONSTANTS_TYPE, &constants);
@@ -184,6 +185,12 @@ char *
 ccl_bundle_dup_id (const CCLBundle *bundle)
 {
   return dup_text (bundle->extras, "id");
+}
+
+gboolean
+ccl_bundle_has_device_headers (const CCLBundle *bundle)
+{
+  return has_flag (bundle->extras, "device-headers");
 }
 
 /* Whether one of @paths has been written since @self was built. */
@@ -289,7 +296,7 @@ identify_program (CCLProgram *self, CCLBuildInput *input, const GPtrArray *devic
       !ccl_build_input_is_portable (input, (CCLDevice **) devices->pdata, devices->len)
       || (ccl_program_was_rebuilt (self)
           && (ccl_header_options_add_files (parsed)
-              || (input->tree != NULL && ccl_source_tree_count_forced (input->tree) > 0)));
+              || (input->tree != NULL && input->tree->forced != NULL)));
   if (identity.is_opaque)
     return identity;
 
@@ -400,6 +407,8 @@ add_input (CCLProgram *self, const GPtrArray *devices, CCLBundleFlags flags, CCL
     g_variant_dict_insert (&extras, "id", "s", identity.id);
   if (identity.digest != NULL)
     g_variant_dict_insert (&extras, "digest", "s", identity.digest);
+  if (input != NULL && (input->device_trees != NULL || input->had_device_trees))
+    g_variant_dict_insert (&extras, "device-headers", "b", TRUE);
   if (identity.is_opaque)
     g_variant_dict_insert (&extras, "opaque", "b", TRUE);
 

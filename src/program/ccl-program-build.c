@@ -251,14 +251,16 @@ ccl_program_run_compiler (CCLProgram *self, cl_uint n_devices, const cl_device_i
   return end_attempt (self, &attempt, status, _ ("Cannot compile %s"), err);
 }
 
-/* The driver's options for a build that the user asks for with @options. Both may be NULL. */
-static char *
-make_driver_options (CCLProgram *self, const char *options)
+/* Gives the driver's options for a build that the user asks for with @options. Both may be NULL. */
+static gboolean
+make_driver_options (CCLProgram *self, const char *options, char **out, GError **err)
 {
-  if (self->origin != CCL_ORIGIN_SOURCE || self->tree == NULL
-      || ccl_source_tree_count_forced (self->tree) == 0)
-    return g_strdup (options);
-  return g_strconcat ("-D" CCL_BUILT_AGAIN_MACRO " ", options, NULL);
+  if (self->origin == CCL_ORIGIN_SOURCE && self->tree != NULL
+      && (options != NULL || self->tree->forced != NULL))
+    return (*out = ccl_source_tree_adapt_options (self->tree, options, err)) != NULL;
+
+  *out = g_strdup (options);
+  return TRUE;
 }
 
 /**
@@ -294,7 +296,10 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
     return CL_FALSE;
 
   g_autofree cl_device_id *handles = ccl_handles (devices, n_devices);
-  g_autofree char *driver_options = make_driver_options (program, options);
+  g_autofree char *driver_options = NULL;
+  if (!make_driver_options (program, options, &driver_options, err))
+    return CL_FALSE;
+
   return build (program, &(Attempt){ n_devices, handles, driver_options, options, FALSE }, callback,
                 data, err);
 }
@@ -309,7 +314,8 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
  * device.
  *
  * A program from ccl_program_load() is built already. For other options, load it again: if it came
- * from the cache or a bundle's binary, building it with them fails with %CCL_ERROR_ARGS.
+ * from the cache or a bundle's binary, building it with them fails with %CCL_ERROR_ARGS. So does a
+ * new `-include` that would come before a bundle's own, or repeat a header with `#pragma once`.
  *
  * Returns: whether the call succeeded
  */
@@ -357,10 +363,12 @@ ccl_program_compile (CCLProgram *program, cl_uint n_devices, CCLDevice *const *d
   for (cl_uint i = 0; i < n_headers; i++)
     if (!ccl_check_handle (header_handles[i], err))
       return CL_FALSE;
-  if (!ccl_scratch_open (program->scratch, err))
+
+  g_autofree char *driver_options = NULL;
+  if (!make_driver_options (program, options, &driver_options, err)
+      || !ccl_scratch_open (program->scratch, err))
     return CL_FALSE;
 
-  g_autofree char *driver_options = make_driver_options (program, options);
   const Attempt attempt = { n_devices, handles, driver_options, options, !prepare_build (program) };
   gint64 began = ccl_trace_now ();
   cl_int status =

@@ -6,8 +6,13 @@
 
 #include "source/ccl-source-tree-private.h"
 
-/* How many of the -include options @names, from the first on, repeat those that @saved has. */
-guint ccl_bundled_tree_count_repeated (const CCLSourceTree *saved, const GPtrArray *names);
-
-/* A copy that files can be added to. It has no record of an #include that is worth a new search. */
+/* A copy that files can be added to. */
 CCLSourceTree *ccl_bundled_tree_reopen (const CCLSourceTree *saved);
+
+/* How many of the -include options @names, from the first on, repeat those that @tree has from a
+ * bundle. */
+guint ccl_bundled_tree_count_repeated (const CCLSourceTree *tree, const GPtrArray *names);
+
+/* Makes one `#pragma once` hold for each header that @tree has both among its first @n_saved files and
+ * from the disk. Fails if the two differ. */
+gboolean ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved, GError **err);

@@ -4,95 +4,126 @@
 
 #include <string.h>
 
-guint
-ccl_bundled_tree_count_repeated (const CCLSourceTree *saved, const GPtrArray *names)
-{
-  guint n_forced = ccl_source_tree_count_forced (saved), count = 0;
-
-  for (guint i = 0; i < n_forced; i++)
-    {
-      const GArray *own = ((CCLSourceFile *) saved->roots->pdata[i])->text->outline.directives;
-
-      for (guint j = 0; j < own->len && count < names->len; j++, count++)
-        {
-          g_autofree char *key = g_strconcat ("\"", names->pdata[count], "\"", NULL);
-
-          if (g_strcmp0 (g_array_index (own, CCLDirective, j).name, key) != 0)
-            return count;
-        }
-    }
-  return count;
-}
+#include "core/ccl-error-private.h"
 
 /* A text with its headers pasted in has macros for their `#pragma once`, which must not be taken for
  * those of the headers that are added. */
-static GBytes *
-rename_once_macros (const CCLSource *joined)
+static CCLSourceTree *
+reopen_joined (CCLSource *joined)
 {
+  CCLSourceTree *tree = ccl_source_tree_new ();
   GString *text = g_string_new_len (joined->text->str, (gssize) joined->text->len);
 
   g_string_replace (text, CCL_ONCE_PREFIX, "CCL_SAVED_ONCE_", 0);
-  return g_string_free_to_bytes (text);
-}
 
-/* Gives @copy the includes of @file. A plain #include that found nothing is left out, since new
- * options may both reach it and say where its header is. What __has_include answered stands. */
-static void
-copy_includes (CCLSourceTree *tree, CCLSourceFile *copy, const CCLSourceFile *file,
-               gboolean searches_again)
-{
-  const GArray *directives = file->text->outline.directives;
-  g_autoptr (GHashTable) open = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (text);
+  CCLSourceFile *file =
+      ccl_source_tree_add_file (tree, CCL_UNNAMED_SOURCE, ccl_source_tree_add_text (tree, bytes));
 
-  for (guint i = 0; i < directives->len; i++)
-    {
-      const CCLDirective *each = &g_array_index (directives, CCLDirective, i);
-
-      if (each->name == NULL || ccl_source_file_get_target (file, each) != NULL)
-        continue;
-      if (each->kind == CCL_DIRECTIVE_INCLUDE && searches_again && !each->is_next)
-        g_hash_table_add (open, each->name);
-      else if (each->kind == CCL_DIRECTIVE_INCLUDE || each->kind == CCL_DIRECTIVE_HAS_INCLUDE)
-        ccl_source_tree_add_include (tree, copy, each->name, NULL);
-    }
-
-  for (GTreeNode *node = g_tree_node_first (file->includes); node != NULL;
-       node = g_tree_node_next (node))
-    {
-      const CCLSourceFile *target = g_tree_node_value (node);
-
-      if (!g_hash_table_contains (open, g_tree_node_key (node)))
-        ccl_source_tree_add_include (tree, copy, g_tree_node_key (node),
-                                     target != NULL ? tree->files->pdata[target->index] : NULL);
-    }
+  file->joined = ccl_source_ref (joined);
+  g_ptr_array_add (tree->roots, file);
+  return tree;
 }
 
 CCLSourceTree *
 ccl_bundled_tree_reopen (const CCLSourceTree *saved)
 {
-  CCLSourceTree *tree = ccl_source_tree_new ();
+  if (saved->joined != NULL)
+    return reopen_joined (saved->joined);
 
-  for (guint i = 0; i < saved->texts->len; i++)
+  g_autoptr (GBytes) packed = ccl_source_tree_pack (saved);
+  return ccl_source_tree_unpack (packed);
+}
+
+/* Each load that added a root may have repeated only the start of the earlier ones. */
+guint
+ccl_bundled_tree_count_repeated (const CCLSourceTree *tree, const GPtrArray *names)
+{
+  guint n_saved = ccl_source_tree_count_forced (tree) - (tree->forced != NULL), count = 0;
+
+  for (guint i = 0; i < n_saved; i++)
     {
-      g_autoptr (GBytes) bytes =
-          saved->joined != NULL ? rename_once_macros (saved->joined)
-                                : g_bytes_ref (((CCLSourceText *) saved->texts->pdata[i])->bytes);
+      const GArray *own = ((CCLSourceFile *) tree->roots->pdata[i])->text->outline.directives;
 
-      ccl_source_tree_add_text (tree, bytes);
+      for (guint j = 0; j < own->len && count < names->len; j++, count++)
+        if (!ccl_directive_quotes (&g_array_index (own, CCLDirective, j), names->pdata[count]))
+          break;
     }
-  for (guint i = 0; i < saved->files->len; i++)
+  return count;
+}
+
+/* Whether @added and @saved have the same contents, and so have all the files that they lead to.
+ * @hashes has the hash of each text. */
+static gboolean
+is_same_header (CCLSourceFile *added, CCLSourceFile *saved, char **hashes)
+{
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  g_ptr_array_add (pairs, added);
+  g_ptr_array_add (pairs, saved);
+  for (guint i = 0; i < pairs->len; i += 2)
     {
-      const CCLSourceFile *file = saved->files->pdata[i];
+      CCLSourceFile *a = pairs->pdata[i], *b = pairs->pdata[i + 1];
 
-      ccl_source_tree_add_file (tree, file->name, tree->texts->pdata[file->text->index]);
+      if (a == b)
+        continue;
+      if (a == NULL || b == NULL || strcmp (hashes[a->text->index], hashes[b->text->index]) != 0)
+        return FALSE;
+      if (!g_hash_table_add (seen, a))
+        continue;
+
+      for (GTreeNode *node = g_tree_node_first (a->includes); node != NULL;
+           node = g_tree_node_next (node))
+        {
+          g_ptr_array_add (pairs, g_tree_node_value (node));
+          g_ptr_array_add (pairs, g_tree_lookup (b->includes, g_tree_node_key (node)));
+        }
     }
-  for (guint i = 0; i < saved->files->len; i++)
-    copy_includes (tree, tree->files->pdata[i], saved->files->pdata[i], saved->joined == NULL);
-  for (guint i = 0; i < saved->roots->len; i++)
-    g_ptr_array_add (tree->roots,
-                     tree->files->pdata[((CCLSourceFile *) saved->roots->pdata[i])->index]);
+  return TRUE;
+}
 
-  tree->uses |= saved->uses;
-  tree->is_unpacked = TRUE;
-  return tree;
+gboolean
+ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved, GError **err)
+{
+  if (n_saved == 0 || n_saved == tree->files->len)
+    return TRUE;
+
+  g_auto (GStrv) hashes = g_new0 (char *, tree->texts->len + 1);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_hash = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < tree->texts->len; i++)
+    hashes[i] = ccl_source_text_dup_hash (tree->texts->pdata[i]);
+
+  for (guint i = 0; i < tree->files->len; i++)
+    {
+      CCLSourceFile *file = tree->files->pdata[i];
+      char *hash = hashes[file->text->index];
+
+      if (!file->text->outline.has_once)
+        continue;
+      if (i < n_saved)
+        {
+          g_hash_table_insert (by_name, file->name, file);
+          g_hash_table_insert (by_hash, hash, file);
+          continue;
+        }
+
+      g_autofree char *name = g_filename_display_name (file->name);
+      CCLSourceFile *namesake = g_hash_table_lookup (by_name, name);
+      CCLSourceFile *saved = namesake != NULL ? namesake : g_hash_table_lookup (by_hash, hash);
+
+      if (saved != NULL && is_same_header (file, saved, hashes))
+        file->text = saved->text;
+      else if (namesake != NULL)
+        {
+          ccl_set_error (err, CCL_ERROR_INVALID_DATA,
+                         _ ("Cannot include '%s': it has #pragma once, and the bundle has another "
+                            "version of it or of a header that it includes"),
+                         name);
+          return FALSE;
+        }
+    }
+  return TRUE;
 }

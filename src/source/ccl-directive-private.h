@@ -42,6 +42,15 @@ ccl_directive_is_computed (const CCLDirective *directive)
   return directive->kind == CCL_DIRECTIVE_INCLUDE && directive->name == NULL;
 }
 
+/* Whether @directive is `#include "name"`. */
+static inline gboolean
+ccl_directive_quotes (const CCLDirective *directive, const char *name)
+{
+  g_autofree char *key = g_strconcat ("\"", name, "\"", NULL);
+
+  return g_strcmp0 (directive->name, key) == 0;
+}
+
 /* What a text uses, in a branch that is taken or not. */
 typedef enum
 {

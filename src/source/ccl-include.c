@@ -36,8 +36,10 @@ typedef struct
   GHashTable *guesses; /* those already tried, each with the index of its file */
   guint n_scanned;     /* files whose own includes have been looked for */
 
-  GHashTable *saved_texts; /* those of a bundle, by the hash of their contents; or NULL */
-  guint n_saved;           /* the files of a bundle, which come first */
+  /* A bundle's files come first. Their own folders are gone, so what they did not find is looked for
+   * only in the folders that its binaries never saw. */
+  guint n_saved;
+  GHashTable *new_folders;
 } Gatherer;
 
 /* A key that is the same for every path to one file or folder; NULL if there is none. */
@@ -84,16 +86,6 @@ add_unusable (Gatherer *self, GError *error)
   return text;
 }
 
-/* A file with the contents of a bundle's is taken to be that one, so `#pragma once` holds for both. */
-static CCLSourceText *
-add_text (Gatherer *self, GBytes *bytes)
-{
-  g_autofree char *hash = self->saved_texts != NULL ? ccl_hash_text (bytes) : NULL;
-  CCLSourceText *saved = hash != NULL ? g_hash_table_lookup (self->saved_texts, hash) : NULL;
-
-  return saved != NULL ? saved : ccl_source_tree_add_text (self->tree, bytes);
-}
-
 static CCLSourceText *
 obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GError **err)
 {
@@ -111,7 +103,7 @@ obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GE
 
   if (bytes != NULL
       && ccl_source_check_size (self->total_size + g_bytes_get_size (bytes), input->name, &error))
-    text = add_text (self, bytes);
+    text = ccl_source_tree_add_text (self->tree, bytes);
   else if (!is_required)
     text = add_unusable (self, error);
   else
@@ -219,7 +211,11 @@ unquote (const char *quoted)
 static gboolean
 find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, GError **err)
 {
-  if (g_tree_lookup_extended (from->includes, key, NULL, NULL))
+  gboolean is_saved = from->index < self->n_saved;
+  gpointer found;
+
+  if (g_tree_lookup_extended (from->includes, key, NULL, &found)
+      && (found != NULL || !is_saved || g_str_has_prefix (key, CCL_INCLUDE_NEXT)))
     return TRUE;
 
   int place = g_array_index (self->places, int, from->index);
@@ -245,7 +241,8 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
 
   for (; target == NULL && path == NULL && i < self->path->len; i++)
     {
-      path = look_in (self->path->pdata[i], name);
+      if (!is_saved || g_hash_table_contains (self->new_folders, self->path->pdata[i]))
+        path = look_in (self->path->pdata[i], name);
       next = g_path_is_absolute (name) ? NOT_SEARCHED : (int) i + 1;
     }
 
@@ -380,7 +377,7 @@ find_all (Gatherer *self, GError **err)
       if (!find_named (self, err))
         return FALSE;
 
-      /* The folders of a bundle's files are gone, so a new name might find the wrong header. */
+      /* In a bundle's file, a new name might stand for a header that was beside it. */
       for (guint i = self->n_saved; i < self->n_scanned && round < MAX_ROUNDS; i++)
         {
           CCLSourceFile *file = self->tree->files->pdata[i];
@@ -484,24 +481,33 @@ add_forced_includes (Gatherer *self, const GPtrArray *names)
   g_autoptr (GBytes) bytes = g_string_free_to_bytes (lines);
   CCLSourceText *text = ccl_source_tree_add_text (self->tree, bytes);
 
+  self->tree->forced = add_file (self, CCL_COMMAND_LINE, text, ".", NOT_SEARCHED);
   g_ptr_array_insert (self->tree->roots, (int) ccl_source_tree_count_forced (self->tree),
-                      add_file (self, CCL_COMMAND_LINE, text, ".", NOT_SEARCHED));
+                      self->tree->forced);
 }
 
-/* Takes account of the files that the tree has from a bundle. */
+/* Takes account of the files that the tree has from a bundle. One text counts as an input, since
+ * any #include in it was left to the driver. */
 static void
-note_saved_files (Gatherer *self)
+note_saved_files (Gatherer *self, const CCLHeaderOptions *options)
 {
+  g_autoptr (CCLHeaderOptions) old = ccl_header_options_parse (self->search->saved_options);
   const int place = NOT_SEARCHED;
 
-  for (; self->n_saved < self->tree->files->len; self->n_saved++)
+  for (guint i = 0; i < self->tree->files->len; i++)
     {
-      CCLSourceText *text = ((CCLSourceFile *) self->tree->files->pdata[self->n_saved])->text;
+      const CCLSourceFile *file = self->tree->files->pdata[i];
 
-      self->total_size += g_bytes_get_size (text->bytes);
+      self->total_size += g_bytes_get_size (file->text->bytes);
       g_array_append_val (self->places, place);
-      g_hash_table_insert (self->saved_texts, ccl_hash_text (text->bytes), text);
+      self->n_saved += file->joined == NULL;
     }
+
+  for (CCLHeaderOption kind = CCL_OPTION_IQUOTE; kind <= CCL_OPTION_IDIRAFTER; kind++)
+    for (guint i = 0; i < options->values[kind]->len; i++)
+      if (!g_ptr_array_find_with_equal_func (old->values[kind], options->values[kind]->pdata[i],
+                                             g_str_equal, NULL))
+        g_hash_table_add (self->new_folders, options->values[kind]->pdata[i]);
 }
 
 static gboolean
@@ -543,10 +549,9 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
   g_autoptr (GHashTable) macros =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) saved_texts =
-      saved != NULL ? g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) : NULL;
-  Gatherer self = { search, tree,  0,      path,    0, places,      tells_places_apart,
-                    texts,  files, macros, guesses, 0, saved_texts, 0 };
+  g_autoptr (GHashTable) new_folders = g_hash_table_new (g_str_hash, g_str_equal);
+  Gatherer self = { search, tree,  0,      path,    0, places, tells_places_apart,
+                    texts,  files, macros, guesses, 0, 0,      new_folders };
   g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (search->options);
 
   tree->uses |=
@@ -560,17 +565,19 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
       add_macro (&self, name, macro + length + (macro[length] == '='));
     }
 
-  note_saved_files (&self);
+  if (saved != NULL)
+    note_saved_files (&self, options);
   make_search_path (&self, options);
   add_forced_includes (&self, options->values[CCL_OPTION_INCLUDE]);
-  if (!add_inputs (&self, err) || !find_all (&self, err))
+  if (!add_inputs (&self, err) || !find_all (&self, err)
+      || !ccl_bundled_tree_match_headers (tree, self.n_saved, err))
     return NULL;
 
   list_driver_folders (&self, options);
-  if (tree->files->len > self.n_saved)
+  if (saved == NULL || tree->files->len > saved->files->len)
     tree->needs_own_search = (search->headers != NULL && g_hash_table_size (search->headers) > 0)
                              || self.first_angled > 0;
-  else if (saved != NULL && saved->joined != NULL)
+  else if (saved->joined != NULL)
     tree->joined = ccl_source_ref (saved->joined);
   return g_steal_pointer (&tree);
 }

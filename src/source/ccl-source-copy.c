@@ -337,6 +337,8 @@ append_file (const Copier *self, CCLSource *source, const CCLSourceFile *file, c
   guint start = mapping->start;
 
   mapping->line = 1;
+  if (file->joined != NULL)
+    start = ccl_source_adopt_lines (source, file->joined, start);
   if (has_once)
     ccl_source_append (source, file->name, 1, "\n#endif\n", strlen ("\n#endif\n"));
   return start;
@@ -599,20 +601,22 @@ ccl_source_tree_copy_out (const CCLSourceTree *self, CCLScratch *scratch, gboole
     return NULL;
 
   CCLSource *source = ccl_source_new ();
-  guint main_start = 1, n_forced = ccl_source_tree_count_forced (self);
-  const char *test = "#ifndef " CCL_BUILT_AGAIN_MACRO "\n";
+  const char *test = "\n#ifndef " CCL_BUILT_AGAIN_MACRO "\n";
+  guint main_start = 1;
 
-  if (n_forced > 0)
-    ccl_source_append (source, CCL_COMMAND_LINE, 1, test, strlen (test));
   for (guint i = 0; i < self->roots->len; i++)
     {
       const CCLSourceFile *root = self->roots->pdata[i];
+
+      if (root == self->forced)
+        ccl_source_append (source, root->name, 1, test, strlen (test));
+
       guint start = append_file (&copier, source, root, texts->pdata[root->index]);
 
       if (root == main_source)
         main_start = start;
-      if (i + 1 == n_forced)
-        ccl_source_append (source, CCL_COMMAND_LINE, 1, "\n#endif\n", strlen ("\n#endif\n"));
+      if (root == self->forced)
+        ccl_source_append (source, root->name, 1, "\n#endif\n", strlen ("\n#endif\n"));
     }
 
   if (for_quoting)

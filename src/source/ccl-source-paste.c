@@ -42,7 +42,8 @@ typedef struct
 {
   const CCLSourceTree *tree;
   Style style;
-  gsize limit, cost; /* the second counts includes, since an empty header adds no text */
+  gboolean is_for_build; /* and not for the user to see, nor for an id */
+  gsize limit, cost;     /* the second counts includes, since an empty header adds no text */
   CCLSource *source;
 
   Progress *progress;
@@ -196,6 +197,12 @@ edit_in_place (Paster *self, const CCLSourceFile *file, Cursor *cursor,
       if (answer != NULL)
         replace (cursor, directive, answer);
     }
+  else if (ccl_directive_is_computed (directive) && self->is_for_build && self->tree->is_unpacked
+           && file->folder == NULL)
+    {
+      /* The driver would not find the bundle's header, and might find another. */
+      replace (cursor, directive, CANNOT "a file of the bundle has an #include of a macro\"");
+    }
   else if (directive->kind == CCL_DIRECTIVE_MESSAGE && depth > 0 && self->style != STYLE_ID)
     {
       /* Where a guard skips this copy, the comment would run on into the including file. */
@@ -325,32 +332,24 @@ paste_file (Paster *self, const CCLSourceFile *file, guint depth)
 }
 
 static gboolean
-paste_roots (Paster *self)
+paste_root (Paster *self, const CCLSourceFile *root)
 {
-  const GPtrArray *roots = self->tree->roots;
-  guint n_forced = self->style != STYLE_ID ? ccl_source_tree_count_forced (self->tree) : 0;
+  if (root != self->tree->forced || !self->is_for_build)
+    return paste_file (self, root, 0);
 
-  if (n_forced > 0)
-    {
-      add_lines (self, roots->pdata[0], "#ifndef " CCL_BUILT_AGAIN_MACRO "\n");
-      follow_conditional (self, CCL_DIRECTIVE_IF);
-    }
-  for (guint i = 0; i < roots->len; i++)
-    {
-      if (!paste_file (self, roots->pdata[i], 0))
-        return FALSE;
-      if (i + 1 == n_forced)
-        {
-          add_lines (self, roots->pdata[i], "\n#endif\n");
-          follow_conditional (self, CCL_DIRECTIVE_ENDIF);
-        }
-    }
-  return TRUE;
+  add_lines (self, root, "\n#ifndef " CCL_BUILT_AGAIN_MACRO "\n");
+  follow_conditional (self, CCL_DIRECTIVE_IF);
+
+  gboolean fits = paste_file (self, root, 0);
+
+  add_lines (self, root, "\n#endif\n");
+  follow_conditional (self, CCL_DIRECTIVE_ENDIF);
+  return fits;
 }
 
 /* NULL if the text would be larger than @limit. */
 static CCLSource *
-paste (const CCLSourceTree *tree, Style style, gsize limit)
+paste (const CCLSourceTree *tree, Style style, gboolean is_for_build, gsize limit)
 {
   if (tree->joined != NULL)
     return ccl_source_ref (tree->joined);
@@ -359,7 +358,9 @@ paste (const CCLSourceTree *tree, Style style, gsize limit)
   g_autofree Progress *progress = g_new0 (Progress, tree->files->len);
   g_autoptr (GHashTable) n_definitions = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) branches = g_array_new (FALSE, FALSE, sizeof (guint));
-  Paster self = { tree, style, limit, 0, source, progress, n_definitions, branches, 0 };
+  Paster self = {
+    tree, style, is_for_build, limit, 0, source, progress, n_definitions, branches, 0
+  };
 
   count_definitions (&self);
 
@@ -369,7 +370,10 @@ paste (const CCLSourceTree *tree, Style style, gsize limit)
     add_lines (&self, tree->roots->pdata[0],
                "#pragma clang diagnostic error \"-Wpragma-once-outside-header\"\n");
 
-  return paste_roots (&self) ? g_steal_pointer (&source) : NULL;
+  for (guint i = 0; i < tree->roots->len; i++)
+    if (!paste_root (&self, tree->roots->pdata[i]))
+      return NULL;
+  return g_steal_pointer (&source);
 }
 
 /* Ample room for a text that has each file once. */
@@ -393,10 +397,10 @@ CCLSource *
 ccl_source_tree_paste (const CCLSourceTree *self, GError **err)
 {
   gsize size = measure (self);
-  CCLSource *source = paste (self, STYLE_CAUTIOUS, size + MIN (size, MAX_GROWTH / 8) * 8);
+  CCLSource *source = paste (self, STYLE_CAUTIOUS, TRUE, size + MIN (size, MAX_GROWTH / 8) * 8);
 
   if (source == NULL)
-    source = paste (self, STYLE_COMPACT, size + MAX_GROWTH);
+    source = paste (self, STYLE_COMPACT, TRUE, size + MAX_GROWTH);
   if (source == NULL)
     ccl_set_error (
         err, CCL_ERROR_INVALID_DATA,
@@ -427,10 +431,10 @@ ccl_source_tree_get_text (CCLSourceTree *self)
 {
   if (g_once_init_enter (&self->pasted))
     {
-      CCLSource *source = paste (self, STYLE_CAUTIOUS, measure (self));
+      CCLSource *source = paste (self, STYLE_CAUTIOUS, FALSE, measure (self));
 
       if (source == NULL)
-        source = paste (self, STYLE_COMPACT, measure (self));
+        source = paste (self, STYLE_COMPACT, FALSE, measure (self));
       g_once_init_leave (&self->pasted, source != NULL ? source : join_roots (self));
     }
   return self->pasted->text->str;
@@ -439,7 +443,7 @@ ccl_source_tree_get_text (CCLSourceTree *self)
 char *
 ccl_source_tree_dup_id (const CCLSourceTree *self)
 {
-  g_autoptr (CCLSource) source = paste (self, STYLE_ID, measure (self) + MAX_GROWTH / 32);
+  g_autoptr (CCLSource) source = paste (self, STYLE_ID, FALSE, measure (self) + MAX_GROWTH / 32);
 
   return source != NULL ? ccl_source_dup_id (source) : ccl_source_tree_dup_digest (self);
 }

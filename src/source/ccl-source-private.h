@@ -52,6 +52,10 @@ void ccl_source_append (CCLSource *self, const char *file, guint line, const cha
 void ccl_source_append_with_line (CCLSource *self, const char *file, guint line, const char *text,
                                   gsize size);
 
+/* Records that the text last appended, from line @start on, has the lines of @part. Returns the first
+ * line that @part gives a place for. */
+guint ccl_source_adopt_lines (CCLSource *self, const CCLSource *part, guint start);
+
 /* Returns the file that *@line of the joined text came from, and changes *@line to the line in that
  * file. @self may be NULL. */
 const char *ccl_source_locate (const CCLSource *self, guint *line);

@@ -18,8 +18,7 @@
  * one for the first load, and one for each load of its bundle that added more. */
 #define CCL_COMMAND_LINE "<command line>"
 
-/* The macro that has the compiler skip those files. When the user builds a loaded program again, the
- * new options replace the old, and the driver obeys any -include among them. */
+/* The macro that has the compiler skip a tree's @forced; see ccl-rebuild.c. */
 #define CCL_BUILT_AGAIN_MACRO "CCL_BUILT_AGAIN_"
 
 /* The contents of one file, however many paths lead to it. */
@@ -38,14 +37,16 @@ typedef struct
   char *name;
   char *folder; /* NULL for text from memory or from a bundle */
   CCLSourceText *text;
-  GTree *includes; /* from include keys to a CCLSourceFile, or to NULL if none was found */
+  GTree *includes;   /* from include keys to a CCLSourceFile, or to NULL if none was found */
+  CCLSource *joined; /* if it is the one text of a bundle: that, for its line map; or NULL */
 } CCLSourceFile;
 
 /* It does not change once it is complete, so threads can share it. */
 typedef struct
 {
   GPtrArray *texts, *files;
-  GPtrArray *roots; /* the files that are joined, in order */
+  GPtrArray *roots;      /* the files that are joined, in order */
+  CCLSourceFile *forced; /* the root for the -include options that no bundle had, or NULL */
 
   CCLUses uses;              /* by all the texts and the options */
   gboolean has_missing;      /* some include was not found, and is left to the driver */
@@ -105,8 +106,8 @@ CCLSourceTree *ccl_source_tree_unpack (GBytes *bytes);
 /* A tree of a bundle's one text. It takes @joined. */
 CCLSourceTree *ccl_source_tree_new_joined (CCLSource *joined);
 
-/* A hash of the contents of one file, whatever its line endings. */
-char *ccl_hash_text (GBytes *bytes);
+/* A hash of the contents of @text, whatever its line endings. */
+char *ccl_source_text_dup_hash (const CCLSourceText *text);
 
 /* A hash of all that can change what the program computes. It ignores the kind of line ending, and
  * the names of files unless the program uses __FILE__. */
@@ -114,6 +115,12 @@ char *ccl_source_tree_dup_digest (const CCLSourceTree *self);
 
 /* The error of a header that could not be read, if @log shows that a build reached it; or NULL. */
 const GError *ccl_source_tree_find_error (const CCLSourceTree *self, const char *log);
+
+/* ccl-rebuild.c */
+
+/* The driver's options for another build of a program that was loaded from @self, when the user gives
+ * @options. Fails if that build would not give the program that the options describe. */
+char *ccl_source_tree_adapt_options (const CCLSourceTree *self, const char *options, GError **err);
 
 /* ccl-source-copy.c */
 

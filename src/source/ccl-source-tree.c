@@ -25,6 +25,7 @@ file_free (gpointer data)
 {
   CCLSourceFile *file = data;
 
+  g_clear_pointer (&file->joined, ccl_source_unref);
   g_tree_unref (file->includes);
   g_free (file->folder);
   g_free (file->name);
@@ -94,8 +95,12 @@ ccl_source_tree_add_file (CCLSourceTree *self, const char *name, CCLSourceText *
 {
   CCLSourceFile *file = g_new (CCLSourceFile, 1);
 
-  *file = (CCLSourceFile){ self->files->len, g_strdup (name), NULL, text,
-                           g_tree_new_full (compare_keys, NULL, g_free, NULL) };
+  *file = (CCLSourceFile){ self->files->len,
+                           g_strdup (name),
+                           NULL,
+                           text,
+                           g_tree_new_full (compare_keys, NULL, g_free, NULL),
+                           NULL };
   g_ptr_array_add (self->files, file);
   return file;
 }
@@ -391,11 +396,11 @@ hash_text (GChecksum *checksum, GBytes *bytes)
 }
 
 char *
-ccl_hash_text (GBytes *bytes)
+ccl_source_text_dup_hash (const CCLSourceText *text)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
 
-  hash_text (checksum, bytes);
+  hash_text (checksum, text->bytes);
   return g_strdup (g_checksum_get_string (checksum));
 }
 

@@ -142,6 +142,22 @@ ccl_source_append_with_line (CCLSource *self, const char *file, guint line, cons
   ccl_source_append (self, file, line, text, size);
 }
 
+guint
+ccl_source_adopt_lines (CCLSource *self, const CCLSource *part, guint start)
+{
+  for (guint i = 0; i < part->line_map->len; i++)
+    {
+      CCLLineMapping mapping = g_array_index (part->line_map, CCLLineMapping, i);
+
+      mapping.start += start - 1;
+      mapping.file = g_strdup (mapping.file);
+      g_array_append_val (self->line_map, mapping);
+    }
+  return part->line_map->len > 0
+             ? start - 1 + g_array_index (part->line_map, CCLLineMapping, 0).start
+             : start;
+}
+
 const char *
 ccl_source_locate (const CCLSource *self, guint *line)
 {

@@ -6,6 +6,7 @@ sources += files(
   'ccl-include.c',
   'ccl-options.c',
   'ccl-probe.c',
+  'ccl-rebuild.c',
   'ccl-scratch.c',
   'ccl-source.c',
   'ccl-source-copy.c',

@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 
 #include "ccl-test-run.h"
+#include "program/ccl-program-private.h"
 
 #define SETS_V(value) "#undef V\n#define V " #value "\n"
 
@@ -39,7 +40,7 @@ save (Fixture *f, CCLProgram *program)
 static const char *
 save_with (Fixture *f, const char *options)
 {
-  return save (f, ccl_program_load (f->ctx, test_path ("k.cl"), options, &f->err));
+  return save (f, ccl_program_load (f->ctx, "k.cl", options, &f->err));
 }
 
 /* A program that passes the same options on every device gets the bundle's header, once. */
@@ -140,6 +141,38 @@ test_once (Fixture *f)
   assert_loads (f, bundle, "-include over.h", CCL_ORIGIN_SOURCE, 2);
   test_write ("defaults.h", "#pragma once\r\n#undef V\r\n#define V 1\r\n");
   assert_loads (f, bundle, "-include over.h", CCL_ORIGIN_SOURCE, 2);
+
+  test_write ("moved/defaults.h", "#pragma once\n#undef V\n#define V 1\n");
+  test_write ("moved/over.h", "#include \"defaults.h\"\n" SETS_V (3));
+  assert_loads (f, bundle, "-include moved/over.h", CCL_ORIGIN_SOURCE, 3);
+
+  test_write ("defaults.h", "#pragma once\n" SETS_V (4));
+  g_assert_null (ccl_program_load (f->ctx, bundle, "-include over.h", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "defaults.h", "another version");
+  leave ();
+}
+
+/* Two headers with one text are different if they include different files. */
+static void
+test_twins (Fixture *f)
+{
+  enter (TEST_KERNEL ("V"));
+  test_write ("one/config.h", "#pragma once\n#include \"value.h\"\n");
+  test_write ("two/config.h", "#pragma once\n#include \"value.h\"\n");
+  test_write ("one/value.h", SETS_V (1));
+  test_write ("two/value.h", SETS_V (2));
+  assert_loads (f, save_with (f, "-include one/config.h"), "-include two/config.h",
+                CCL_ORIGIN_SOURCE, 2);
+  leave ();
+}
+
+/* A bundle stores a program without includes as one text. */
+static void
+test_error_place (Fixture *f)
+{
+  enter ("\n\n#ifdef BROKEN\nconstant int x = oops;\n#endif\n" TEST_KERNEL ("1"));
+  g_assert_null (ccl_program_load (f->ctx, save_with (f, NULL), "-DBROKEN -include a.h", &f->err));
+  assert_fails (&f->err, CCL_OCL_ERROR, CL_BUILD_PROGRAM_FAILURE, "k.cl:4:18: error");
   leave ();
 }
 
@@ -163,6 +196,7 @@ test_edited (Fixture *f)
 
   save (f, ccl_program_load (f->ctx, bundle, "-include z.h", &f->err));
   g_assert_no_errno (g_unlink ("z.h"));
+  assert_loads (f, bundle, "-w -include z.h", CCL_ORIGIN_SOURCE, 63);
   assert_loads (f, bundle, "-w -include e.h -include z.h", CCL_ORIGIN_SOURCE, 63);
   assert_loads (f, bundle, "-include e.h -include z.h -include b.h", CCL_ORIGIN_SOURCE, 52);
   leave ();
@@ -184,22 +218,36 @@ test_one_device (Fixture *f)
 
   assert_loads (f, bundle, NULL, CCL_ORIGIN_BINARY, 2);
   assert_loads (f, bundle, "-w", CCL_ORIGIN_SOURCE, 7);
+
+  /* Tuning goes by this hash, which does not cover the header. */
+  for (int i = 0; i < 2; i++)
+    {
+      g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, bundle, NULL, &f->err);
+
+      g_assert_no_error (f->err);
+      g_assert_null (program->content_hash);
+      save (f, g_object_ref (program));
+    }
   leave ();
 }
 
-/* New options can reach a header that did not exist when the bundle was made. */
+/* A new folder can supply what was missing. The binaries' own folders must give what they gave then. */
 static void
 test_missing_header (Fixture *f)
 {
   enter ("#define V 0\n#ifdef MORE\n#include \"more.h\"\n#endif\n"
          "#if __has_include (\"late.h\")\n#include \"late.h\"\n#endif\n" TEST_KERNEL ("V"));
+  test_write ("old/other.h", "");
 
-  const char *bundle = save_with (f, NULL);
+  const char *bundle = save_with (f, "-I old");
 
   test_write ("inc/more.h", SETS_V (4));
-  test_write ("inc/late.h", SETS_V (5));
+  test_write ("new/late.h", SETS_V (5));
+  test_write ("old/late.h", SETS_V (6));
+  test_write ("late.h", SETS_V (7));
   assert_loads (f, bundle, "-DMORE -I inc", CCL_ORIGIN_SOURCE, 4);
-  assert_loads (f, bundle, "-DMORE -isystem inc", CCL_ORIGIN_SOURCE, 4);
+  assert_loads (f, bundle, "-isystem new", CCL_ORIGIN_SOURCE, 5);
+  assert_loads (f, bundle, "-I old -w", CCL_ORIGIN_SOURCE, 0);
   leave ();
 }
 
@@ -234,6 +282,53 @@ test_built_again (Fixture *f)
   leave ();
 }
 
+/* The same -include again must not read a header with `#pragma once` twice, nor may another. */
+static void
+test_built_again_once (Fixture *f)
+{
+  enter ("#include \"defaults.h\"\n" TEST_KERNEL ("V + D"));
+  test_write ("defaults.h", "#pragma once\n" SETS_V (1));
+  test_write ("over.h", "#include \"defaults.h\"\n" SETS_V (2));
+
+  g_autoptr (CCLProgram) program =
+      ccl_program_load (f->ctx, "k.cl", "-include over.h -DD=0", &f->err);
+
+  g_assert_false (ccl_program_build (program, "-include a.h -include over.h -DD=0", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "Load it again");
+  ccl_program_build (program, "-include over.h -DD=10 -cl-kernel-arg-info", &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 12);
+  leave ();
+}
+
+/* A bundle's own -include is among its sources, as it is in its binaries. */
+static void
+test_bundle_built_again (Fixture *f)
+{
+  enter (TEST_KERNEL ("V"));
+
+  g_autoptr (CCLProgram) program =
+      ccl_program_load (f->ctx, save_with (f, "-include a.h"), "-include b.h", &f->err);
+
+  g_assert_false (ccl_program_build (program, "-include e.h", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_ARGS, "Load it again");
+  ccl_program_build (program, "-cl-kernel-arg-info", &f->err);
+  g_assert_cmpint (test_run (f, program), ==, 1);
+  leave ();
+}
+
+static void
+test_source_text (Fixture *f)
+{
+  enter ("#include \"guarded.h\"\n" TEST_KERNEL ("G"));
+  test_write ("guarded.h", "#ifndef G\n#define G 10\n#endif\n");
+
+  g_autoptr (CCLProgram) program = ccl_program_load (f->ctx, "k.cl", "-include guarded.h", &f->err);
+  g_auto (GStrv) parts = g_strsplit (ccl_program_get_source (program, &f->err), "#define G 10", 0);
+
+  g_assert_cmpuint (g_strv_length (parts), ==, 2);
+  leave ();
+}
+
 /* Its sources are one text, with the headers pasted in. */
 static void
 test_release_3_0 (Fixture *f)
@@ -261,10 +356,15 @@ main (int argc, char **argv)
   test_add ("/forced-includes/search", test_search);
   test_add ("/forced-includes/named-header", test_named_header);
   test_add ("/forced-includes/once", test_once);
+  test_add ("/forced-includes/twins", test_twins);
+  test_add ("/forced-includes/error-place", test_error_place);
   test_add ("/forced-includes/edited", test_edited);
   test_add ("/forced-includes/one-device", test_one_device);
   test_add ("/forced-includes/missing-header", test_missing_header);
   test_add ("/forced-includes/built-again", test_built_again);
+  test_add ("/forced-includes/built-again-once", test_built_again_once);
+  test_add ("/forced-includes/bundle-built-again", test_bundle_built_again);
+  test_add ("/forced-includes/source-text", test_source_text);
   test_add ("/forced-includes/release-3.0", test_release_3_0);
   return g_test_run ();
 }
