@@ -313,9 +313,10 @@ ccl_program_build_full (CCLProgram *program, cl_uint n_devices, CCLDevice *const
  * Builds @program for all its devices. After a failure the message carries the log of each failing
  * device.
  *
- * A program from ccl_program_load() is built already. For other options, load it again: if it came
- * from the cache or a bundle's binary, building it with them fails with %CCL_ERROR_ARGS. So does a
- * new `-include` that would come before a bundle's own, or repeat a header with `#pragma once`.
+ * A program from ccl_program_load() is built already, and keeps its headers as they were then. For
+ * edited files or other options, load it again. If it came from the cache or a bundle's binary,
+ * building it with other options fails with %CCL_ERROR_ARGS. So does a new `-include` that would
+ * come before a bundle's own, or repeat a header with `#pragma once`.
  *
  * Returns: whether the call succeeded
  */
