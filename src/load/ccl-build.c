@@ -91,8 +91,8 @@ make_text (const CCLSourceTree *tree, const CCLBuildTarget *target, CCLScratch *
 }
 
 static GString *
-make_options (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean with_arg_info,
-              GError **err)
+make_options (const CCLBuildInput *self, const CCLSourceTree *tree, const CCLBuildTarget *target,
+              gboolean with_arg_info, GError **err)
 {
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (target->options);
   GString *options = ccl_options_for_driver (
@@ -100,6 +100,7 @@ make_options (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean 
 
   if (self->variables->len > 0 && !parsed->sets_standard)
     ccl_options_append (options, ccl_device_get_variables_option (target->devices[0], err));
+  ccl_options_append (options, tree->driver_options);
   return options;
 }
 
@@ -122,7 +123,7 @@ build_text (const CCLBuildInput *self, const CCLBuildTarget *target, gboolean wi
   if (untyped != NULL)
     ccl_stand_in_rewrite (text->text, untyped);
 
-  g_autoptr (GString) options = make_options (self, target, with_arg_info, err);
+  g_autoptr (GString) options = make_options (self, tree, target, with_arg_info, err);
   if (ccl_failed (err))
     return FALSE;
 

@@ -31,7 +31,6 @@ typedef struct
 
   const char *options;        /* for all devices: the request's, after those of any bundle */
   const CCLBuildInput *saved; /* the sources of a bundle that are to be built, or NULL */
-  const char *saved_options;  /* all that its binaries were built with */
 } Load;
 
 /* Bytes of no known format can be a binary only for a driver or release that is not known. */
@@ -145,10 +144,7 @@ gather (const Load *load, const char *options, const GPtrArray *computed, GError
                               .computed = computed };
 
   if (load->saved != NULL)
-    {
-      search.saved = load->saved->tree;
-      search.saved_options = load->saved_options;
-    }
+    search.saved = load->saved->tree;
   else
     {
       search.inputs = load->first;
@@ -424,16 +420,15 @@ load_entries (const Load *load, const CCLBundle *bundle, GError **err)
 static CCLProgram *
 load_fallback (const Load *load, const CCLBundle *bundle, CCLBuildInput *saved, GError **err)
 {
-  g_autoptr (GString) options = g_string_new (bundle->fallback.options);
-  g_autoptr (GString) saved_options = g_string_new (NULL);
+  g_autoptr (CCLHeaderOptions) own = ccl_header_options_parse (bundle->fallback.options);
+  g_autoptr (GString) options = g_string_new (own->rest->str);
   Load rebuild = *load;
 
+  /* Its -I options, if any, are with its tree. */
+  ccl_options_append (options, own->for_clang->str);
   ccl_options_append (options, load->options);
-  for (guint i = 0; i < bundle->entries->len; i++)
-    ccl_options_append (saved_options, ((CCLBundleEntry *) bundle->entries->pdata[i])->options);
   rebuild.options = options->str;
   rebuild.saved = saved;
-  rebuild.saved_options = saved_options->str;
   if (saved->il == NULL)
     return load_source (&rebuild, err);
 

@@ -139,6 +139,7 @@ unpack_tree (const CCLBundle *bundle)
   /* Release 3.0 left some headers to the driver, and kept the options that find them. */
   g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (fallback->options);
 
+  ccl_source_tree_add_folders (tree, parsed->values[CCL_OPTION_I]);
   tree->uses |= ccl_find_uses (fallback->options);
   if (has_flag (bundle->extras, "needs-headers") || ccl_header_options_add_files (parsed))
     tree->uses |= CCL_USES_OTHER_FILES;

@@ -6,6 +6,13 @@
 
 #include "source/ccl-source-tree-private.h"
 
+/* Whether @saved is from release 3.0, and left its headers to the driver. Only the driver's own search
+ * is then sure to find those that the binaries have. */
+gboolean ccl_bundled_tree_relies_on_driver (const CCLSourceTree *saved);
+
+/* A copy of such a tree, which has the driver obey the header options among @options. */
+CCLSourceTree *ccl_bundled_tree_for_driver (const CCLSourceTree *saved, const char *options);
+
 /* A copy that files can be added to. */
 CCLSourceTree *ccl_bundled_tree_reopen (const CCLSourceTree *saved);
 
@@ -14,5 +21,5 @@ CCLSourceTree *ccl_bundled_tree_reopen (const CCLSourceTree *saved);
 guint ccl_bundled_tree_count_repeated (const CCLSourceTree *tree, const GPtrArray *names);
 
 /* Makes one `#pragma once` hold for each header that @tree has both among its first @n_saved files and
- * from the disk. Fails if the two differ. */
-gboolean ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved, GError **err);
+ * from the disk. If the two differ, a build that reaches the second fails. */
+void ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved);

@@ -5,6 +5,28 @@
 #include <string.h>
 
 #include "core/ccl-error-private.h"
+#include "source/ccl-options-private.h"
+
+gboolean
+ccl_bundled_tree_relies_on_driver (const CCLSourceTree *saved)
+{
+  return saved->joined != NULL && !ccl_source_tree_is_complete (saved);
+}
+
+CCLSourceTree *
+ccl_bundled_tree_for_driver (const CCLSourceTree *saved, const char *options)
+{
+  g_autoptr (CCLHeaderOptions) parsed = ccl_header_options_parse (options);
+  CCLSourceTree *tree = ccl_source_tree_new_joined (ccl_source_ref (saved->joined));
+
+  tree->uses |= saved->uses | ccl_find_uses (options);
+  if (ccl_header_options_add_files (parsed))
+    tree->uses |= CCL_USES_OTHER_FILES;
+  ccl_source_tree_add_folders (tree, saved->folders);
+  ccl_source_tree_add_folders (tree, parsed->values[CCL_OPTION_I]);
+  tree->driver_options = g_strdup (parsed->for_clang->str);
+  return tree;
+}
 
 /* A text with its headers pasted in has macros for their `#pragma once`, which must not be taken for
  * those of the headers that are added. */
@@ -76,21 +98,39 @@ is_same_header (CCLSourceFile *added, CCLSourceFile *saved, char **hashes)
       for (GTreeNode *node = g_tree_node_first (a->includes); node != NULL;
            node = g_tree_node_next (node))
         {
+          gpointer other;
+
+          /* They may differ in the names that were guessed for a computed #include. */
+          if (!g_tree_lookup_extended (b->includes, g_tree_node_key (node), NULL, &other))
+            continue;
           g_ptr_array_add (pairs, g_tree_node_value (node));
-          g_ptr_array_add (pairs, g_tree_lookup (b->includes, g_tree_node_key (node)));
+          g_ptr_array_add (pairs, other);
         }
     }
   return TRUE;
 }
 
-gboolean
-ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved, GError **err)
+static void
+refuse_other_version (CCLSourceFile *file)
+{
+  g_autofree char *name = g_filename_display_name (file->name);
+
+  ccl_source_text_set_error (
+      file->text,
+      g_error_new (CCL_ERROR, CCL_ERROR_INVALID_DATA,
+                   _ ("Cannot include '%s': it has #pragma once, and the bundle has another "
+                      "version of it or of a header that it includes"),
+                   name));
+}
+
+void
+ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved)
 {
   if (n_saved == 0 || n_saved == tree->files->len)
-    return TRUE;
+    return;
 
   g_auto (GStrv) hashes = g_new0 (char *, tree->texts->len + 1);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_path = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) by_hash = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < tree->texts->len; i++)
@@ -103,27 +143,21 @@ ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved, GError **err
 
       if (!file->text->outline.has_once)
         continue;
+
+      g_autofree char *path = g_canonicalize_filename (file->name, NULL);
       if (i < n_saved)
         {
-          g_hash_table_insert (by_name, file->name, file);
+          g_hash_table_insert (by_path, g_steal_pointer (&path), file);
           g_hash_table_insert (by_hash, hash, file);
           continue;
         }
 
-      g_autofree char *name = g_filename_display_name (file->name);
-      CCLSourceFile *namesake = g_hash_table_lookup (by_name, name);
+      CCLSourceFile *namesake = g_hash_table_lookup (by_path, path);
       CCLSourceFile *saved = namesake != NULL ? namesake : g_hash_table_lookup (by_hash, hash);
 
       if (saved != NULL && is_same_header (file, saved, hashes))
         file->text = saved->text;
       else if (namesake != NULL)
-        {
-          ccl_set_error (err, CCL_ERROR_INVALID_DATA,
-                         _ ("Cannot include '%s': it has #pragma once, and the bundle has another "
-                            "version of it or of a header that it includes"),
-                         name);
-          return FALSE;
-        }
+        refuse_other_version (file);
     }
-  return TRUE;
 }

@@ -22,7 +22,6 @@ typedef struct
   GHashTable *headers;        /* from include names to paths, which come before any folder */
   const GPtrArray *computed;  /* include keys that a computed #include is known to give */
   const CCLSourceTree *saved; /* that of a bundle, which stands for the inputs */
-  const char *saved_options;  /* all that its binaries were built with */
 } CCLIncludeSearch;
 
 /* Reads every header that the inputs might include. One that is missing or unusable is no error here,

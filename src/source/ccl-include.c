@@ -37,9 +37,9 @@ typedef struct
   guint n_scanned;     /* files whose own includes have been looked for */
 
   /* A bundle's files come first. Their own folders are gone, so what they did not find is looked for
-   * only in the folders that its binaries never saw. */
+   * only in the folders that the options name, which come first in @path. */
   guint n_saved;
-  GHashTable *new_folders;
+  guint n_named;
 } Gatherer;
 
 /* A key that is the same for every path to one file or folder; NULL if there is none. */
@@ -73,16 +73,14 @@ read_header (Gatherer *self, const char *path, GError **err)
              : NULL;
 }
 
-/* Takes @error. The text fails a build that reaches it, and no other. */
+/* Takes @error. */
 static CCLSourceText *
 add_unusable (Gatherer *self, GError *error)
 {
-  g_autofree char *message = g_strcanon (g_strdup (error->message), WORD_CHARS " .,:;/-", '_');
-  char *line = g_strdup_printf ("#error \"%s\"", message);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (line, strlen (line));
-  CCLSourceText *text = ccl_source_tree_add_text (self->tree, bytes);
+  g_autoptr (GBytes) empty = g_bytes_new (NULL, 0);
+  CCLSourceText *text = ccl_source_tree_add_text (self->tree, empty);
 
-  text->error = error;
+  ccl_source_text_set_error (text, error);
   return text;
 }
 
@@ -239,10 +237,9 @@ find (Gatherer *self, CCLSourceFile *from, const char *key, gboolean is_guess, G
   gboolean is_beside = path != NULL;
   int next = is_beside && !g_path_is_absolute (name) ? place : NOT_SEARCHED;
 
-  for (; target == NULL && path == NULL && i < self->path->len; i++)
+  for (; target == NULL && path == NULL && i < (is_saved ? self->n_named : self->path->len); i++)
     {
-      if (!is_saved || g_hash_table_contains (self->new_folders, self->path->pdata[i]))
-        path = look_in (self->path->pdata[i], name);
+      path = look_in (self->path->pdata[i], name);
       next = g_path_is_absolute (name) ? NOT_SEARCHED : (int) i + 1;
     }
 
@@ -441,6 +438,7 @@ make_search_path (Gatherer *self, const CCLHeaderOptions *options)
           add_folder (self->path, options->values[kind]->pdata[i], seen);
     }
 
+  self->n_named = self->path->len;
   for (guint i = 0; i < self->search->n_inputs; i++)
     if (self->search->inputs[i].is_file)
       {
@@ -458,8 +456,7 @@ list_driver_folders (Gatherer *self, const CCLHeaderOptions *options)
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   CCLSourceTree *tree = self->tree;
 
-  for (guint i = 0; i < options->values[CCL_OPTION_I]->len; i++)
-    g_ptr_array_add (tree->folders, g_strdup (options->values[CCL_OPTION_I]->pdata[i]));
+  ccl_source_tree_add_folders (tree, options->values[CCL_OPTION_I]);
   for (guint i = 0; i < self->path->len; i++)
     add_folder (tree->folders, self->path->pdata[i], seen);
 }
@@ -486,28 +483,19 @@ add_forced_includes (Gatherer *self, const GPtrArray *names)
                       self->tree->forced);
 }
 
-/* Takes account of the files that the tree has from a bundle. One text counts as an input, since
- * any #include in it was left to the driver. */
+/* Takes account of the files that the tree has from a bundle. */
 static void
-note_saved_files (Gatherer *self, const CCLHeaderOptions *options)
+note_saved_files (Gatherer *self)
 {
-  g_autoptr (CCLHeaderOptions) old = ccl_header_options_parse (self->search->saved_options);
   const int place = NOT_SEARCHED;
 
-  for (guint i = 0; i < self->tree->files->len; i++)
+  for (; self->n_saved < self->tree->files->len; self->n_saved++)
     {
-      const CCLSourceFile *file = self->tree->files->pdata[i];
+      const CCLSourceFile *file = self->tree->files->pdata[self->n_saved];
 
       self->total_size += g_bytes_get_size (file->text->bytes);
       g_array_append_val (self->places, place);
-      self->n_saved += file->joined == NULL;
     }
-
-  for (CCLHeaderOption kind = CCL_OPTION_IQUOTE; kind <= CCL_OPTION_IDIRAFTER; kind++)
-    for (guint i = 0; i < options->values[kind]->len; i++)
-      if (!g_ptr_array_find_with_equal_func (old->values[kind], options->values[kind]->pdata[i],
-                                             g_str_equal, NULL))
-        g_hash_table_add (self->new_folders, options->values[kind]->pdata[i]);
 }
 
 static gboolean
@@ -549,9 +537,8 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
   g_autoptr (GHashTable) macros =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) new_folders = g_hash_table_new (g_str_hash, g_str_equal);
   Gatherer self = { search, tree,  0,      path,    0, places, tells_places_apart,
-                    texts,  files, macros, guesses, 0, 0,      new_folders };
+                    texts,  files, macros, guesses, 0, 0,      0 };
   g_autoptr (CCLHeaderOptions) options = ccl_header_options_parse (search->options);
 
   tree->uses |=
@@ -565,14 +552,13 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
       add_macro (&self, name, macro + length + (macro[length] == '='));
     }
 
-  if (saved != NULL)
-    note_saved_files (&self, options);
+  note_saved_files (&self);
   make_search_path (&self, options);
   add_forced_includes (&self, options->values[CCL_OPTION_INCLUDE]);
-  if (!add_inputs (&self, err) || !find_all (&self, err)
-      || !ccl_bundled_tree_match_headers (tree, self.n_saved, err))
+  if (!add_inputs (&self, err) || !find_all (&self, err))
     return NULL;
 
+  ccl_bundled_tree_match_headers (tree, self.n_saved);
   list_driver_folders (&self, options);
   if (saved == NULL || tree->files->len > saved->files->len)
     tree->needs_own_search = (search->headers != NULL && g_hash_table_size (search->headers) > 0)
@@ -586,6 +572,9 @@ gather (const CCLIncludeSearch *search, gboolean tells_places_apart, GError **er
 CCLSourceTree *
 ccl_source_tree_gather (const CCLIncludeSearch *search, GError **err)
 {
+  if (search->saved != NULL && ccl_bundled_tree_relies_on_driver (search->saved))
+    return ccl_bundled_tree_for_driver (search->saved, search->options);
+
   g_autoptr (CCLSourceTree) tree = gather (search, FALSE, err);
 
   return tree != NULL && (tree->uses & CCL_USES_INCLUDE_NEXT) ? gather (search, TRUE, err)

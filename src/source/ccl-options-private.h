@@ -19,9 +19,10 @@ typedef enum
 typedef struct
 {
   GPtrArray *values[CCL_N_HEADER_OPTIONS];
-  GString *rest;              /* all other options, as they were written */
-  GString *unforced;          /* all options but -include, as they were written */
-  GPtrArray *macros;          /* the values of -D and -U, which are in @rest too */
+  GString *rest;      /* all other options, as they were written */
+  GString *for_clang; /* the header options that OpenCL does not define, as they were written */
+  GString *unforced;  /* all options but -include, as they were written */
+  GPtrArray *macros;  /* the values of -D and -U, which are in @rest too */
   gboolean reads_other_files; /* something in @rest has the compiler read a file */
   gboolean sets_standard;     /* @rest has a -cl-std option */
 } CCLHeaderOptions;
@@ -33,7 +34,11 @@ void ccl_header_options_free (CCLHeaderOptions *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CCLHeaderOptions, ccl_header_options_free)
 
 /* Whether a driver that gets these options may read files that -I alone would not lead it to. */
-gboolean ccl_header_options_add_files (const CCLHeaderOptions *self);
+static inline gboolean
+ccl_header_options_add_files (const CCLHeaderOptions *self)
+{
+  return self->for_clang->len > 0 || self->reads_other_files;
+}
 
 /* Appends @more, which may be NULL, with a space before it if need be. */
 void ccl_options_append (GString *options, const char *more);

@@ -90,6 +90,8 @@ read_option (CCLHeaderOptions *self, const char *start)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     if ((end = read_value (start, header_options[kind], self->values[kind])) != NULL)
       {
+        if (kind != CCL_OPTION_I)
+          append_word (self->for_clang, start, end);
         if (kind != CCL_OPTION_INCLUDE)
           append_word (self->unforced, start, end);
         return end;
@@ -115,6 +117,7 @@ ccl_header_options_parse (const char *options)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     self->values[kind] = g_ptr_array_new_with_free_func (g_free);
   self->rest = g_string_new (NULL);
+  self->for_clang = g_string_new (NULL);
   self->unforced = g_string_new (NULL);
   self->macros = g_ptr_array_new_with_free_func (g_free);
 
@@ -133,18 +136,10 @@ ccl_header_options_free (CCLHeaderOptions *self)
   for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
     g_ptr_array_unref (self->values[kind]);
   g_string_free (self->rest, TRUE);
+  g_string_free (self->for_clang, TRUE);
   g_string_free (self->unforced, TRUE);
   g_ptr_array_unref (self->macros);
   g_free (self);
-}
-
-gboolean
-ccl_header_options_add_files (const CCLHeaderOptions *self)
-{
-  for (CCLHeaderOption kind = 0; kind < CCL_N_HEADER_OPTIONS; kind++)
-    if (kind != CCL_OPTION_I && self->values[kind]->len > 0)
-      return TRUE;
-  return self->reads_other_files;
 }
 
 void

@@ -54,8 +54,9 @@ typedef struct
   gboolean needs_own_search; /* it has named headers or -iquote, for which no -I can stand */
   gboolean is_unpacked;      /* it comes from a bundle, so the user's files have no say */
 
-  GPtrArray *paths;   /* those that were read, then NULL */
-  GPtrArray *folders; /* the search path, for a driver that has to look for headers itself */
+  GPtrArray *paths;     /* those that were read, then NULL */
+  GPtrArray *folders;   /* the search path, for a driver that has to look for headers itself */
+  char *driver_options; /* other header options for it, or NULL */
 
   CCLSource *joined; /* if a bundle has the program as one text: that, with its line map */
   CCLSource *pasted; /* atomic; see ccl_source_tree_get_text() */
@@ -74,9 +75,15 @@ CCLSourceText *ccl_source_tree_add_text (CCLSourceTree *self, GBytes *bytes);
 CCLSourceFile *ccl_source_tree_add_file (CCLSourceTree *self, const char *name,
                                          CCLSourceText *text);
 
+/* Makes @text fail a build that reaches it, and no other. Takes @error. */
+void ccl_source_text_set_error (CCLSourceText *text, GError *error);
+
 /* Records that @key leads from @from to @target, which is NULL if no file was found. */
 void ccl_source_tree_add_include (CCLSourceTree *self, CCLSourceFile *from, const char *key,
                                   CCLSourceFile *target);
+
+/* Appends copies of @folders to the driver's search path. */
+void ccl_source_tree_add_folders (CCLSourceTree *self, const GPtrArray *folders);
 
 /* The file that @directive of @from names; NULL if it is missing or computed. */
 CCLSourceFile *ccl_source_file_get_target (const CCLSourceFile *from,

@@ -58,6 +58,7 @@ tree_clear (gpointer data)
 
   g_clear_pointer (&self->pasted, ccl_source_unref);
   g_clear_pointer (&self->joined, ccl_source_unref);
+  g_free (self->driver_options);
   g_ptr_array_unref (self->folders);
   g_ptr_array_unref (self->paths);
   g_ptr_array_unref (self->roots);
@@ -82,6 +83,20 @@ ccl_source_tree_add_text (CCLSourceTree *self, GBytes *bytes)
   self->uses |= text->outline.uses;
   g_ptr_array_add (self->texts, text);
   return text;
+}
+
+void
+ccl_source_text_set_error (CCLSourceText *text, GError *error)
+{
+  g_autofree char *message = g_strcanon (g_strdup (error->message),
+                                         G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_ .,:;/-", '_');
+  char *line = g_strdup_printf ("#error \"%s\"", message);
+
+  ccl_outline_clear (&text->outline);
+  ccl_outline_init (&text->outline, line, strlen (line));
+  g_bytes_unref (text->bytes);
+  text->bytes = g_bytes_new_take (line, strlen (line));
+  text->error = error;
 }
 
 static int
@@ -111,6 +126,13 @@ ccl_source_tree_add_include (CCLSourceTree *self, CCLSourceFile *from, const cha
 {
   g_tree_insert (from->includes, g_strdup (key), target);
   self->has_missing |= target == NULL;
+}
+
+void
+ccl_source_tree_add_folders (CCLSourceTree *self, const GPtrArray *folders)
+{
+  for (guint i = 0; i < folders->len; i++)
+    g_ptr_array_add (self->folders, g_strdup (folders->pdata[i]));
 }
 
 CCLSourceFile *

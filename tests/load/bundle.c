@@ -240,6 +240,24 @@ test_release_3_0 (Fixture *f)
   g_assert_no_error (f->err);
 }
 
+/* Where macros named a header, release 3.0 stored the text as it was, and the options to find them. */
+static void
+test_release_3_0_without_headers (Fixture *f)
+{
+  static const char text[] = "#define Q(x) #x\n#define NAME(x, y) Q (x##y.h)\n"
+                             "#include NAME (pas, ted)\n" TEST_KERNEL ("A");
+  g_autoptr (CCLBundle) bundle = make_bundle (f, CCL_BUNDLE_DEFAULT);
+  g_autoptr (GBytes) contents = g_bytes_new_static (text, strlen (text));
+  g_autofree char *options = g_strdup_printf ("-I \"%s\"", test_driver_path ("inc"));
+
+  test_write ("inc/pasted.h", "#define A 3\n");
+  pose_as_older (bundle);
+  ccl_bundle_set_fallback (bundle, CCL_FALLBACK_SOURCE, contents, options, NULL);
+  g_variant_unref (bundle->extras);
+  bundle->extras = g_variant_ref_sink (g_variant_new_parsed ("{'needs-headers': <true>}"));
+  assert_loads (f, save (bundle), NULL, CCL_ORIGIN_SOURCE, 3);
+}
+
 /* The checksum is right, so only the reader of the sources stands in the way. */
 static void
 test_malformed_sources (Fixture *f)
@@ -424,6 +442,7 @@ main (int argc, char **argv)
   test_add ("/bundle/opaque", test_opaque);
   test_add ("/bundle/hidden-rules", test_hidden_rules);
   test_add ("/bundle/release-3.0", test_release_3_0);
+  test_add ("/bundle/release-3.0-without-headers", test_release_3_0_without_headers);
   test_add ("/bundle/malformed-sources", test_malformed_sources);
   test_add ("/bundle/cf4ocl-program", test_cf4ocl_program);
   test_add ("/bundle/edited-header", test_edited_header);

@@ -149,6 +149,11 @@ test_once (Fixture *f)
   test_write ("defaults.h", "#pragma once\n" SETS_V (4));
   g_assert_null (ccl_program_load (f->ctx, bundle, "-include over.h", &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "defaults.h", "another version");
+
+  test_write ("sub/maybe.h", "#ifdef MORE\n#include \"../defaults.h\"\n#endif\n");
+  assert_loads (f, bundle, "-include sub/maybe.h", CCL_ORIGIN_SOURCE, 1);
+  g_assert_null (ccl_program_load (f->ctx, bundle, "-DMORE -include sub/maybe.h", &f->err));
+  assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "defaults.h", "another version");
   leave ();
 }
 
@@ -231,7 +236,7 @@ test_one_device (Fixture *f)
   leave ();
 }
 
-/* A new folder can supply what was missing. The binaries' own folders must give what they gave then. */
+/* A folder that the options name can supply what was missing, but the working folder cannot. */
 static void
 test_missing_header (Fixture *f)
 {
@@ -247,7 +252,8 @@ test_missing_header (Fixture *f)
   test_write ("late.h", SETS_V (7));
   assert_loads (f, bundle, "-DMORE -I inc", CCL_ORIGIN_SOURCE, 4);
   assert_loads (f, bundle, "-isystem new", CCL_ORIGIN_SOURCE, 5);
-  assert_loads (f, bundle, "-I old -w", CCL_ORIGIN_SOURCE, 0);
+  assert_loads (f, bundle, "-I old -I new", CCL_ORIGIN_SOURCE, 6);
+  assert_loads (f, bundle, "-w", CCL_ORIGIN_SOURCE, 0);
   leave ();
 }
 
