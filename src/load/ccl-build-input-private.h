@@ -17,12 +17,12 @@ typedef struct
   CCLSourceTree *tree; /* either this or @il is NULL */
   GBytes *il;
 
-  /* If the devices' own options give any of them another tree: that of each cl_device_id, or NULL. */
+  /* The tree of each cl_device_id, if a device's own options lead to other files; or NULL. */
   GHashTable *device_trees;
-  gboolean sources_differ; /* so they do even without their own -include options */
+  gboolean sources_differ; /* the trees differ by more than the devices' own -include */
 
   gboolean is_as_saved;      /* it has the files of a bundle, and no others */
-  gboolean had_device_trees; /* when that bundle's binaries were built */
+  gboolean had_device_trees; /* that bundle's binaries were built from device trees */
   char *digest;              /* the one that its bundle had, or NULL */
 
   GString *options;      /* the user's for all devices, less those that found the tree's headers */

@@ -36,8 +36,8 @@ typedef struct
   GHashTable *guesses; /* those already tried, each with the index of its file */
   guint n_scanned;     /* files whose own includes have been looked for */
 
-  /* A bundle's files come first. Their own folders are gone, so what they did not find is looked for
-   * only in the folders that the options name, which come first in @path. */
+  /* The first @n_saved files are a bundle's. Their folders are gone, so what they did not find is looked
+   * for only in the folders that the options name, which are the first @n_named in @path. */
   guint n_saved;
   guint n_named;
 } Gatherer;
