@@ -61,7 +61,7 @@ ccl_bundled_tree_reopen (const CCLSourceTree *saved)
 guint
 ccl_bundled_tree_count_repeated (const CCLSourceTree *tree, const GPtrArray *names)
 {
-  guint n_saved = ccl_source_tree_count_forced (tree) - (tree->forced != NULL), count = 0;
+  guint n_saved = ccl_source_tree_count_saved_forced (tree), count = 0;
 
   for (guint i = 0; i < n_saved; i++)
     {

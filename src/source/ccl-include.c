@@ -479,7 +479,7 @@ add_forced_includes (Gatherer *self, const GPtrArray *names)
   CCLSourceText *text = ccl_source_tree_add_text (self->tree, bytes);
 
   self->tree->forced = add_file (self, CCL_COMMAND_LINE, text, ".", NOT_SEARCHED);
-  g_ptr_array_insert (self->tree->roots, (int) ccl_source_tree_count_forced (self->tree),
+  g_ptr_array_insert (self->tree->roots, (int) ccl_source_tree_count_saved_forced (self->tree),
                       self->tree->forced);
 }
 

@@ -91,10 +91,7 @@ ccl_source_tree_adapt_options (const CCLSourceTree *self, const char *options, G
     return g_strdup (names->len > 0 ? parsed->unforced->str : options);
   if (n_repeated == names->len)
     return g_strconcat (skip, parsed->unforced->str, NULL);
-
-  gboolean has_saved = ccl_source_tree_count_forced (self) > (self->forced != NULL);
-
-  if (!has_saved && !shares_once_header (self, options))
+  if (ccl_source_tree_count_saved_forced (self) == 0 && !shares_once_header (self, options))
     return g_strconcat (skip, options, NULL);
 
   ccl_set_error (err, CCL_ERROR_ARGS,

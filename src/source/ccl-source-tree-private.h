@@ -94,8 +94,8 @@ CCLSourceFile *ccl_source_file_get_target (const CCLSourceFile *from,
 const char *ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *from,
                                          const CCLDirective *directive);
 
-/* How many of the roots stand for -include options. */
-guint ccl_source_tree_count_forced (const CCLSourceTree *self);
+/* How many of the roots stand for the -include options of a bundle. They come before @forced. */
+guint ccl_source_tree_count_saved_forced (const CCLSourceTree *self);
 
 /* The search path for a driver that gets the tree as one text, and so cannot look beside a header. */
 GPtrArray *ccl_source_tree_list_all_folders (const CCLSourceTree *self);

@@ -171,11 +171,11 @@ ccl_source_tree_answer_test (const CCLSourceTree *self, const CCLSourceFile *fro
 }
 
 guint
-ccl_source_tree_count_forced (const CCLSourceTree *self)
+ccl_source_tree_count_saved_forced (const CCLSourceTree *self)
 {
   guint count = 0;
 
-  while (count < self->roots->len
+  while (count < self->roots->len && self->roots->pdata[count] != self->forced
          && strcmp (((CCLSourceFile *) self->roots->pdata[count])->name, CCL_COMMAND_LINE) == 0)
     count++;
   return count;
