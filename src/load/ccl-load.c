@@ -159,11 +159,13 @@ is_same_tree (const CCLSourceTree *a, const CCLSourceTree *b)
 {
   if (a == b)
     return TRUE;
+  if (a->uses != b->uses || (a->uses & CCL_USES_OTHER_FILES))
+    return FALSE;
 
   g_autoptr (GBytes) first = ccl_source_tree_pack (a);
   g_autoptr (GBytes) second = ccl_source_tree_pack (b);
 
-  return a->uses == b->uses && !(a->uses & CCL_USES_OTHER_FILES) && g_bytes_equal (first, second);
+  return g_bytes_equal (first, second);
 }
 
 /* The options that find what a bundle is to hold. A device's own -include is left out, since it stays
@@ -235,8 +237,11 @@ read_headers (const Load *load, CCLBuildInput *input, const GPtrArray *computed,
       if (i == 0)
         input->tree = ccl_source_tree_ref (shared);
       g_hash_table_insert (trees, ccl_handle (device), ccl_source_tree_ref (own));
-      input->sources_differ |= !is_same_tree (shared, input->tree);
-      alike &= is_same_tree (own, input->tree);
+
+      gboolean shares_sources = is_same_tree (shared, input->tree);
+
+      input->sources_differ |= !shares_sources;
+      alike &= own == shared ? shares_sources : is_same_tree (own, input->tree);
     }
 
   report_files (load, trees);
