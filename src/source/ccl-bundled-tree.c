@@ -22,8 +22,10 @@ ccl_bundled_tree_for_driver (const CCLSourceTree *saved, const char *options)
   tree->uses |= saved->uses | ccl_find_uses (options);
   if (ccl_header_options_add_files (parsed))
     tree->uses |= CCL_USES_OTHER_FILES;
-  ccl_source_tree_add_folders (tree, saved->folders);
+
+  /* The saved folders include those of the sources, which come after any -I. */
   ccl_source_tree_add_folders (tree, parsed->values[CCL_OPTION_I]);
+  ccl_source_tree_add_folders (tree, saved->folders);
   tree->driver_options = g_strdup (parsed->for_clang->str);
   return tree;
 }

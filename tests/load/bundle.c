@@ -256,6 +256,11 @@ test_release_3_0_without_headers (Fixture *f)
   g_variant_unref (bundle->extras);
   bundle->extras = g_variant_ref_sink (g_variant_new_parsed ("{'needs-headers': <true>}"));
   assert_loads (f, save (bundle), NULL, CCL_ORIGIN_SOURCE, 3);
+
+  g_autofree char *other = g_strdup_printf ("-I \"%s\"", test_driver_path ("other"));
+
+  test_write ("other/pasted.h", "#define A 5\n");
+  assert_loads (f, save (bundle), other, CCL_ORIGIN_SOURCE, 5);
 }
 
 /* The checksum is right, so only the reader of the sources stands in the way. */
