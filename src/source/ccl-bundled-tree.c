@@ -132,7 +132,8 @@ ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved)
     return;
 
   g_auto (GStrv) hashes = g_new0 (char *, tree->texts->len + 1);
-  g_autoptr (GHashTable) by_path = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_identity =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) by_hash = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < tree->texts->len; i++)
@@ -146,15 +147,18 @@ ccl_bundled_tree_match_headers (CCLSourceTree *tree, guint n_saved)
       if (!file->text->outline.has_once)
         continue;
 
-      g_autofree char *path = g_canonicalize_filename (file->name, NULL);
+      /* For a bundle's file, this is whatever has its name now. */
+      g_autofree char *identity = ccl_identify_file (file->name);
       if (i < n_saved)
         {
-          g_hash_table_insert (by_path, g_steal_pointer (&path), file);
+          if (identity != NULL)
+            g_hash_table_insert (by_identity, g_steal_pointer (&identity), file);
           g_hash_table_insert (by_hash, hash, file);
           continue;
         }
 
-      CCLSourceFile *namesake = g_hash_table_lookup (by_path, path);
+      CCLSourceFile *namesake =
+          identity != NULL ? g_hash_table_lookup (by_identity, identity) : NULL;
       CCLSourceFile *saved = namesake != NULL ? namesake : g_hash_table_lookup (by_hash, hash);
 
       if (saved != NULL && is_same_header (file, saved, hashes))

@@ -42,20 +42,6 @@ typedef struct
   guint n_named;
 } Gatherer;
 
-/* A key that is the same for every path to one file or folder; NULL if there is none. */
-static char *
-identify (const char *path)
-{
-  GStatBuf status;
-
-  if (g_stat (path, &status) != 0)
-    return NULL;
-  if (status.st_ino == 0)
-    return g_canonicalize_filename (path, NULL);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, (guint64) status.st_dev,
-                          (guint64) status.st_ino);
-}
-
 static GBytes *
 read_header (Gatherer *self, const char *path, GError **err)
 {
@@ -88,7 +74,7 @@ static CCLSourceText *
 obtain_text (Gatherer *self, const CCLInputFile *input, gboolean is_required, GError **err)
 {
   CCL_HANDLES_ERRORS (err);
-  g_autofree char *identity = input->is_file ? identify (input->name) : NULL;
+  g_autofree char *identity = input->is_file ? ccl_identify_file (input->name) : NULL;
   CCLSourceText *text = identity != NULL ? g_hash_table_lookup (self->texts, identity) : NULL;
   if (text != NULL)
     return text;
@@ -139,7 +125,7 @@ obtain_file (Gatherer *self, const CCLInputFile *input, int next, gboolean is_re
     return NULL;
 
   g_autofree char *folder = input->is_file ? g_path_get_dirname (input->name) : NULL;
-  g_autofree char *identity = folder != NULL ? identify (folder) : NULL;
+  g_autofree char *identity = folder != NULL ? ccl_identify_file (folder) : NULL;
   gboolean place_matters = self->tells_places_apart && (text->outline.uses & CCL_USES_INCLUDE);
   g_autofree char *key = g_strdup_printf ("%u %d %s", text->index, place_matters ? next : 0,
                                           identity != NULL ? identity : "");
@@ -186,8 +172,8 @@ static gboolean
 has_rival (const char *path, const char *name)
 {
   g_autofree char *rival = look_in (".", name);
-  g_autofree char *ours = rival != NULL ? identify (path) : NULL;
-  g_autofree char *theirs = rival != NULL ? identify (rival) : NULL;
+  g_autofree char *ours = rival != NULL ? ccl_identify_file (path) : NULL;
+  g_autofree char *theirs = rival != NULL ? ccl_identify_file (rival) : NULL;
 
   return g_strcmp0 (ours, theirs) != 0;
 }
@@ -397,7 +383,7 @@ find_all (Gatherer *self, GError **err)
 static void
 add_folder (GPtrArray *folders, const char *folder, GHashTable *seen)
 {
-  char *identity = identify (folder);
+  char *identity = ccl_identify_file (folder);
 
   if (identity != NULL && g_hash_table_add (seen, identity))
     g_ptr_array_add (folders, g_strdup (folder));
@@ -406,12 +392,12 @@ add_folder (GPtrArray *folders, const char *folder, GHashTable *seen)
 static gboolean
 is_system_folder (const CCLHeaderOptions *options, const char *folder)
 {
-  g_autofree char *identity = identify (folder);
+  g_autofree char *identity = ccl_identify_file (folder);
 
   for (CCLHeaderOption kind = CCL_OPTION_ISYSTEM; kind <= CCL_OPTION_IDIRAFTER; kind++)
     for (guint i = 0; i < options->values[kind]->len; i++)
       {
-        g_autofree char *other = identify (options->values[kind]->pdata[i]);
+        g_autofree char *other = ccl_identify_file (options->values[kind]->pdata[i]);
 
         if (g_strcmp0 (identity, other) == 0)
           return TRUE;

@@ -41,6 +41,9 @@ GBytes *ccl_source_check_text (GBytes *bytes, const char *name, GError **err);
 /* Fails if @total, the size of a program's sources with the file @name, is past the limit. */
 gboolean ccl_source_check_size (guint64 total, const char *name, GError **err);
 
+/* A key that is the same for every path to one file or folder; NULL if there is none. */
+char *ccl_identify_file (const char *path);
+
 /* Like ccl_source_check_text(), for a file's contents. */
 GBytes *ccl_source_read (const char *path, GError **err);
 

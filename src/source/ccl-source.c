@@ -2,6 +2,7 @@
 
 #include "source/ccl-source-private.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "binary/ccl-bundle-private.h"
@@ -79,6 +80,19 @@ ccl_source_check_size (guint64 total, const char *name, GError **err)
         _ ("Cannot use '%s': the program's sources are larger than the limit of %zu MiB"), name,
         CCL_MAX_SOURCE_SIZE >> 20);
   return total <= CCL_MAX_SOURCE_SIZE;
+}
+
+char *
+ccl_identify_file (const char *path)
+{
+  GStatBuf status;
+
+  if (g_stat (path, &status) != 0)
+    return NULL;
+  if (status.st_ino == 0)
+    return g_canonicalize_filename (path, NULL);
+  return g_strdup_printf ("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, (guint64) status.st_dev,
+                          (guint64) status.st_ino);
 }
 
 GBytes *

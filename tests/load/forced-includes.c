@@ -2,6 +2,7 @@
 
 /* What -include does to a program that has its headers already. */
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 
 #include "ccl-test-run.h"
@@ -154,6 +155,23 @@ test_once (Fixture *f)
   assert_loads (f, bundle, "-include sub/maybe.h", CCL_ORIGIN_SOURCE, 1);
   g_assert_null (ccl_program_load (f->ctx, bundle, "-DMORE -include sub/maybe.h", &f->err));
   assert_fails (&f->err, CCL_ERROR, CCL_ERROR_INVALID_DATA, "defaults.h", "another version");
+  leave ();
+}
+
+/* After a link, ".." is the parent of its target. */
+static void
+test_links (Fixture *f)
+{
+  enter ("#include \"o.h\"\n" TEST_KERNEL ("E + V"));
+  test_write ("o.h", "#pragma once\n#define E 50\n");
+  test_write ("far/o.h", "#pragma once\n" SETS_V (7));
+  test_write ("far/deep/q.h", "#include \"../o.h\"\n");
+
+  g_autoptr (GFile) link = g_file_new_for_path (test_path ("link"));
+
+  if (!test_skip_unless (g_file_make_symbolic_link (link, "far/deep", NULL, NULL),
+                         "symbolic links"))
+    assert_loads (f, save_with (f, "-DV=0"), "-include link/q.h", CCL_ORIGIN_SOURCE, 57);
   leave ();
 }
 
@@ -362,6 +380,7 @@ main (int argc, char **argv)
   test_add ("/forced-includes/search", test_search);
   test_add ("/forced-includes/named-header", test_named_header);
   test_add ("/forced-includes/once", test_once);
+  test_add ("/forced-includes/links", test_links);
   test_add ("/forced-includes/twins", test_twins);
   test_add ("/forced-includes/error-place", test_error_place);
   test_add ("/forced-includes/edited", test_edited);
